@@ -1,0 +1,20 @@
+"""Alloy in Python: load a model, solve its commands, read the instances."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from alloy_kernel.diagnostics import AlloyError
+from alloy_kernel.model import Instance, Model, Result, load, parse
+
+if TYPE_CHECKING:
+    from IPython.core.interactiveshell import InteractiveShell
+
+__all__ = ["AlloyError", "Instance", "Model", "Result", "load", "parse"]
+
+
+def load_ipython_extension(shell: InteractiveShell) -> None:
+    """What `%load_ext alloy_kernel` calls."""
+    from alloy_kernel.magics import register
+
+    register(shell)

@@ -1,0 +1,1 @@
+"""Questions about a model: why, vacuity, coverage, exercises."""

@@ -1,0 +1,1 @@
+"""Data as text, a table, a pyvis graph or SVG."""

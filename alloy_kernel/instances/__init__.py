@@ -1,0 +1,1 @@
+"""Instances as values, the evaluator, sameness up to renaming, XML."""

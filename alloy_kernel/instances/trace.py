@@ -1,0 +1,58 @@
+"""An instance as a value: a lasso of states. A static model's has one state."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from alloy_kernel.semantics.typed import Field, Module, Sig, Var
+
+Ints = Literal["exact", "wrap"]
+# "Map$0", named after its most specific signature; an integer; or a string with its quotes.
+Atom = str | int
+Tuples = frozenset[tuple[Atom, ...]]
+# Every signature and field of the module, defined ones too, and no built-in.
+State = Mapping[Sig | Field, Tuples]
+
+
+@dataclass(frozen=True, eq=False)
+class Scopes:
+    """The scopes really used."""
+
+    limits: Mapping[Sig, int]  # atoms over the whole trace, for each signature that is no subset
+    exact: frozenset[Sig]
+    ints: Ints
+    bitwidth: int
+    max_seq: int
+    strings: tuple[str, ...]  # the atoms of `String`
+    steps: tuple[int, int] | None  # least and greatest trace length; None if nothing varies
+    widened: bool = False  # no width was stated, and a literal or a stored count needs over 4 bits
+
+    @property
+    def integers(self) -> range:
+        half = (1 << self.bitwidth) >> 1
+        return range(-half, half)
+
+
+@dataclass(frozen=True)
+class Witness:
+    """The value that an outermost existential takes: what breaks a check or satisfies a run."""
+
+    name: str  # unique in its trace: "$put_m", as the evaluator and the XML know it
+    variable: Var
+    value: Tuples
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """The last state is followed by `states[loop]`."""
+
+    module: Module
+    scopes: Scopes
+    states: tuple[State, ...]
+    loop: int = 0
+    witnesses: tuple[Witness, ...] = ()
+    # The values that the solver chose for each variable that ranges over sets or relations, one
+    # for each binding of the quantifiers around it. The evaluator tries them first.
+    choices: Mapping[Var, tuple[Tuples, ...]] = field(default_factory=dict)

@@ -1,0 +1,1 @@
+"""A small relational language, and lowering a command into it."""

@@ -1,0 +1,154 @@
+"""The public `Model`, `Result` and `Instance`. They only delegate, and import lazily."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from alloy_kernel.diagnostics import Diagnostic, Source
+
+if TYPE_CHECKING:
+    from pyvis.network import Network
+
+    from alloy_kernel.instances.trace import Ints, Scopes, Trace, Tuples
+    from alloy_kernel.search.options import Move, Outcome, Progress
+    from alloy_kernel.search.search import Search
+    from alloy_kernel.semantics.typed import Command, Module
+
+
+def load(path: str | os.PathLike[str]) -> Model:
+    """Read an `.als` or `.md` file."""
+    from alloy_kernel.syntax.files import read_source
+
+    start_solver()
+    return _from_source(read_source(Path(path)))
+
+
+def parse(text: str) -> Model:
+    """Read a model from a string. What it opens is looked for in the working directory."""
+    start_solver()
+    return _from_source(Source("model", text))
+
+
+def start_solver() -> None:
+    """Start the solver process without waiting for it, so that the first command finds it ready."""
+    from alloy_kernel.sat.process import start_ahead
+
+    start_ahead()
+
+
+def _from_source(source: Source) -> Model:
+    from alloy_kernel.semantics.resolve import resolve_source
+
+    return Model(resolve_source(source))
+
+
+class Model:
+    """A well-formed module and its commands."""
+
+    def __init__(self, module: Module) -> None:
+        self.module = module
+
+    @property
+    def commands(self) -> list[Command]:
+        return self.module.commands
+
+    @property
+    def warnings(self) -> list[Diagnostic]:
+        return self.module.warnings
+
+    def solve(
+        self,
+        command: int | str | Command = 0,
+        *,
+        ints: Ints = "exact",
+        timeout: float | None = None,
+        progress: Callable[[Progress], None] | None = None,
+    ) -> Result:
+        """Solve a command given by its index, its label, or the text of a new one."""
+        from alloy_kernel.search.options import Options
+        from alloy_kernel.search.search import Search
+        from alloy_kernel.semantics.resolve import find_command
+
+        if isinstance(command, int | str):
+            command = find_command(self.module, command)
+        return Result(self, Search(self.module, command, Options(ints, timeout, progress)))
+
+
+class Result:
+    """The verdict on one command, and the instances behind it."""
+
+    def __init__(self, model: Model, search: Search) -> None:
+        self.model = model
+        self._search = search
+        self.command: Command = search.command
+        self.outcome: Outcome = search.outcome
+        self.reason: str | None = search.reason
+        self.scopes: Scopes = search.scopes
+        self.seconds: float = search.seconds
+
+    @cached_property
+    def instance(self) -> Instance | None:
+        """The first instance, made small on first use."""
+        return next(self.instances(), None)
+
+    def instances(self) -> Iterator[Instance]:
+        """Every shape once, from the first. Raises `Undecided` if time runs out on the way."""
+        return (Instance(trace, self.command) for trace in self._search.traces())
+
+    def move(self, move: Move, start: Instance, state: int = 0) -> Instance | None:
+        """A trace not yet shown that differs from `start` as `move` says, or None."""
+        trace = self._search.move(move, start.trace, state)
+        return None if trace is None else Instance(trace, self.command)
+
+    def __str__(self) -> str:
+        from alloy_kernel.display.text import result_text
+
+        trace = self.instance.trace if self.instance else None
+        return result_text(self.command, self.outcome, self.reason, self.scopes, trace)
+
+
+class Instance:
+    """An instance or a counterexample: a trace, of one state if the model is static."""
+
+    def __init__(self, trace: Trace, command: Command) -> None:
+        self.trace = trace
+        self.command = command
+
+    @property
+    def length(self) -> int:
+        return len(self.trace.states)
+
+    @property
+    def loop(self) -> int:
+        return self.trace.loop
+
+    def eval(self, text: str, state: int = 0) -> Tuples | bool | int:
+        """The value of an expression or a formula, which may name atoms and witnesses."""
+        from alloy_kernel.instances.query import evaluate_source
+
+        return evaluate_source(self.trace, Source("expression", text), state)
+
+    def to_xml(self) -> str:
+        """The instance in the Alloy Analyzer's format."""
+        from alloy_kernel.instances.xml import to_xml
+
+        return to_xml(self.trace, self.command)
+
+    def to_svg(self, state: int = 0) -> str:
+        from alloy_kernel.display.svg import trace_svg
+
+        return trace_svg(self.trace, state)
+
+    def to_pyvis(self, state: int = 0) -> Network:
+        from alloy_kernel.display.network import trace_network
+
+        return trace_network(self.trace, state)
+
+    def __str__(self) -> str:
+        from alloy_kernel.display.text import trace_text
+
+        return trace_text(self.trace)

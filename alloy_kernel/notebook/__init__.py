@@ -1,0 +1,1 @@
+"""The growing module and what each magic means. Knows no IPython."""

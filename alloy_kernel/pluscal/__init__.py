@@ -1,0 +1,1 @@
+"""PlusCal text to Alloy text, with a source map."""

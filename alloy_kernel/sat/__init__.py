@@ -1,0 +1,1 @@
+"""A relational problem to a circuit to clauses, and the solver process."""

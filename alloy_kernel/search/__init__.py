@@ -1,0 +1,1 @@
+"""Driving the solver: first instance, shrinking, Next, conflicts, reachable states."""

@@ -1,0 +1,1 @@
+"""Modules, names, types, overloading and warnings."""

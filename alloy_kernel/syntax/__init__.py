@@ -1,0 +1,1 @@
+"""The grammar, syntax trees and Markdown models."""

@@ -1,0 +1,1 @@
+"""The live stepper and the Lab extension."""
