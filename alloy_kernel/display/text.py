@@ -1,0 +1,144 @@
+"""Verdicts, instances and values as plain text, for consoles and the command line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from alloy_kernel.semantics.typed import SEQ_INT, Field, Sig
+
+if TYPE_CHECKING:
+    from alloy_kernel.instances.trace import Atom, Scopes, State, Trace, Tuples
+    from alloy_kernel.search.options import Outcome
+    from alloy_kernel.semantics.typed import Command
+
+_NUMBERED = re.compile(r"(.*)\$(\d+)")
+
+
+def result_text(
+    command: Command, outcome: Outcome, reason: str | None, scopes: Scopes, trace: Trace | None
+) -> str:
+    lines = [verdict_text(command, outcome), scopes_text(scopes, command)]
+    if reason:
+        lines.append(reason)
+    if trace is not None:
+        lines += ["", trace_text(trace)]
+    return "\n".join(lines)
+
+
+def verdict_words(command: Command, outcome: Outcome) -> str:
+    """The words that every result starts with."""
+    if outcome == "undecided":
+        return "Undecided"
+    sought = "counterexample" if command.kind == "check" else "instance"
+    return f"{sought.capitalize()} found" if outcome == "sat" else f"No {sought} found"
+
+
+def verdict_text(command: Command, outcome: Outcome) -> str:
+    return f"{verdict_words(command, outcome)}: {command.kind} {command.label}"
+
+
+def scopes_text(scopes: Scopes, command: Command) -> str:
+    """The bounds within which a verdict holds."""
+    stated = {scope.sig for scope in command.scope.sigs}
+    parts = [
+        f"{'exactly ' if sig in scopes.exact else ''}{limit} {sig.name}"
+        for sig, limit in scopes.limits.items()
+        if sig in stated or _takes_a_scope(sig)
+    ]
+    if scopes.strings:
+        parts.append(f"exactly {len(scopes.strings)} String")
+    if command.scope.max_seq is not None or any(map(_has_sequence, scopes.limits)):
+        parts.append(f"{scopes.max_seq} seq")
+    if scopes.steps:
+        least, most = scopes.steps
+        parts.append(f"exactly {most} steps" if least == most else f"{least}..{most} steps")
+    return f"Scope: {', '.join([*parts, _integers_text(scopes)])}"
+
+
+def _takes_a_scope(sig: Sig) -> bool:
+    return sig.parent is None and sig.multiplicity != "one" and not (sig.is_enum or sig.is_meta)
+
+
+def _has_sequence(sig: Sig) -> bool:
+    return any(SEQ_INT in product for field in sig.fields for product in field.type.products)
+
+
+def _integers_text(scopes: Scopes) -> str:
+    atoms = scopes.integers
+    notes = [f"{atoms[0]} to {atoms[-1]}" if atoms else "no integers"]
+    if scopes.widened:
+        notes.append(f"bit width widened to {scopes.bitwidth} to fit the model's numbers")
+    if scopes.ints == "wrap":
+        notes.append("arithmetic wraps")
+    return f"{scopes.bitwidth} Int ({'; '.join(notes)})"
+
+
+def trace_text(trace: Trace) -> str:
+    """The witnesses, what never varies, and then what varies, state by state."""
+    relations = [each for each in declared_relations(trace) if not is_internal(each)]
+    lines = [f"{witness.name} = {value_text(witness.value)}" for witness in trace.witnesses]
+    lines += _state_lines(trace.states[0], (each for each in relations if not _varies(trace, each)))
+    if trace.scopes.steps is not None:
+        varying = [each for each in relations if _varies(trace, each)]
+        for index, state in enumerate(trace.states):
+            lines.append(f"State {index}")
+            lines += (f"  {line}" for line in _state_lines(state, varying))
+        lines.append(f"Then back to state {trace.loop}, for ever")
+    return "\n".join(lines) or "(no atoms)"
+
+
+def declared_relations(trace: Trace) -> Iterator[Sig | Field]:
+    """Each signature, followed by its fields."""
+    for sig in trace.module.sigs:
+        yield sig
+        yield from sig.fields
+
+
+def is_internal(relation: Sig | Field) -> bool:
+    """Whether it is an opened module's own machinery, such as an ordering's, or meta."""
+    sig = relation if isinstance(relation, Sig) else relation.sig
+    return sig.is_meta or ("/" in sig.name and (sig.is_private or relation.is_private))
+
+
+def _varies(trace: Trace, relation: Sig | Field) -> bool:
+    first = trace.states[0][relation]
+    return relation.is_var or any(state[relation] != first for state in trace.states[1:])
+
+
+def _state_lines(state: State, relations: Iterable[Sig | Field]) -> Iterator[str]:
+    return (f"{relation!r} = {value_text(state[relation])}" for relation in relations)
+
+
+def value_text(value: Tuples | bool | int) -> str:
+    """What the evaluator answers: `true`, `3` or `{A$0->B$1}`."""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, int):
+        return str(value)
+    return "{" + ", ".join("->".join(map(atom_text, row)) for row in sorted_tuples(value)) + "}"
+
+
+def atom_text(atom: Atom) -> str:
+    """An atom as a model would spell it: a string keeps to one line, with its escapes."""
+    if isinstance(atom, int) or not atom.startswith('"'):
+        return str(atom)
+    return '"' + printable(atom[1:-1].replace("\\", "\\\\").replace('"', '\\"')) + '"'
+
+
+def printable(text: str) -> str:
+    """Text with its control characters spelled out, fit for a terminal or for XML."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+
+
+def atom_order(atom: Atom) -> tuple[str, int]:
+    """A sort key under which `A$2` comes before `A$10`."""
+    if isinstance(atom, int):
+        return "", atom
+    numbered = _NUMBERED.fullmatch(atom)
+    return (numbered[1], int(numbered[2])) if numbered else (atom, 0)
+
+
+def sorted_tuples(tuples: Iterable[tuple[Atom, ...]]) -> list[tuple[Atom, ...]]:
+    return sorted(tuples, key=lambda row: [atom_order(atom) for atom in row])
