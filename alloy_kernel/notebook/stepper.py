@@ -1,0 +1,123 @@
+"""Where a user stands among a command's instances. Widgets, `%next` and the evaluator share it."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from alloy_kernel.diagnostics import Source, Span
+
+if TYPE_CHECKING:
+    from alloy_kernel.display.theme import Theme
+    from alloy_kernel.instances.trace import Tuples
+    from alloy_kernel.model import Instance, Result
+    from alloy_kernel.search.options import Move
+
+# Widget messages may arrive on another thread while a cell runs, and there is one solver.
+SOLVER_LOCK = threading.RLock()
+
+
+class Stepper:
+    """The instances shown so far, and which of them, in which state, is shown now.
+
+    `next` and `move` raise `Undecided` when time runs out, and then change nothing.
+    """
+
+    def __init__(
+        self,
+        result: Result,
+        theme: Theme | None = None,
+        facts: Sequence[Span] = (),
+        heading: str | None = None,
+    ) -> None:
+        self.result = result
+        self.theme = theme
+        self.facts = facts  # those in force; a span's `source.name` is its cell
+        self.heading = heading  # stands in place of the verdict and scopes, as in an exercise
+        self.shown: list[Instance] = [result.instance] if result.instance else []
+        self.index = 0
+        self.state = 0
+        self.is_exhausted = not self.shown
+        self.is_stale = False  # the module has changed since the command ran
+        self._watchers: list[Callable[[], None]] = []
+        self._remaining: Iterator[Instance] | None = None
+
+    @property
+    def instance(self) -> Instance | None:
+        return self.shown[self.index] if self.shown else None
+
+    @property
+    def explanation(self) -> str:
+        """Why there is no instance, or why the one shown is a counterexample. May be empty."""
+        return ""
+
+    def text(self) -> str:
+        """The whole `text/plain` form of what is shown now."""
+        return str(self.result)
+
+    def watch(self, watcher: Callable[[], None]) -> None:
+        """Call `watcher` after each change, whoever makes it."""
+        self._watchers.append(watcher)
+
+    def next(self) -> bool:
+        """Show the following instance. False if there are no more."""
+        with SOLVER_LOCK:
+            if self.index + 1 == len(self.shown) and not self.is_exhausted:
+                self._find_another()
+            return self._show(self.index + 1)
+
+    def previous(self) -> bool:
+        return self._show(self.index - 1)
+
+    def move(self, move: Move) -> bool:
+        """Show a new trace that differs from this one as `move` says. False if there is none."""
+        with SOLVER_LOCK:
+            found = self.instance and self.result.move(move, self.instance, self.state)
+            if not found:
+                return False
+            self.shown.append(found)
+            return self._show(len(self.shown) - 1, self.state if move == "fork" else 0)
+
+    def show_state(self, state: int) -> None:
+        self._show(self.index, state)
+
+    def evaluate(self, text: str | Source) -> Tuples | bool | int:
+        """The value of an expression in the instance and state now shown."""
+        from alloy_kernel.instances.query import evaluate_source
+
+        assert self.instance is not None
+        source = Source("expression", text) if isinstance(text, str) else text
+        return evaluate_source(self.instance.trace, source, self.state)
+
+    def set_theme(self, theme: Theme | None) -> None:
+        self.theme = theme
+        self._tell_watchers()
+
+    def set_stale(self, is_stale: bool) -> None:
+        if is_stale != self.is_stale:
+            self.is_stale = is_stale
+            self._tell_watchers()
+
+    def _find_another(self) -> None:
+        # A generator that raised is finished, and would then pass for "no more instances".
+        remaining, self._remaining = self._remaining or self.result.instances(), None
+        seen = {id(instance.trace) for instance in self.shown}
+        found = next((each for each in remaining if id(each.trace) not in seen), None)
+        self._remaining = remaining
+        if found:
+            self.shown.append(found)
+        else:
+            self.is_exhausted = True
+
+    def _show(self, index: int, state: int = 0) -> bool:
+        exists = 0 <= index < len(self.shown)
+        if exists:
+            self.index = index
+            self.state = max(0, min(state, self.shown[index].length - 1))
+        self._tell_watchers()
+        return exists
+
+    def _tell_watchers(self) -> None:
+        for watcher in self._watchers:
+            watcher()
