@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -11,9 +12,24 @@ from alloy_kernel.semantics.typed import Field, Module, Sig, Var
 Ints = Literal["exact", "wrap"]
 # "Map$0", named after its most specific signature; an integer; or a string with its quotes.
 Atom = str | int
-Tuples = frozenset[tuple[Atom, ...]]
+Row = tuple[Atom, ...]
+Tuples = frozenset[Row]
 # Every signature and field of the module, defined ones too, and no built-in.
 State = Mapping[Sig | Field, Tuples]
+
+_NUMBERED = re.compile(r"(.*)\$(\d+)")
+
+
+def atom_order(atom: Atom) -> tuple[str, int]:
+    """A sort key under which `A$2` comes before `A$10`."""
+    if isinstance(atom, int):
+        return "", atom
+    numbered = _NUMBERED.fullmatch(atom)
+    return (numbered[1], int(numbered[2])) if numbered else (atom, 0)
+
+
+def sorted_tuples(tuples: Iterable[Row]) -> list[Row]:
+    return sorted(tuples, key=lambda row: [atom_order(atom) for atom in row])
 
 
 @dataclass(frozen=True, eq=False)

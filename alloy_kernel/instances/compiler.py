@@ -1,0 +1,220 @@
+"""Turns the typed tree into closures, and decides which of them remember their values.
+
+The code does not depend on the trace, so one compilation serves every instance of a module.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from alloy_kernel.instances import expressions, formulas, relations
+from alloy_kernel.instances.arithmetic import Undefined
+from alloy_kernel.instances.code import OPEN, TEMPORAL, VARIES, Bindings, Code, Run, binder
+from alloy_kernel.instances.expressions import Builder
+from alloy_kernel.instances.quantifiers import quantified
+from alloy_kernel.instances.world import World
+from alloy_kernel.semantics.typed import (
+    INT,
+    UNIV,
+    Arrow,
+    Call,
+    Conditional,
+    Constant,
+    Expr,
+    Field,
+    Function,
+    Let,
+    Name,
+    Number,
+    Quantified,
+    Sig,
+    Text,
+    Var,
+    children,
+)
+
+_NO_VARIABLES: frozenset[Var] = frozenset()
+_WORTH_REMEMBERING = 8  # the cost from which a look-up by the variables' values is cheaper
+_OPERATORS = expressions.OPERATORS | formulas.OPERATORS
+_NUMERIC = frozenset(["#", "int", "int_min", "int_max", *expressions.ARITHMETIC])
+_TRAITS = {
+    **dict.fromkeys(formulas.FUTURE + formulas.PAST, VARIES | TEMPORAL),
+    **dict.fromkeys(["*", "iden"], VARIES | OPEN),
+    "int_next": OPEN,
+}
+_LOOPS = frozenset(["^", "*", *formulas.FUTURE, *formulas.PAST]) - {"'", "after", "before"}
+
+
+class Compiler:
+    def __init__(self) -> None:
+        self._codes: dict[Expr, Code] = {}
+        self._bodies: dict[Function, Code] = {}
+
+    def compile(self, node: Expr) -> Code:
+        code = self._codes.get(node)
+        if code is None:
+            code = self._codes[node] = self._translate(node)
+        return code
+
+    def _translate(self, node: Expr) -> Code:
+        if isinstance(node, Name):
+            return _name(node)
+        parts = [self.compile(child) for child in children(node)]
+        match node:
+            case Call():
+                return _call(node, parts, self._body(node.function))
+            case Quantified():
+                return _quantified(node, parts)
+            case Let():
+                return _let(node, parts)
+            case Conditional():
+                build = expressions.conditional if node.type.arity else formulas.conditional
+                code = _combine(node, parts, build)
+                code.may_be_number = parts[1].may_be_number or parts[2].may_be_number
+            case Arrow():
+                code = _combine(node, parts, expressions.on_sets(relations.product))
+                code.bound = expressions.arrow_bound(node, _hoisted(parts, code))
+            case Number():
+                code = _combine(node, parts, expressions.number)
+                code.may_be_number = True
+            case Text():
+                code = _combine(node, parts, expressions.text)
+            case _:
+                return _operation(node, node.op, parts)
+        return code
+
+    def _body(self, function: Function) -> Code:
+        if function not in self._bodies:
+            self._bodies[function] = _recursion(function)
+            try:
+                body = self.compile(function.body)
+            finally:
+                del self._bodies[function]
+            cheap = body.cost < (_WORTH_REMEMBERING if body.free else 2)
+            self._bodies[function] = body if cheap else body.remembered()
+        return self._bodies[function]
+
+
+def _combine(
+    node: Expr,
+    parts: Sequence[Code],
+    build: Builder,
+    traits: int = 0,
+    loops: bool = False,
+) -> Code:
+    """The code of a node. One that `loops` runs its parts many times, or is as dear."""
+    free, past_depth, cost = _NO_VARIABLES, 0, _WORTH_REMEMBERING if loops else 1
+    for part in parts:
+        if part.free:
+            free = free | part.free if free else part.free
+        traits |= part.traits
+        cost += part.cost
+        if part.past_depth > past_depth:
+            past_depth = part.past_depth
+    code = Code(node, free, traits, past_depth, cost, _unbuilt)
+    code.run = build(node, _hoisted(parts, code))
+    return code
+
+
+def _unbuilt(world: World, bindings: Bindings, position: int) -> Any:
+    raise AssertionError("code was run before it was built")
+
+
+def _hoisted(parts: Sequence[Code], whole: Code) -> list[Code]:
+    """The parts, each remembered if it stays the same while the whole changes."""
+    return [
+        part.remembered() if part.cost > 1 and _outlasts(part, whole) else part for part in parts
+    ]
+
+
+def _outlasts(part: Code, whole: Code) -> bool:
+    if not part.free:
+        return bool(whole.free or whole.traits & ~part.traits & VARIES)
+    return part.cost >= _WORTH_REMEMBERING and len(part.free) < len(whole.free)
+
+
+def _name(node: Name) -> Code:
+    target, run = node.target, expressions.name(node, ())
+    if isinstance(target, Var):
+        numeric = any(len(row) == 1 and row[0].is_builtin for row in target.type.products)
+        return Code(node, frozenset([target]), 0, 0, 1, run, numeric)
+    traits = VARIES if target is UNIV or may_vary(target) else 0
+    return Code(node, _NO_VARIABLES, traits | (OPEN if target in (UNIV, INT) else 0), 0, 1, run)
+
+
+def may_vary(relation: Sig | Field) -> bool:
+    """Whether it is `var`, or is defined in terms of others that could be."""
+    is_defined = relation.is_defined if isinstance(relation, Field) else relation.equals_parents
+    return relation.is_var or is_defined
+
+
+def _operation(node: Any, op: str, parts: list[Code]) -> Code:
+    build = expressions.constant if isinstance(node, Constant) else _OPERATORS[op]
+    traits, loops = _TRAITS.get(op, 0), op in _LOOPS
+    if loops and traits & TEMPORAL:  # or nested temporal operators would multiply their scans
+        parts = [part.remembered() if part.traits & TEMPORAL else part for part in parts]
+    code = _combine(node, parts, build, traits, loops)
+    code.past_depth += op in formulas.PAST
+    if op == "'":
+        code.may_be_number = parts[0].may_be_number
+    elif op in expressions.MULTIPLICITIES:
+        code.bound = expressions.counted_bound(node, _hoisted(parts, code))
+    else:
+        code.may_be_number = op in _NUMERIC or expressions.is_least_integer(node)
+    return code
+
+
+def _quantified(node: Quantified, parts: list[Code]) -> Code:
+    code = _combine(node, parts, quantified, loops=True)
+    code.free = code.free.difference(*(decl.variables for decl in node.decls))
+    code.may_be_number = node.op == "sum"
+    return code
+
+
+def _let(node: Let, parts: list[Code]) -> Code:
+    variable = node.variable
+
+    def build(node: Let, parts: Sequence[Code]) -> Run:
+        bind, body = binder(parts[0], parts[1]), parts[1].run
+        return lambda world, bindings, position: body(
+            world, {**bindings, variable: bind(world, bindings, position)}, position
+        )
+
+    code = _combine(node, parts, build)
+    code.free -= {variable}
+    code.past_depth = parts[0].past_depth + parts[1].past_depth
+    code.may_be_number = parts[1].may_be_number
+    return code
+
+
+def _call(node: Call, arguments: list[Code], body: Code) -> Code:
+    def build(node: Call, arguments: Sequence[Code]) -> Run:
+        run = body.run
+        binders = [
+            (variable, binder(argument, body))
+            for variable, argument in zip(node.function.variables, arguments, strict=True)
+            if variable in body.free
+        ]
+        return lambda world, bindings, position: run(
+            world,
+            {variable: bind(world, bindings, position) for variable, bind in binders},
+            position,
+        )
+
+    code = _combine(node, arguments, build, body.traits)
+    code.past_depth += body.past_depth
+    code.cost += body.cost if arguments else 0
+    code.may_be_number = body.may_be_number
+    return code
+
+
+def _recursion(function: Function) -> Code:
+    """Stands for a function's body inside that body."""
+
+    def refuse(world: World, bindings: Bindings, position: int) -> None:
+        fix = "Say it with a closure (`^` or `*`) instead."
+        raise Undefined(function.span, f"`{function.name}` calls itself", fix)
+
+    run = refuse if function.result else formulas.unknown_if_undefined(refuse)
+    return Code(function.body, _NO_VARIABLES, 0, 0, 1, run)

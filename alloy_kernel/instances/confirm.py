@@ -1,0 +1,191 @@
+"""Holds what the solver found against the model, before anyone sees it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from alloy_kernel.diagnostics import EngineBug, Span
+from alloy_kernel.instances.code import Bindings
+from alloy_kernel.instances.compiler import may_vary
+from alloy_kernel.instances.evaluator import Evaluator
+from alloy_kernel.instances.relations import ALLOWS, EMPTY, are_disjoint
+from alloy_kernel.instances.trace import State, Trace, Tuples
+from alloy_kernel.semantics.typed import (
+    FORMULA,
+    Binary,
+    Command,
+    Decl,
+    Expr,
+    Field,
+    Let,
+    Module,
+    Name,
+    Nary,
+    Quantified,
+    Sig,
+    Type,
+    Unary,
+)
+
+
+class _Rule(NamedTuple):
+    description: str
+    span: Span
+    formula: Expr
+
+
+_rules: WeakKeyDictionary[Module, list[_Rule]] = WeakKeyDictionary()
+
+
+def confirm(trace: Trace, command: Command) -> None:
+    """Raises `EngineBug` unless the trace is an instance of a run, or a check's counterexample."""
+    for broken in violations(trace, command):
+        raise EngineBug(f"The solver's answer to `{command.label}` breaks {broken}.")
+
+
+def violations(trace: Trace, command: Command | None = None) -> Iterator[str]:
+    """Names each constraint that is not true in the trace; with no command, the model's alone."""
+    yield from _broken_scopes(trace)
+    evaluator = Evaluator(trace)
+    for sig in trace.module.sigs:
+        yield from _broken_declarations(evaluator, sig)
+    if trace.module not in _rules:
+        _rules[trace.module] = list(_module_rules(trace.module))
+    for rule in _rules[trace.module]:
+        if evaluator.value(rule.formula) is not True:
+            yield f"{rule.description} ({rule.span})"
+    if command and not _satisfies(evaluator, command.formula, command.kind == "run", {}):
+        yield f"the command ({command.span})"
+
+
+def _broken_scopes(trace: Trace) -> Iterator[str]:
+    scopes, length = trace.scopes, len(trace.states)
+    if not 0 <= trace.loop < length or length > (scopes.steps[1] if scopes.steps else 1):
+        yield "the scope of steps"
+    for sig, limit in scopes.limits.items():
+        if sig.is_builtin:
+            continue
+        count = len(_ever(trace, sig))
+        if count > limit or (sig in scopes.exact and count != limit):
+            yield f"the scope of `{sig.name}`"
+    roots = [sig for sig in trace.module.sigs if not sig.parent and not sig.subset_of]
+    atoms = [_ever(trace, sig) for sig in roots]
+    if not are_disjoint(*atoms) or any(_is_built_in(row[0]) for row in EMPTY.union(*atoms)):
+        yield "the rule that top-level signatures share no atom"
+
+
+def _is_built_in(atom: str | int) -> bool:
+    return isinstance(atom, int) or atom.startswith('"')
+
+
+def _ever(trace: Trace, sig: Sig) -> Tuples:
+    return EMPTY.union(*[state[sig] for state in trace.states])
+
+
+def _broken_declarations(evaluator: Evaluator, sig: Sig) -> Iterator[str]:
+    trace = evaluator.world.trace
+    relations: list[Sig | Field] = [sig, *sig.fields]
+    for relation in relations:
+        first = trace.states[0][relation]
+        if not may_vary(relation) and any(state[relation] != first for state in trace.states[1:]):
+            yield f"the rule that `{relation.name}` is not `var` ({relation.span})"
+    if sig.children and not _keeps_its_kinds_apart(trace, sig):
+        yield f"the rule that each `{sig.name}` is of one kind for good ({sig.span})"
+    for position, state in enumerate(trace.states):
+        if not _suits_hierarchy(evaluator, sig, position):
+            yield f"the declaration of `{sig.name}` ({sig.span})"
+        for member in sig.fields:
+            if not _suits_owner(member, state):
+                yield f"the declaration of `{member.name}` ({member.span})"
+
+
+def _keeps_its_kinds_apart(trace: Trace, sig: Sig) -> bool:
+    own = [
+        state[sig].difference(*[state[child] for child in sig.children]) for state in trace.states
+    ]
+    return are_disjoint(EMPTY.union(*own), *[_ever(trace, child) for child in sig.children])
+
+
+def _suits_hierarchy(evaluator: Evaluator, sig: Sig, position: int) -> bool:
+    world = evaluator.world
+    state = world.states[position]
+    atoms = state[sig]
+    if sig.is_abstract and sig.children and atoms.difference(*[state[c] for c in sig.children]):
+        return False
+    parents = [
+        world.built_in(parent, position) if parent.is_builtin else state[parent]
+        for parent in ([sig.parent] if sig.parent else sig.subset_of)
+    ]
+    if parents:
+        allowed = EMPTY.union(*parents)
+        if not (atoms == allowed if sig.equals_parents else atoms <= allowed):
+            return False
+    return ALLOWS[sig.multiplicity](len(atoms))
+
+
+def _suits_owner(member: Field, state: State) -> bool:
+    rows, owners = state[member], state[member.sig]
+    if member.has_disjoint_values and len({row[1:] for row in rows}) != len(rows):
+        return False
+    apart = all(rows.isdisjoint(state[other]) for other in member.disjoint_from)
+    return apart and owners.issuperset([row[:1] for row in rows])
+
+
+def _module_rules(module: Module) -> Iterator[_Rule]:
+    for sig in module.sigs:
+        for member in sig.fields:
+            formula = _for_each_atom(sig, _declaration(member))
+            yield _Rule(f"the declaration of `{member.name}`", member.span, formula)
+        for fact in sig.facts:
+            yield _Rule(f"the fact appended to `{sig.name}`", fact.span, _for_each_atom(sig, fact))
+    for claim in module.facts:
+        yield _Rule(f"the fact `{claim.name}`" if claim.name else "a fact", claim.span, claim.body)
+
+
+def _declaration(member: Field) -> Expr:
+    span, this = member.span, member.sig.this
+    image = Type(tuple(row[1:] for row in member.type.products))
+    value = Binary(span, image, ".", Name(span, this.type, this), Name(span, member.type, member))
+    return Binary(span, FORMULA, "=" if member.is_defined else "in", value, member.bound)
+
+
+def _for_each_atom(sig: Sig, formula: Expr) -> Expr:
+    span, this = formula.span, sig.this
+    atoms = Name(span, this.type, sig)
+    if sig.multiplicity == "one":  # `this` is then the signature itself, even as it varies
+        return Unary(span, FORMULA, "always", Let(span, FORMULA, this, atoms, formula))
+    decl = Decl((this,), Unary(span, this.type, "one_of", atoms))
+    return Unary(span, FORMULA, "always", Quantified(span, FORMULA, "all", (decl,), formula))
+
+
+def _satisfies(evaluator: Evaluator, formula: Expr, wanted: bool, bindings: Bindings) -> bool:
+    """Whether the formula has the wanted value, with its outermost variables at their witnesses."""
+    match formula:
+        case Nary(op="and", operands=(only,)):
+            return _satisfies(evaluator, only, wanted, bindings)
+        case Unary(op="not"):
+            return _satisfies(evaluator, formula.operand, not wanted, bindings)
+        case Quantified() if formula.op in (("some",) if wanted else ("all", "no")):
+            inner = _witnessed(evaluator.world.trace, formula)
+            if inner:
+                inner |= bindings
+                declared = all(_suits(evaluator, decl, inner) for decl in formula.decls)
+                return declared and _satisfies(evaluator, formula.body, formula.op != "all", inner)
+    return evaluator.value(formula, bindings) is wanted
+
+
+def _witnessed(trace: Trace, node: Quantified) -> Bindings | None:
+    """The witnesses of the variables, if each has just one."""
+    variables = [variable for decl in node.decls for variable in decl.variables]
+    found = [witness for witness in trace.witnesses if witness.variable in variables]
+    bindings = {witness.variable: witness.value for witness in found}
+    return bindings if len(found) == len(bindings) == len(variables) else None
+
+
+def _suits(evaluator: Evaluator, decl: Decl, bindings: Bindings) -> bool:
+    values = [bindings[variable] for variable in decl.variables]
+    if decl.disjoint and not are_disjoint(*values):
+        return False
+    return all(evaluator.fits(value, decl.bound, bindings) for value in values)

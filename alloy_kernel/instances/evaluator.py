@@ -1,0 +1,84 @@
+"""The value of any typed expression in a trace, on plain sets and with no solver."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from weakref import WeakKeyDictionary
+
+from alloy_kernel.instances.arithmetic import Undefined
+from alloy_kernel.instances.bounds import fits
+from alloy_kernel.instances.code import Bindings, Deferred
+from alloy_kernel.instances.compiler import Compiler
+from alloy_kernel.instances.quantifiers import Domain
+from alloy_kernel.instances.trace import Trace, Tuples
+from alloy_kernel.instances.world import World
+from alloy_kernel.semantics.typed import Expr, Module, Quantified, Var
+
+Value = Tuples | int | bool
+
+_MOST_SETS_TRIED = 1 << 17
+_compilers: WeakKeyDictionary[Module, Compiler] = WeakKeyDictionary()
+
+
+class Evaluator:
+    """A position counts states along the unrolled trace; `world` leads from one to another.
+
+    Evaluate a formula before its parts: that unrolls the loop as far as its past operators need.
+    """
+
+    def __init__(self, trace: Trace) -> None:
+        self.world = World(trace)
+        if trace.module not in _compilers:
+            _compilers[trace.module] = Compiler()
+        self._compile = _compilers[trace.module].compile
+
+    def value(
+        self, node: Expr, bindings: Bindings | None = None, position: int = 0
+    ) -> Value | None:
+        """None if the node is undefined or unknown; `world.doubt` then says why."""
+        world = self.world
+        world.unroll(self._compile(node).past_depth)
+        # The solver's own choices nearly always settle a quantifier over sets, so try just those.
+        value = self._attempt(node, bindings or {}, position, allowance=0)
+        if value is None and world.gave_up:
+            world.memo.clear()
+            value = self._attempt(node, bindings or {}, position, _MOST_SETS_TRIED)
+        return value
+
+    def _attempt(
+        self, node: Expr, bindings: Bindings, position: int, allowance: int
+    ) -> Value | None:
+        self.world.allowance = allowance
+        try:
+            value: Value | None = self._compile(node).run(self.world, bindings, position)
+        except Undefined as doubt:
+            self.world.doubt = doubt
+            return None
+        return value
+
+    def substitute(
+        self, variables: Sequence[Var], values: Sequence[Expr], bindings: Bindings
+    ) -> Bindings:
+        """`bindings` with each variable standing for an expression, as in a call or a `let`."""
+        deferred = [Deferred(self._compile(value), bindings) for value in values]
+        return bindings | dict(zip(variables, deferred, strict=True))
+
+    def each_binding(
+        self, node: Quantified, bindings: Bindings, position: int
+    ) -> Iterator[Bindings]:
+        """The ways to bind a quantifier's variables that are known, the witnesses first."""
+        domain = Domain(node, [self._compile(decl.bound) for decl in node.decls])
+        inner = bindings.copy()
+        self.world.allowance = _MOST_SETS_TRIED
+        for doubt in domain.bind(self.world, inner, position):
+            if not doubt:
+                yield inner.copy()
+
+    def fits(self, value: Tuples, bound: Expr, bindings: Bindings) -> bool:
+        """Whether a variable declared with this bound may have this value, in the first state."""
+        code = self._compile(bound)
+        self.world.unroll(code.past_depth)
+        try:
+            return fits(value, code.as_bound()(self.world, bindings, 0))
+        except Undefined:
+            return False
