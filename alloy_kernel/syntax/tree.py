@@ -6,10 +6,10 @@ Paragraphs compare by identity. Each has its whole `span`, and `names`, the name
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from alloy_kernel.diagnostics import Source, Span
+from alloy_kernel.diagnostics import Diagnostic, Source, Span
 
 Multiplicity = Literal["set", "one", "lone", "some"]
 
@@ -153,6 +153,16 @@ class TypeScope(NamedTuple):
 class Paragraph:
     span: Span
     names: tuple[Name, ...]
+    uses_seq: bool = field(default=False, init=False)  # its module then opens util/sequniv
+    uses_meta: bool = field(default=False, init=False)  # it names a meta signature, such as `A$`
+
+
+@dataclass(eq=False, repr=False)
+class Broken(Paragraph):
+    """Text with a syntax error, from `parse_leniently`. `names` are those it may declare."""
+
+    error: Diagnostic
+    may_open: bool  # so that any name at all may come from it
 
 
 @dataclass(eq=False, repr=False)

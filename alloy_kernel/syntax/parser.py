@@ -1,0 +1,119 @@
+"""Source text to syntax trees. After an error, reading goes on at the next paragraph."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source, Span
+from alloy_kernel.syntax import tree
+from alloy_kernel.syntax.automaton import Automaton
+from alloy_kernel.syntax.lexer import Token, tokenize
+from alloy_kernel.syntax.limits import MAX_CHARACTERS, too_long
+from alloy_kernel.syntax.skim import mentioned_declarations, next_paragraph
+
+_MAX_ERRORS = 50
+
+
+def parse_module(source: Source) -> tree.File:
+    """Raises `AlloyError` with every syntax error."""
+    file = parse_leniently(source)
+    errors = [each.error for each in file.paragraphs if isinstance(each, tree.Broken)]
+    if errors:
+        raise AlloyError(errors)
+    return file
+
+
+def parse_leniently(source: Source) -> tree.File:
+    """A paragraph with a syntax error is kept as `Broken`, so that the others can be checked."""
+    parts = _read(source, _tokens(source), ())
+    header = parts[0] if parts and isinstance(parts[0], tree.Header) else None
+    paragraphs = (
+        _misplaced(part) if isinstance(part, tree.Header) else part
+        for part in parts
+        if part is not header
+    )
+    return tree.File(source, header, tuple(paragraphs))
+
+
+def parse_expression(source: Source) -> tree.Expr:
+    """One expression, or several formulas as a block."""
+    automaton = Automaton(source, _tokens(source), "formulas", 0, ())
+    error = _run(automaton)
+    if error:
+        raise AlloyError([error])
+    items: list[tree.Expr] = automaton.values[-1]
+    return items[0] if len(items) == 1 else tree.Block(items[0].span.through(items[-1].span), items)
+
+
+def reread(paragraph: tree.Paragraph, names: Collection[str]) -> tree.Paragraph:
+    """The paragraph as an older Alloy reads it, to which these keywords are names, if it can."""
+    source, start, end = paragraph.span
+    match _read(source, tokenize(source.text, start, end), names):
+        case [tree.Paragraph() as again] if not isinstance(again, tree.Broken):
+            return again
+    return paragraph
+
+
+def _tokens(source: Source) -> list[Token]:
+    if len(source.text) > MAX_CHARACTERS:
+        raise too_long(Span(source, 0, 0))
+    return tokenize(source.text)
+
+
+def _run(automaton: Automaton) -> Diagnostic | None:
+    try:
+        if automaton.run():
+            return None
+    except AlloyError as error:
+        return error.diagnostics[0]
+    from alloy_kernel.syntax.mistakes import explain
+
+    return explain(automaton)
+
+
+def _read(
+    source: Source, tokens: list[Token], names: Collection[str]
+) -> list[tree.Header | tree.Paragraph]:
+    parts: list[tree.Header | tree.Paragraph] = []
+    index = errors = 0
+    while index < len(tokens) - 1:
+        automaton = Automaton(source, tokens, "file", index, names)
+        error = _run(automaton)
+        for part in automaton.values[1] if len(automaton.values) > 1 else ():
+            index = _note_features(part, tokens, index)
+            parts.append(part)
+        if error:
+            errors += 1
+            failed = max(automaton.index, index + 1) if errors < _MAX_ERRORS else len(tokens) - 1
+            resume = next_paragraph(source.text, tokens, index, failed)
+            parts.append(_broken(source, tokens[index:resume], error))
+            index = resume
+    return parts
+
+
+def _note_features(part: tree.Header | tree.Paragraph, tokens: list[Token], first: int) -> int:
+    """Record what the part, which starts at token `first`, asks of its module. Gives its end."""
+    index = first
+    while tokens[index].start < part.span.end:
+        token = tokens[index]
+        if isinstance(part, tree.Paragraph):
+            if token.kind == "seq" and tokens[index - 1].kind != "NUMBER":
+                part.uses_seq = True
+            elif token.kind == "NAME" and "$" in token.text:
+                part.uses_meta = True
+        index += 1
+    return index
+
+
+def _broken(source: Source, tokens: list[Token], error: Diagnostic) -> tree.Broken:
+    names = (
+        tree.Name(Span(source, token.start, token.end), token.text)
+        for token in mentioned_declarations(tokens)
+    )
+    opens = any(token.kind in ("open", "module", "enum", "seq") for token in tokens)
+    return tree.Broken(Span(source, tokens[0].start, tokens[-1].end), tuple(names), error, opens)
+
+
+def _misplaced(header: tree.Header) -> tree.Broken:
+    message = "A `module` line must be the first thing in its file, and there can be only one."
+    return tree.Broken(header.span, (), Diagnostic("syntax", header.span, message), True)
