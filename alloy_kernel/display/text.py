@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from alloy_kernel.instances.trace import sorted_tuples
 from alloy_kernel.semantics.typed import SEQ_INT, Field, Sig
 
 if TYPE_CHECKING:
     from alloy_kernel.instances.trace import Atom, Scopes, State, Trace, Tuples
     from alloy_kernel.search.options import Outcome
     from alloy_kernel.semantics.typed import Command
-
-_NUMBERED = re.compile(r"(.*)\$(\d+)")
 
 
 def result_text(
@@ -130,15 +128,3 @@ def atom_text(atom: Atom) -> str:
 def printable(text: str) -> str:
     """Text with its control characters spelled out, fit for a terminal or for XML."""
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
-
-
-def atom_order(atom: Atom) -> tuple[str, int]:
-    """A sort key under which `A$2` comes before `A$10`."""
-    if isinstance(atom, int):
-        return "", atom
-    numbered = _NUMBERED.fullmatch(atom)
-    return (numbered[1], int(numbered[2])) if numbered else (atom, 0)
-
-
-def sorted_tuples(tuples: Iterable[tuple[Atom, ...]]) -> list[tuple[Atom, ...]]:
-    return sorted(tuples, key=lambda row: [atom_order(atom) for atom in row])

@@ -1,0 +1,40 @@
+"""The one entry to layout: where the nodes of some scenes go, and how their edges run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from alloy_kernel.display.layers import layered
+from alloy_kernel.display.placing import place_among
+from alloy_kernel.display.plan import Layout, Plan, plan_for
+from alloy_kernel.display.routing import route_edges
+from alloy_kernel.display.scene import Scene
+
+_MOST_NEWCOMERS = 24
+
+
+def lay_out(scenes: Iterable[Scene], previous: Layout | None = None) -> Layout:
+    """One layout for all the scenes, top to bottom. Nodes of `previous` keep their place."""
+    plan = plan_for(scenes)
+    if previous is None:
+        return layered(plan)
+    if _has_room(previous.plan, plan):
+        return previous
+    kept = {node: previous.places[node] for node in plan.outlines if node in previous.places}
+    if not kept or len(plan.outlines) - len(kept) > _MOST_NEWCOMERS:
+        return layered(plan)
+    places = place_among(plan, kept)
+    return Layout(plan, places, route_edges(plan, places))
+
+
+def move_node(layout: Layout, node: str, place: complex) -> Layout:
+    """The layout after a drag. Only that node's edges change."""
+    places = {**layout.places, node: place}
+    kept = {edge: route for edge, route in layout.routes.items() if node not in edge[:2]}
+    return Layout(layout.plan, places, route_edges(layout.plan, places, kept))
+
+
+def _has_room(made: Plan, wanted: Plan) -> bool:
+    return all(made.outlines.get(node) == shape for node, shape in wanted.outlines.items()) and all(
+        made.label_sizes.get(edge) == size for edge, size in wanted.label_sizes.items()
+    )

@@ -1,0 +1,141 @@
+"""A labelled graph, before any geometry. It knows nothing of Alloy."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from typing import Literal, TypeVar
+
+Change = Literal["", "added", "removed"]
+Stroke = Literal["solid", "dashed", "dotted", "bold"]
+EdgeId = tuple[str, str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """A line in a node, a badge, or a line beside an edge. `rows` is the data that it spells."""
+
+    text: str
+    rows: frozenset[tuple[str | int, ...]] = frozenset()
+    strong: bool = False
+    change: Change = ""
+    lit: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    id: str
+    title: str
+    colour: str = "blue"  # see palette.py
+    shape: str = "box"  # see shapes.py
+    badges: tuple[Label, ...] = ()
+    lines: tuple[Label, ...] = ()
+    stroke: Stroke = "solid"
+    change: Change = ""
+    lit: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    """At most one edge of a `kind` goes from one node to another."""
+
+    source: str
+    target: str
+    kind: str
+    labels: tuple[Label, ...] = ()
+    colour: str = "grey"
+    stroke: Stroke = "solid"
+    head: Literal["arrow", "both", "hollow"] = "arrow"
+    rank: Literal["down", "up", "free"] = "down"  # where the layout puts the target
+    change: Change = ""
+
+    @property
+    def id(self) -> EdgeId:
+        return self.source, self.target, self.kind
+
+
+@dataclass(frozen=True, slots=True)
+class LegendEntry:
+    key: str
+    text: str
+    kind: Literal["node", "edge", "badge", "line"]
+    colour: str = "grey"
+    shape: str = "box"
+    hidden: bool = False
+
+
+@dataclass(frozen=True)
+class Scene:
+    nodes: tuple[Node, ...]
+    edges: tuple[Edge, ...]
+    legend: tuple[LegendEntry, ...] = ()
+
+
+_Part = TypeVar("_Part", Label, Node, Edge)
+
+
+def mark_changes(before: Scene, after: Scene, *, ghosts: bool) -> Scene:
+    """`after` with what is new marked and, if `ghosts`, with what went put back as removed."""
+
+    def labels(old: tuple[Label, ...], new: tuple[Label, ...]) -> tuple[Label, ...]:
+        return _merge(old, new, lambda label: label.text, lambda _, label: label, ghosts)
+
+    def node(old: Node, new: Node) -> Node:
+        lines = labels(old.lines, new.lines)
+        return replace(new, badges=labels(old.badges, new.badges), lines=_old_beside_new(lines))
+
+    def edge(old: Edge, new: Edge) -> Edge:
+        return replace(new, labels=labels(old.labels, new.labels))
+
+    return Scene(
+        _merge(before.nodes, after.nodes, lambda each: each.id, node, ghosts),
+        _merge(before.edges, after.edges, lambda each: each.id, edge, ghosts),
+        after.legend,
+    )
+
+
+def _merge(
+    before: tuple[_Part, ...],
+    after: tuple[_Part, ...],
+    identify: Callable[[_Part], Hashable],
+    compare: Callable[[_Part, _Part], _Part],
+    ghosts: bool,
+) -> tuple[_Part, ...]:
+    old = {identify(part): part for part in before}
+    merged = []
+    for part in after:
+        known = old.pop(identify(part), None)
+        merged.append(replace(part, change="added") if known is None else compare(known, part))
+    if ghosts:
+        merged += (replace(part, change="removed") for part in old.values())
+    return tuple(merged)
+
+
+def _old_beside_new(lines: tuple[Label, ...]) -> tuple[Label, ...]:
+    """Put a removed `name: value` line just above the one that replaces it."""
+    names = [line.text.partition(":")[0] for line in lines]
+    order = sorted(
+        range(len(lines)), key=lambda at: (names.index(names[at]), lines[at].change != "removed")
+    )
+    return tuple(lines[at] for at in order)
+
+
+def light_up(scene: Scene, rows: frozenset[tuple[str | int, ...]]) -> Scene:
+    """Light each node that `rows` mentions, and each label that spells one of them."""
+    mentioned = {str(atom) for row in rows for atom in row}
+
+    def labels(parts: tuple[Label, ...], *, by_value: bool) -> tuple[Label, ...]:
+        return tuple(
+            replace(label, lit=True)
+            if label.change != "removed"
+            and any(row in rows or (by_value and row[-1:] in rows) for row in label.rows)
+            else label
+            for label in parts
+        )
+
+    nodes = (
+        replace(node, lit=node.id in mentioned, lines=labels(node.lines, by_value=True))
+        for node in scene.nodes
+    )
+    edges = (replace(edge, labels=labels(edge.labels, by_value=False)) for edge in scene.edges)
+    return Scene(tuple(nodes), tuple(edges), scene.legend)

@@ -1,0 +1,88 @@
+// Shows an output's saved picture, and swaps in its widget for as long as that is alive. What the
+// widget then shows is written back to the output, so that the saved notebook has it too.
+
+const PICTURE = "application/vnd.alloy.picture+json";
+const WIDGET = "application/vnd.jupyter.widget-view+json";
+const HTML = "text/html";
+const AHEAD_OF_WIDGETS = -100;
+const KERNEL_GONE = ["restarting", "autorestarting", "dead"];
+
+function rendererClass({ Panel }) {
+  return class PictureRenderer extends Panel {
+    constructor(panel) {
+      super();
+      this.addClass("alloy-picture");
+      this.renderers = panel.content.rendermime;
+      // Jupyter's own renderer, which sanitizes what is not trusted.
+      this.still = this.renderers.createRenderer(HTML);
+      this.addWidget(this.still);
+      this.node.addEventListener("alloy-shown", ({ detail }) => this.goLive(detail));
+      panel.sessionContext.kernelChanged.connect(this.goStill, this);
+      panel.sessionContext.statusChanged.connect(this.checkKernel, this);
+    }
+
+    async renderModel(model) {
+      this.model = model;
+      const id = model.data[PICTURE].model_id;
+      if (id !== this.widgetId) {
+        this.widgetId = id;
+        this.goStill();
+        if (model.trusted && this.renderers.getFactory(WIDGET)) this.tryWidget(model);
+      }
+      await this.still.renderModel(model);
+    }
+
+    // A widget that is gone renders an error. That stays hidden, since it never says "shown".
+    tryWidget(model) {
+      this.live = this.renderers.createRenderer(WIDGET);
+      this.live.hide();
+      this.addWidget(this.live);
+      this.live.renderModel(model);
+    }
+
+    goLive({ saved, closed }) {
+      const { live, model } = this;
+      if (live.isHidden) {
+        live.show();
+        this.still.hide();
+        closed.then(() => this.live === live && this.goStill());
+      }
+      if (saved[HTML] !== model.data[HTML]) {
+        const { [PICTURE]: picture, [WIDGET]: widget } = model.data;
+        model.setData({ data: { ...saved, [PICTURE]: picture, [WIDGET]: widget } });
+      }
+    }
+
+    goStill() {
+      this.live?.dispose();
+      this.live = null;
+      this.still.show();
+    }
+
+    checkKernel(_, status) {
+      if (KERNEL_GONE.includes(status)) this.goStill();
+    }
+  };
+}
+
+export default async function ({ shared, own }) {
+  const { INotebookTracker } = await shared("@jupyterlab/notebook");
+  const PictureRenderer = rendererClass(await shared("@lumino/widgets"));
+  return {
+    id: "alloy-kernel:pictures",
+    description: "Shows Alloy's saved pictures, and their steppers while the kernel lives.",
+    autoStart: true,
+    requires: [INotebookTracker],
+    activate(_app, notebooks) {
+      const link = document.createElement("link");
+      document.head.append(Object.assign(link, { rel: "stylesheet", href: own("style.css") }));
+      const follow = (panel) => {
+        const createRenderer = () => new PictureRenderer(panel);
+        const factory = { safe: true, mimeTypes: [PICTURE], createRenderer };
+        panel.content.rendermime.addFactory(factory, AHEAD_OF_WIDGETS);
+      };
+      notebooks.forEach(follow);
+      notebooks.widgetAdded.connect((_, panel) => follow(panel));
+    },
+  };
+}

@@ -1,0 +1,84 @@
+"""The ipywidgets end of the stepper.
+
+A widget's own state is a small loader. The page asks for the code, with pyvis's copy of
+vis-network, once for each kernel, and for a view whenever it needs one.
+"""
+
+from __future__ import annotations
+
+import uuid
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import anywidget
+import traitlets
+
+from alloy_kernel.widgets.presenter import Presenter
+from alloy_kernel.widgets.view import Message
+
+WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
+PICTURE_MIME = "application/vnd.alloy.picture+json"  # drawn by the Lab extension
+
+_STATIC = Path(__file__).with_name("static")
+# Each imports only those before it.
+_MODULES = ("dom.js", "marks.js", "graph.js", "tables.js", "timeline.js", "stepper.js")
+_KERNEL = uuid.uuid4().hex
+
+
+class StepperWidget(anywidget.AnyWidget):
+    _esm = (_STATIC / "loader.js").read_text("utf-8")
+    kernel = traitlets.Unicode(_KERNEL).tag(sync=True)
+    still = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, presenter: Presenter, still: str) -> None:
+        super().__init__(still=still)
+        self._presenter = presenter
+        presenter.close = self.close
+        self.on_msg(self._receive)
+
+    def _receive(self, _widget: object, message: Message, _buffers: object) -> None:
+        details = dict(message)
+        action = details.pop("action")
+        if action == "code":
+            self.send({"code": _browser_code()})
+        elif action == "download":
+            self.send({"file": self._presenter.file(details["kind"]), "for": details["for"]})
+        elif action == "open":
+            self._presenter.on_change = self._send_view
+            self._send_view()
+        else:
+            self._presenter.act(action, **details)
+            self._send_view()
+
+    def _send_view(self) -> None:
+        self.send({"view": self._presenter.view(), "saved": self._presenter.still()})
+
+
+_widgets: WeakKeyDictionary[Presenter, str] = WeakKeyDictionary()
+
+
+def live_bundle(presenter: Presenter, still: str) -> dict[str, Any]:
+    """The MIME types that stand for the presenter's widget."""
+    if presenter not in _widgets:
+        _widgets[presenter] = StepperWidget(presenter, still).model_id
+    view = {"version_major": 2, "version_minor": 0, "model_id": _widgets[presenter]}
+    return {WIDGET_MIME: view, PICTURE_MIME: view}
+
+
+def _browser_code() -> Message:
+    modules = [("vis-network.js", _vis_network())]
+    modules += ((name, (_STATIC / name).read_text("utf-8")) for name in _MODULES)
+    return {"modules": modules, "css": (_STATIC / "stepper.css").read_text("utf-8")}
+
+
+def _vis_network() -> str:
+    """pyvis's bundle, wrapped as an ES module."""
+    package = find_spec("pyvis")
+    assert package is not None and package.origin is not None
+    bundle = max(Path(package.origin).parent.glob("lib/vis-*/vis-network.min.js"))
+    return (
+        f"const exports = {{}}, module = {{ exports }};\n{bundle.read_text('utf-8')}\n"
+        "export const { Network, DataSet } = exports;"
+    )

@@ -1,0 +1,58 @@
+"""From a cell's outputs to MIME bundles."""
+
+from __future__ import annotations
+
+import importlib
+import threading
+from typing import TYPE_CHECKING, Any
+
+from alloy_kernel.notebook.outputs import Metamodel, Note, Verdict
+
+if TYPE_CHECKING:
+    from alloy_kernel.notebook.stepper import Stepper
+    from alloy_kernel.widgets.presenter import Presenter
+
+Bundle = dict[str, Any]
+
+# Each keeps its command's search alive. An older one goes back to being a still picture.
+_MOST_PRESENTERS = 100
+_presenters: dict[Stepper, Presenter] = {}
+
+
+def mime_bundle(output: Note | Verdict | Metamodel, live: bool = True) -> Bundle:
+    """`live` is false for a client that only records outputs, and so has no use for a widget."""
+    from alloy_kernel.widgets import still
+
+    if isinstance(output, Note):
+        return still.note_bundle(output)
+    if isinstance(output, Metamodel):
+        return still.metamodel_bundle(output)
+    if output.stepper.instance is None:
+        return still.verdict_bundle(output.stepper, None)
+    presenter = _presenter_of(output.stepper)
+    bundle = presenter.still()
+    if live:
+        from alloy_kernel.widgets.live import live_bundle
+
+        bundle |= live_bundle(presenter, bundle["text/html"])
+    return bundle
+
+
+def warm_up() -> None:
+    """Start loading what the first picture needs, while the user is still typing."""
+
+    def load() -> None:
+        for name in ("pygraphviz", "alloy_kernel.widgets.live"):
+            importlib.import_module(name)
+
+    threading.Thread(target=load, name="alloy-warm-up", daemon=True).start()
+
+
+def _presenter_of(stepper: Stepper) -> Presenter:
+    from alloy_kernel.widgets.presenter import Presenter
+
+    if stepper not in _presenters:
+        _presenters[stepper] = Presenter(stepper)
+    if len(_presenters) > _MOST_PRESENTERS:
+        _presenters.pop(next(iter(_presenters))).close()
+    return _presenters[stepper]

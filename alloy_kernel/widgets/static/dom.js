@@ -1,0 +1,46 @@
+// Building elements. Text only ever becomes text nodes, so nothing in a model can be markup.
+
+export function element(tag, attributes = {}, ...children) {
+  const [name, ...classes] = tag.split(".");
+  const node = document.createElement(name);
+  node.classList.add(...classes.map((each) => `alloy-${each}`));
+  for (const [key, value] of Object.entries(attributes)) {
+    if (key.startsWith("on")) node.addEventListener(key.slice(2), value);
+    else if (value !== undefined) node.setAttribute(key, value);
+  }
+  node.append(...children.flat().filter(Boolean));
+  return node;
+}
+
+// One that is off is not `disabled`, which would take the keyboard's focus away from it.
+export function button(content, act, { off, pressed, title, label, key, kind = "button" } = {}) {
+  const attributes = {
+    type: "button",
+    title,
+    "aria-label": label,
+    "aria-disabled": off || undefined,
+    "aria-pressed": pressed,
+    "data-key": key ?? label ?? content,
+    onclick: () => off || act(),
+  };
+  return element(`button.${kind}`, attributes, content);
+}
+
+// Replaces an element's children. The focus goes to the new control with the old one's key.
+export function refill(parent, ...children) {
+  const key = parent.contains(document.activeElement) && document.activeElement.dataset.key;
+  parent.replaceChildren(...children.flat().filter(Boolean));
+  parent.hidden = !parent.childNodes.length;
+  if (key) parent.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+}
+
+export function download({ name, text }) {
+  const href = URL.createObjectURL(new Blob([text]));
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export function isDark() {
+  const { dataset, classList } = document.body;
+  return dataset.jpThemeLight === "false" || classList.contains("vscode-dark");
+}

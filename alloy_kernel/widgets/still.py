@@ -1,0 +1,110 @@
+"""What a saved notebook keeps. It reads with no kernel, no trust and no network.
+
+An untrusted page loses scripts, style sheets and inline SVG, but keeps an image in a data URI.
+"""
+
+from __future__ import annotations
+
+from base64 import b64encode
+from dataclasses import replace
+from html import escape
+
+from alloy_kernel.display.metamodel import metamodel_svg, metamodel_text
+from alloy_kernel.display.scene import Scene
+from alloy_kernel.display.svg import scene_svg
+from alloy_kernel.display.viewer import Viewer
+from alloy_kernel.notebook.outputs import Metamodel, Note
+from alloy_kernel.notebook.stepper import Stepper
+from alloy_kernel.widgets.heading import TONE_COLOURS, heading_of, noun_for
+
+_FILM_BYTES = 56_000  # of SVG: base64 adds a third
+_LARGEST_COPY = 20_000
+_PRE = "white-space: pre-wrap; margin: 4px 0; padding: 0; border: none; background: none"
+
+
+def note_bundle(note: Note) -> dict[str, str]:
+    if note.tone == "plain":
+        return {"text/plain": note.text}
+    html = _barred(_preformatted(note.text), TONE_COLOURS[note.tone])
+    return {"text/plain": note.text, "text/html": _page(html)}
+
+
+def metamodel_bundle(metamodel: Metamodel) -> dict[str, str]:
+    svg = metamodel_svg(metamodel.module, metamodel.theme)
+    html = _page(_image(svg, "The signatures and their fields"))
+    return {"text/plain": metamodel_text(metamodel.module), "text/html": html, "image/svg+xml": svg}
+
+
+def verdict_bundle(stepper: Stepper, viewer: Viewer | None) -> dict[str, str]:
+    heading = heading_of(stepper)
+    title = f"<b>{escape(heading['verdict'])}</b>"
+    if heading["command"]:
+        title += f" &nbsp;{escape(heading['command'])}"
+    if stepper.index:
+        title += f" ({noun_for(stepper)} {stepper.index + 1})"
+    remarks = "".join(f"<br><small>{escape(remark)}</small>" for remark in heading["remarks"])
+    parts = [_barred(title + remarks, heading["colour"])]
+    bundle = {"text/plain": stepper.text()}
+    if heading["explanation"]:
+        parts.append(_preformatted(heading["explanation"]))
+    if viewer:
+        shown = shown_svg(viewer, viewer.marked(viewer.position))
+        parts.append(_film(viewer, shown))
+        if len(shown) <= _LARGEST_COPY:  # for converters that take no HTML
+            bundle["image/svg+xml"] = shown
+    if heading["facts"]:
+        facts = _preformatted("\n".join(f"{cell}: {text}" for cell, text in heading["facts"]))
+        summary = f"<summary><small>Facts in force ({len(heading['facts'])})</small></summary>"
+        parts.append(f"<details>{summary}{facts}</details>")
+    return bundle | {"text/html": _page("".join(parts))}
+
+
+def shown_svg(viewer: Viewer, scene: Scene) -> str:
+    """The stop that the viewer is at."""
+    caption = viewer.caption(viewer.position)
+    return scene_svg(viewer.with_legend(scene), viewer.layout, caption, viewer.extent)
+
+
+def _film(viewer: Viewer, shown: str) -> str:
+    """The stop now shown, and as many of those around it as fit."""
+    count, area = len(viewer.frames), viewer.extent
+    films = {viewer.position: shown}
+    room = _FILM_BYTES - len(shown)
+    for position in sorted(range(count), key=lambda each: abs(each - viewer.position))[1:]:
+        if room < len(shown):
+            break
+        scene = replace(viewer.marked(position), legend=())
+        films[position] = scene_svg(scene, viewer.layout, viewer.caption(position), area)
+        room -= len(films[position])
+    html = " ".join(
+        _image(films[at], viewer.caption(at) or "The instance as a graph", framed=count > 1)
+        for at in sorted(films)
+    )
+    notes = [f"{len(films)} of {count} states are drawn."] if len(films) < count else []
+    if viewer.is_temporal:
+        action = f" ({viewer.actions[-1]})" if viewer.actions[-1] else ""
+        notes.append(f"State {count - 1} goes on to state {viewer.trace.loop}{action}, for ever.")
+    return f"<div>{html}</div>" + "".join(
+        f"<div><small>{escape(each)}</small></div>" for each in notes
+    )
+
+
+def _image(svg: str, description: str, *, framed: bool = False) -> str:
+    data = b64encode(svg.encode()).decode()
+    style = "display: inline-block; vertical-align: top; max-width: 100%; margin: 4px 0"
+    frame = "; border: 1px solid #999999" if framed else ""
+    source = f"data:image/svg+xml;base64,{data}"
+    return f'<img alt="{escape(description)}" style="{style}{frame}" src="{source}">'
+
+
+def _barred(html: str, colour: str) -> str:
+    return f'<div style="border-left: 4px solid {colour}; padding: 2px 10px">{html}</div>'
+
+
+def _preformatted(text: str) -> str:
+    return f'<pre style="{_PRE}">{escape(text)}</pre>'
+
+
+def _page(html: str) -> str:
+    # MathJax would read `A$0 -> A$1` as a formula.
+    return f'<div class="alloy-still mathjax_ignore tex2jax_ignore">{html}</div>'

@@ -1,0 +1,136 @@
+"""All that the live stepper shows, as plain data for the browser."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from alloy_kernel.display.drawing import swatch_marks
+from alloy_kernel.display.scene import Scene, light_up, mark_changes
+from alloy_kernel.display.tables import tables
+from alloy_kernel.display.text import is_internal
+from alloy_kernel.display.typeset import FONT
+from alloy_kernel.display.viewer import Viewer
+from alloy_kernel.instances.trace import Tuples
+from alloy_kernel.notebook.stepper import Stepper
+from alloy_kernel.widgets.heading import heading_of, noun_for
+
+Message = dict[str, Any]
+_MOST_GONE = 8
+
+
+class Answer(NamedTuple):
+    """What the evaluator box says, and the tuples that it lights."""
+
+    text: str
+    rows: Tuples
+    failed: bool = False
+
+
+def view_of(
+    stepper: Stepper, viewer: Viewer, answer: Answer | None, status: str, paired: bool
+) -> Message:
+    area, before = viewer.extent, viewer.before(viewer.position)
+    total = f" of {len(stepper.shown)}" if stepper.is_exhausted else ""
+    return {
+        "heading": heading_of(stepper),
+        "counter": f"{noun_for(stepper).capitalize()} {stepper.index + 1}{total}",
+        "hasPrevious": stepper.index > 0,
+        "hasNext": not stepper.is_exhausted or stepper.index + 1 < len(stepper.shown),
+        "isStale": stepper.is_stale,
+        "isTemporal": viewer.is_temporal,
+        "status": status,
+        "timeline": _timeline(viewer, paired),
+        "projections": list(_projections(viewer)),
+        "font": FONT,
+        "area": [area.centre.real, area.centre.imag, area.size.real, area.size.imag],
+        "panes": list(_panes(viewer, answer, paired)),
+        "legend": [
+            {"key": each.key, "text": each.text, "hidden": each.hidden, "marks": swatch_marks(each)}
+            for each in viewer.with_legend(viewer.frame.scene).legend
+        ],
+        "gone": _gone(viewer),
+        "tables": tables(viewer.frame.snapshot, before.snapshot if before else None),
+        "answer": answer and {"text": answer.text, "failed": answer.failed},
+    }
+
+
+def shown_scene(viewer: Viewer, answer: Answer | None, paired: bool) -> Scene:
+    """Beside the next state, which carries the changes, this one is plain."""
+    scene = viewer.frame.scene if paired else viewer.marked(viewer.position)
+    return light_up(scene, answer.rows) if answer else scene
+
+
+def _panes(viewer: Viewer, answer: Answer | None, paired: bool) -> Iterator[Message]:
+    position = viewer.position
+    yield _pane(viewer, shown_scene(viewer, answer, paired), viewer.caption(position))
+    if paired and (following := viewer.step(position)):
+        yield _pane(viewer, following, viewer.caption(position + 1))
+
+
+def _pane(viewer: Viewer, scene: Scene, caption: str) -> Message:
+    # pyvis takes a third of a second to import: only a browser that asks waits for it.
+    from alloy_kernel.display.network import scene_network
+
+    network = scene_network(scene, viewer.layout)
+    return {"caption": caption, "nodes": network.nodes, "edges": network.edges}
+
+
+def _timeline(viewer: Viewer, paired: bool) -> Message | None:
+    if not (viewer.is_temporal or viewer.clock):
+        return None
+    stops = [
+        {
+            "name": frame.snapshot.title(frame.snapshot.chosen[viewer.clock])
+            if viewer.clock
+            else str(at),
+            "tags": frame.tags if viewer.clock else (),
+            "action": action,
+        }
+        for at, (frame, action) in enumerate(zip(viewer.frames, viewer.actions, strict=True))
+    ]
+    return {
+        "stops": stops,
+        "position": viewer.position,
+        "following": viewer.successor(viewer.position),
+        "loop": viewer.trace.loop if viewer.is_temporal else None,
+        "paired": paired,
+    }
+
+
+def _projections(viewer: Viewer) -> Iterator[Message]:
+    """Each signature that can be projected over, and its atoms if it is."""
+    snapshot = viewer.frame.snapshot
+    for sig in viewer.trace.module.sigs:
+        if sig.parent or sig.subset_of or is_internal(sig) or sig.multiplicity == "one":
+            continue
+        atoms = viewer.options.get(sig, []) if sig is not viewer.clock else []
+        yield {
+            "sig": sig.name,
+            "projected": sig in viewer.looks.projected,
+            "atoms": [snapshot.title(atom) for atom in atoms],
+            "index": atoms.index(snapshot.chosen[sig]) if atoms else None,
+        }
+
+
+def _gone(viewer: Viewer) -> str:
+    """What the last instance had. Ghosts of it would pass for part of this one."""
+    if viewer.position or viewer.baseline is None:
+        return ""
+    scene = mark_changes(viewer.baseline.scene, viewer.frame.scene, ghosts=True)
+    titles = {node.id: node.title for node in scene.nodes}
+    gone = [node.title for node in scene.nodes if node.change == "removed"]
+    gone += (
+        f"{label.text} from {titles[edge.source]} to {titles[edge.target]}"
+        for edge in scene.edges
+        for label in edge.labels
+        if "removed" in (edge.change, label.change)
+    )
+    gone += (
+        f"{label.text} at {node.title}"
+        for node in scene.nodes
+        for label in (*node.badges, *node.lines)
+        if label.change == "removed" and not label.strong
+    )
+    more = f"; and {len(gone) - _MOST_GONE} more" if gone[_MOST_GONE:] else ""
+    return "; ".join(gone[:_MOST_GONE]) + more
