@@ -93,6 +93,7 @@ class Var:
     name: str
     span: Span
     type: Type
+    holds_many: bool = False  # only a hint, for warnings
 
 
 @dataclass(frozen=True, eq=False, slots=True)

@@ -202,7 +202,11 @@ def assertion(span: Span, title: Name | None, body: Expr) -> tree.Assertion:
 
 
 def predicate(
-    span: Span, private: Flag, callee: tuple[Name | None, Name], decls: list[Decl] | None, body: Expr
+    span: Span,
+    private: Flag,
+    callee: tuple[Name | None, Name],
+    decls: list[Decl] | None,
+    body: Expr,
 ) -> tree.Function:
     return function(span, private, callee, decls, None, body)
 

@@ -26,7 +26,8 @@ def parse_module(source: Source) -> tree.File:
 def parse_leniently(source: Source) -> tree.File:
     """A paragraph with a syntax error is kept as `Broken`, so that the others can be checked."""
     parts = _read(source, _tokens(source), ())
-    header = parts[0] if parts and isinstance(parts[0], tree.Header) else None
+    first = next((part for part in parts if not isinstance(part, tree.Open)), None)
+    header = first if isinstance(first, tree.Header) else None
     paragraphs = (
         _misplaced(part) if isinstance(part, tree.Header) else part
         for part in parts

@@ -1,0 +1,176 @@
+"""Type checking of expressions: the walk over the syntax tree, and the variables in scope."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, cast
+
+from alloy_kernel.diagnostics import AlloyError, Span
+from alloy_kernel.semantics import binders, lints, operators, references, typed, types
+from alloy_kernel.semantics.context import Context
+from alloy_kernel.semantics.drafts import Draft, already_reported, both, each, settled
+from alloy_kernel.semantics.typed import FORMULA, INTEGER, Expr, Type
+from alloy_kernel.syntax import tree
+from alloy_kernel.syntax.lexer import TEMPORAL_INFIXES, TEMPORAL_PREFIXES
+
+_CONNECTIVES = TEMPORAL_INFIXES | {"implies", "iff"}
+_ORDERINGS = frozenset({"<", "<=", ">", ">="})
+_ARITHMETIC = frozenset({"fun/add", "fun/sub", "fun/mul", "fun/div", "fun/rem", "<<", ">>", ">>>"})
+_SEQ_INDICES = Type(((typed.SEQ_INT,),))
+
+
+class Checker(Context):
+    def draft(self, node: tree.Expr) -> Draft:
+        with self.effort.descend(node.span):
+            return _RULES[type(node)](self, node)
+
+
+def _number(cx: Context, node: tree.Number) -> Draft:
+    return settled(typed.Number(node.span, INTEGER, node.value))
+
+
+def _text(cx: Context, node: tree.Text) -> Draft:
+    return settled(typed.Text(node.span, Type(((typed.STRING,),)), f'"{node.value}"'))
+
+
+def _formulas(cx: Context, operator: str, operands: Sequence[tree.Expr]) -> list[Expr]:
+    """If every operand is a set, the operator is at fault, which is said once."""
+    drafts: list[Draft] = []
+
+    def check(operand: tree.Expr) -> Expr:
+        drafts.append(cx.draft(operand))
+        return operators.as_formula(drafts[-1], cx.warnings)
+
+    try:
+        return each(check, operands)
+    except AlloyError:
+        if len(drafts) == len(operands) and all(() not in draft.products for draft in drafts):
+            operators.as_formula(drafts[0], cx.warnings, operator)
+        raise
+
+
+def _unary(cx: Context, node: tree.Unary) -> Draft:
+    span, op, operand = node
+    if op == "not" or op in TEMPORAL_PREFIXES:
+        return settled(typed.Unary(span, FORMULA, cast(Any, op), *_formulas(cx, op, [operand])))
+    if op in operators.RESULT_OF_PREFIX:
+        if unprimed := references.prime_outside(cx, node):
+            return cx.draft(unprimed)
+        return operators.prefix(span, op, cx.draft(operand))
+    inner = cx.draft(operand)
+    match op:
+        case "'":
+            return references.primed(cx, span, inner)
+        case "set":
+            return operators.sized(span, op, inner)
+        case "seq":
+            indices = settled(typed.Name(span, _SEQ_INDICES, typed.SEQ_INT))
+            return operators.arrow(span, indices, inner, ("set", "lone"), is_seq=True)
+        case "int" | "sum":
+            return settled(operators.integer_sum(span, inner, cx.warnings))
+    value = operators.as_set(operators.plain(inner), op, cx.warnings)
+    return settled(typed.Unary(span, INTEGER if op == "#" else FORMULA, cast(Any, op), value))
+
+
+def _binary(cx: Context, node: tree.Binary) -> Draft:
+    span, op, left, right = node
+    if op == ".":
+        return references.draft(cx, node)
+    if op in operators.RESULT_OF:
+        return operators.binary(span, op, *each(cx.draft, (left, right)))
+    if op in _CONNECTIVES:
+        return settled(typed.Binary(span, FORMULA, cast(Any, op), *_formulas(cx, op, node[2:])))
+    if op in _ARITHMETIC:
+        name = cast(Any, op.removeprefix("fun/"))
+        return settled(typed.Binary(span, INTEGER, name, *_numbers(cx, op, left, right)))
+    if op == ";":
+        return settled(_sequence(cx, node))
+    test = _comparison(cx, node, op.removeprefix("!"))
+    return settled(typed.Unary(span, FORMULA, "not", test) if op.startswith("!") else test)
+
+
+def _numbers(cx: Context, op: str, *operands: tree.Expr) -> list[Expr]:
+    return each(lambda operand: operators.as_number(cx.draft(operand), op, cx.warnings), operands)
+
+
+def _comparison(cx: Context, node: tree.Binary, op: str) -> Expr:
+    span, written, left, right = node
+    if op in _ORDERINGS:
+        return typed.Binary(span, FORMULA, cast(Any, op), *_numbers(cx, op, left, right))
+    if written == "in":
+        sides = both(lambda: cx.draft(left), lambda: binders.bound_draft(cx, right))
+        return operators.comparison(span, op, *sides, cx.warnings)
+    a, b = each(cx.draft, (left, right))
+    return operators.comparison(span, op, a, operators.plain(b), cx.warnings)
+
+
+def _sequence(cx: Context, node: tree.Binary) -> Expr:
+    now, then = _formulas(cx, ";", (node.left, node.right))
+    if not cx.namespace.world.is_mutable:
+        place = node.span.source.text.find(";", node.left.span.end)
+        cx.warnings.append(lints.semicolon(Span(node.span.source, place, place + 1)))
+    later = typed.Unary(node.right.span, FORMULA, "after", then)
+    return typed.Nary(node.span, FORMULA, "and", (now, later))
+
+
+def _chain(cx: Context, node: tree.Chain) -> Draft:
+    if node.op == "+":
+        return operators.union(node.span, each(cx.draft, node.operands))
+    operands = _formulas(cx, node.op, node.operands)
+    return settled(typed.Nary(node.span, FORMULA, node.op, tuple(operands)))
+
+
+def _block(cx: Context, node: tree.Block) -> Draft:
+    if len(node.items) == 1:
+        return cx.draft(node.items[0])
+    previous: Span | None = None
+    is_line_broken = False
+
+    def check(item: tree.Expr) -> Expr:
+        """What follows a fault on its line, like the `x` of `return x`, is a part of the fault."""
+        nonlocal previous, is_line_broken
+        text, before, previous = item.span.source.text, previous, item.span
+        is_same_line = before is not None and text.find("\n", before.end, item.span.start) < 0
+        if is_same_line and is_line_broken:
+            raise already_reported()
+        is_line_broken = True
+        formula = cx.formula(item)
+        is_line_broken = False
+        if before and is_same_line:
+            cx.warnings.append(lints.same_line(before, item.span))
+        return formula
+
+    return settled(typed.Nary(node.span, FORMULA, "and", tuple(each(check, node.items))))
+
+
+def _arrow(cx: Context, node: tree.Arrow) -> Draft:
+    left, right = each(cx.draft, (node.left, node.right))
+    return operators.arrow(
+        node.span, left, right, (node.left_multiplicity, node.right_multiplicity)
+    )
+
+
+def _conditional(cx: Context, node: tree.Conditional) -> Draft:
+    condition, (then, otherwise) = both(
+        lambda: cx.formula(node.condition), lambda: each(cx.draft, (node.then, node.otherwise))
+    )
+    draft = operators.conditional(node.span, condition, then, otherwise)
+    return (
+        settled(draft.settle(types.TRUTH, cx.warnings)) if draft.products == types.TRUTH else draft
+    )
+
+
+_RULES: dict[type, Callable[[Context, Any], Draft]] = {
+    tree.Name: references.draft,
+    tree.Box: references.draft,
+    tree.Number: _number,
+    tree.Text: _text,
+    tree.Unary: _unary,
+    tree.Binary: _binary,
+    tree.Chain: _chain,
+    tree.Block: _block,
+    tree.Arrow: _arrow,
+    tree.Conditional: _conditional,
+    tree.Let: binders.let,
+    tree.Quantified: binders.quantified,
+}

@@ -1,0 +1,221 @@
+"""Opening modules: finding their files, naming them, and giving them their arguments."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from alloy_kernel.diagnostics import BUILT_IN, AlloyError, Diagnostic, Source, Span
+from alloy_kernel.semantics.context import Exhausted
+from alloy_kernel.semantics.namespaces import Namespace
+from alloy_kernel.semantics.signatures import Signatures
+from alloy_kernel.semantics.typed import NONE, Sig
+from alloy_kernel.semantics.unknown_names import find_sig
+from alloy_kernel.semantics.wording import counted
+from alloy_kernel.syntax import tree
+from alloy_kernel.syntax.files import read_source
+from alloy_kernel.syntax.parser import parse_leniently
+
+MAX_MODULES = 1000
+
+_PACKAGE = Path(__file__).parent
+
+
+class _Request(NamedTuple):
+    opener: Namespace
+    alias: str
+    paragraph: tree.Open
+    files_above: tuple[str, ...]
+
+
+class Opener:
+    """Opens breadth first, so that a module which is opened twice gets its shortest name."""
+
+    def __init__(self, signatures: Signatures) -> None:
+        self.exact: list[tuple[Sig, Span]] = []
+        self._signatures = signatures
+        self._instances: dict[tuple[str, tuple[Sig, ...]], Namespace] = {}
+        self._files: dict[tuple[Path, str, str], tree.File] = {}
+
+    def open_all(self, root: Namespace, path: Path | None) -> None:
+        world = root.world
+        self._signatures.declare(root)
+        for name, exact in root.header.parameters if root.header else ():
+            with world:
+                sig = self._signatures.declare_parameter(root, name)
+                self.exact += [(sig, name.span)] * exact
+        waiting = list(_requests(root, (os.path.realpath(path),) if path else ()))
+        while waiting:
+            for namespace in world.namespaces:
+                namespace.forget_nameable()
+            # An argument may be a signature of a module that is still to be opened.
+            is_ready = [_has_arguments(request) for request in waiting]
+            is_ready = is_ready if any(is_ready) else [True] * len(waiting)
+            batch = list(zip(waiting, is_ready, strict=True))
+            waiting = [request for request, ready in batch if not ready]
+            waiting += self._open_batch([request for request, ready in batch if ready])
+        for namespace in world.namespaces:
+            namespace.forget_nameable()
+
+    def _open_batch(self, requests: list[_Request]) -> list[_Request]:
+        following: list[_Request] = []
+        failed = []
+        for request in requests:
+            try:
+                following += self._open(request)
+            except AlloyError as error:
+                request.opener.world.errors += error.diagnostics
+                failed.append(request.opener.world)
+        for world in failed:
+            world.lacks_a_module = True
+        return following
+
+    def _open(self, request: _Request) -> list[_Request]:
+        opener, alias, paragraph, above = request
+        file = self._file(opener, paragraph.path)
+        assert file.source.path
+        identity = os.path.realpath(file.source.path)
+        if identity in above:
+            message = (
+                f"The module `{paragraph.path.text}` opens itself, directly or through others."
+            )
+            raise AlloyError.at("open", paragraph.span, message)
+        parameters = file.header.parameters if file.header else ()
+        arguments = _arguments(opener, paragraph, len(parameters))
+        following: list[_Request] = []
+        namespace = self._instances.get((identity, arguments))
+        if namespace is None:
+            namespace = self._instances[identity, arguments] = _instance(request, file)
+            for (name, exact), sig in zip(parameters, arguments, strict=True):
+                namespace.parameters[name.text] = sig
+                self.exact += [(sig, paragraph.span)] * exact
+            self._signatures.declare(namespace)
+            following += _requests(namespace, (*above, identity))
+        opener.open(alias, namespace, paragraph.is_private)
+        return following
+
+    def _file(self, opener: Namespace, name: tree.Name) -> tree.File:
+        """Beside the file that holds the `open`, which in a notebook may be a loaded one."""
+        written_in, header = name.span.source, opener.header
+        folder = written_in.path.absolute().parent if written_in.path else opener.folder
+        own_name = header.name.text if header and header.span.source is written_in else ""
+        key = (folder, own_name, name.text)
+        if key not in self._files:
+            self._files[key] = _find_file(folder, own_name, name)
+        return self._files[key]
+
+
+def _instance(request: _Request, file: tree.File) -> Namespace:
+    opener = request.opener
+    if len(opener.world.namespaces) >= MAX_MODULES:
+        message = f"This model opens more than the limit of {MAX_MODULES:,} modules."
+        raise Exhausted(AlloyError.at("too-large", request.paragraph.span, message))
+    assert file.source.path
+    prefix, folder = f"{opener.prefix}{request.alias}/", file.source.path.parent
+    namespace = Namespace(opener.world, prefix, folder, file.header, file.paragraphs)
+    namespace.source, namespace.is_library = file.source, folder == _PACKAGE / "util"
+    return namespace
+
+
+def _has_arguments(request: _Request) -> bool:
+    return all(request.opener.find_sigs(name.text) for name in request.paragraph.arguments)
+
+
+def _arguments(opener: Namespace, paragraph: tree.Open, count: int) -> tuple[Sig, ...]:
+    if len(paragraph.arguments) != count:
+        name, given = paragraph.path.text, len(paragraph.arguments) or "none"
+        message = f"`{name}` takes {counted(count, 'signature')}, but is given {given}."
+        example = f"[{', '.join('ABCDEFGH'[:count])}]" if count else ""
+        raise AlloyError.at("open", paragraph.span, message, f"Write `open {name}{example}`.")
+    arguments = tuple(find_sig(opener, name) for name in paragraph.arguments)
+    if NONE in arguments:
+        raise AlloyError.at("open", paragraph.span, "A module cannot be opened on `none`.")
+    return arguments
+
+
+def _requests(namespace: Namespace, above: tuple[str, ...]) -> Iterator[_Request]:
+    """An open with no alias is known by its file's name, if that is free, or else by a number."""
+    numbered: dict[str, tree.Open] = {}
+    for paragraph in _opens(namespace):
+        path = paragraph.path.text
+        is_simple = "/" not in path and not paragraph.arguments
+        default = path if is_simple else f"open${len(numbered) + 1}"
+        alias = paragraph.names[0].text if paragraph.names else default
+        if _written(numbered.setdefault(alias, paragraph)) != _written(paragraph):
+            message = f"Another module is already opened as `{alias}`."
+            namespace.world.errors.append(Diagnostic("open", paragraph.span, message))
+    taken = set(numbered)
+    for alias, paragraph in numbered.items():
+        last = paragraph.path.text.rpartition("/")[2]
+        chosen = last if "$" in alias and last not in taken else alias
+        taken.add(chosen)
+        yield _Request(namespace, chosen, paragraph, above)
+
+
+def _written(paragraph: tree.Open) -> list[str]:
+    return [name.text for name in (paragraph.path, *paragraph.arguments)]
+
+
+def _opens(namespace: Namespace) -> Iterator[tree.Open]:
+    """Those written, and those that every module, an enumeration and `seq` bring with them."""
+    if not (namespace.header and namespace.header.name.text == "util/integer"):
+        yield _implicit(BUILT_IN, "util/integer", alias="integer")
+    has_seq = False
+    for paragraph in namespace.paragraphs:
+        if isinstance(paragraph, tree.Open):
+            yield paragraph
+        elif isinstance(paragraph, tree.Enum):
+            own = paragraph.names[0]
+            yield _implicit(paragraph.span, "util/ordering", own._replace(text=f"this/{own.text}"))
+        elif paragraph.uses_seq and not has_seq:
+            has_seq = True
+            if not (namespace.header and namespace.header.name.text == "util/sequniv"):
+                yield _implicit(paragraph.span, "util/sequniv", alias="seq")
+
+
+def _implicit(span: Span, path: str, *arguments: tree.Name, alias: str | None = None) -> tree.Open:
+    names = (tree.Name(span, alias),) if alias else ()
+    return tree.Open(span, names, tree.Name(span, path), arguments, False)
+
+
+def _find_file(folder: Path, opener_name: str, name: tree.Name) -> tree.File:
+    """A file is read on every load, and parsed again only if its text has changed."""
+    for stem in dict.fromkeys(
+        (_by_module_name(folder, opener_name, name.text), folder / name.text)
+    ):
+        for path in (Path(f"{stem}.als"), Path(f"{stem}.md")):
+            if os.path.isfile(path) and not path.is_relative_to(_PACKAGE):
+                source = read_source(path)
+                return _parsed(source.name, source.text, path)
+    if name.text in _library_names():
+        return _library(name.text)
+    message = f"The module `{name.text}` cannot be found: there is no {name.text}.als in {folder}."
+    fix = "The library has " + ", ".join(f"`{each}`" for each in _library_names()) + "."
+    raise AlloyError.at("open", name.span, message, fix if name.text.startswith("util") else None)
+
+
+def _by_module_name(folder: Path, opener_name: str, name: str) -> Path:
+    """`module a/b/c` says that its file is two folders below the root of the names it opens."""
+    own, wanted = opener_name.split("/")[:-1], name.split("/")
+    while own and len(wanted) > 1 and own[0] == wanted[0]:
+        del own[0], wanted[0]
+    return Path(os.path.normpath(folder.joinpath(*[".."] * len(own), *wanted)))
+
+
+@cache
+def _library_names() -> list[str]:
+    return sorted(f"util/{path.stem}" for path in (_PACKAGE / "util").glob("*.als"))
+
+
+@cache
+def _library(name: str) -> tree.File:
+    source = read_source(_PACKAGE / f"{name}.als")
+    return parse_leniently(Source(f"{name}.als", source.text, source.path))
+
+
+@lru_cache(maxsize=64)
+def _parsed(name: str, text: str, path: Path) -> tree.File:
+    return parse_leniently(Source(name, text, path))

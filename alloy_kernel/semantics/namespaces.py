@@ -1,0 +1,162 @@
+"""What a name means in a module: its own declarations, its parameters, and what it opens."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from types import TracebackType
+from typing import NamedTuple
+
+from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source
+from alloy_kernel.semantics.typed import (
+    INT,
+    NONE,
+    SEQ_INT,
+    STRING,
+    UNIV,
+    Claim,
+    Field,
+    Function,
+    Sig,
+)
+from alloy_kernel.syntax import tree
+
+BUILT_IN_SIGS = {sig.name: sig for sig in (UNIV, NONE, INT, SEQ_INT, STRING)}
+
+Meaning = Sig | Field | Function | Claim | tree.Macro
+
+
+class Entry(NamedTuple):
+    meaning: Meaning
+    owner: Namespace
+    is_private: bool
+
+
+class World:
+    """All the modules of one model, and what has been found wrong with them."""
+
+    def __init__(self) -> None:
+        self.namespaces: list[Namespace] = []
+        self.entries: defaultdict[str, list[Entry]] = defaultdict(list)
+        self.errors: list[Diagnostic] = []
+        self.broken_names: set[str] = set()  # their uses fail without a further message
+        self.broken_assertions: set[str] = set()
+        self.lacks_a_module = False
+        self.meta_atoms: list[Sig] = []
+        self.is_mutable = False
+        self.unknown_count = 0
+
+    def __enter__(self) -> None:
+        """`with world:` records an `AlloyError`, and goes on after the block."""
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> bool:
+        if isinstance(error, AlloyError):
+            self.errors += error.diagnostics
+        return isinstance(error, AlloyError)
+
+
+class Opened(NamedTuple):
+    namespace: Namespace
+    is_private: bool
+
+
+class Namespace:
+    """One module with one choice of its parameters. `prefix` is "" for the root, or like "so/"."""
+
+    def __init__(
+        self,
+        world: World,
+        prefix: str,
+        folder: Path,
+        header: tree.Header | None,
+        paragraphs: Sequence[tree.Paragraph],
+    ) -> None:
+        self.world = world
+        self.prefix = prefix
+        self.folder = folder
+        self.header = header
+        self.paragraphs = paragraphs
+        self.source: Source | None = None  # of an opened module
+        self.is_library = False
+        self.warnings: list[Diagnostic] = []
+        self.parameters: dict[str, Sig] = {}
+        self.sigs: dict[str, Sig] = {}
+        self.opened: dict[str, Opened] = {}
+        self._nameable: set[Namespace] | None = None
+        world.namespaces.append(self)
+
+    def declare(self, name: str, meaning: Meaning, is_private: bool = False) -> None:
+        self.world.entries[name].append(Entry(meaning, self, is_private))
+        if isinstance(meaning, Sig):
+            self.sigs[name] = meaning
+
+    def open(self, alias: str, namespace: Namespace, is_private: bool) -> None:
+        self.opened[alias] = Opened(namespace, is_private)
+
+    def forget_nameable(self) -> None:
+        """To be called once modules have been opened since the last lookup."""
+        self._nameable = None
+
+    def own(self, name: str, kinds: type | tuple[type, ...]) -> list[Entry]:
+        entries = self.world.entries.get(name, ())
+        return [each for each in entries if each.owner is self and isinstance(each.meaning, kinds)]
+
+    def lookup(self, name: str, kinds: type | tuple[type, ...]) -> list[Entry]:
+        """A qualified name prefers the module that it names to those which that one opens."""
+        home: Namespace | None = self
+        is_qualified = "/" in name
+        if is_qualified:
+            home, name = self._follow(name)
+        if home is None:
+            return []
+        nameable = home._nameable or home._find_nameable()
+        found = [
+            entry
+            for entry in self.world.entries.get(name, ())
+            if entry.owner in nameable
+            and isinstance(entry.meaning, kinds)
+            and (entry.owner is self or not entry.is_private)
+        ]
+        if is_qualified:
+            found = [entry for entry in found if not isinstance(entry.meaning, Field)] or found
+            found = [entry for entry in found if entry.owner is home] or found
+        parameter = self.parameters.get(name) if home is self else None
+        if isinstance(parameter, kinds) and all(each.meaning is not parameter for each in found):
+            found.append(Entry(self.parameters[name], self, True))
+        return found
+
+    def find_sigs(self, name: str) -> list[Sig]:
+        if name in BUILT_IN_SIGS:
+            return [BUILT_IN_SIGS[name]]
+        return [entry.meaning for entry in self.lookup(name, Sig) if isinstance(entry.meaning, Sig)]
+
+    def visible(self) -> Iterator[tuple[str, Entry]]:
+        """Every name that needs no qualifier here."""
+        nameable = self._nameable or self._find_nameable()
+        for name, entries in self.world.entries.items():
+            for entry in entries:
+                if entry.owner is self or (entry.owner in nameable and not entry.is_private):
+                    yield name, entry
+
+    def _follow(self, qualified: str) -> tuple[Namespace | None, str]:
+        *aliases, name = qualified.removeprefix("this/").split("/")
+        home = self
+        for alias in aliases:
+            opened = home.opened.get(alias)
+            if opened is None or (opened.is_private and home is not self):
+                return None, name
+            home = opened.namespace
+        return home, name
+
+    def _find_nameable(self) -> set[Namespace]:
+        self._nameable = {self}
+        frontier = [opened.namespace for opened in self.opened.values()]
+        while frontier:
+            namespace = frontier.pop()
+            if namespace not in self._nameable:
+                self._nameable.add(namespace)
+                frontier += [o.namespace for o in namespace.opened.values() if not o.is_private]
+        return self._nameable

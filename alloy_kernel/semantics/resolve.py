@@ -1,0 +1,132 @@
+"""The entry to semantics: syntax to a typed `Module`, and later commands and expressions in it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from alloy_kernel.diagnostics import BUILT_IN, AlloyError, Diagnostic, Source, Span
+from alloy_kernel.semantics.assembly import Assembly
+from alloy_kernel.semantics.commands import check_command
+from alloy_kernel.semantics.context import Exhausted
+from alloy_kernel.semantics.expressions import Checker
+from alloy_kernel.semantics.namespaces import Meaning, Namespace, World
+from alloy_kernel.semantics.typed import Command, Expr, Module, Var
+from alloy_kernel.semantics.wording import counted
+from alloy_kernel.syntax import tree
+from alloy_kernel.syntax.parser import parse_expression, parse_leniently, parse_module
+from alloy_kernel.syntax.skim import skim
+
+
+def resolve_source(source: Source) -> Module:
+    """What it opens is looked for beside its file, or else in the working directory."""
+    _, header, paragraphs = parse_leniently(source)
+    return _resolve(Namespace(World(), "", Path.cwd(), header, paragraphs), Span(source, 0, 0))
+
+
+def resolve_paragraphs(
+    paragraphs: Iterable[tree.Paragraph], folder: Path, header: tree.Header | None = None
+) -> Module:
+    """One module of paragraphs from any number of sources."""
+    return _resolve(Namespace(World(), "", folder.absolute(), header, list(paragraphs)), BUILT_IN)
+
+
+def resolve_command(
+    module: Module, command: tree.Command, warnings: list[Diagnostic] | None = None
+) -> Command:
+    """A command that is no part of the module. Its warnings are added to `warnings`."""
+    root: Namespace = module.namespace
+    number = 1 + sum(isinstance(paragraph, tree.Command) for paragraph in root.paragraphs)
+    with _checking(root, warnings) as found:
+        return check_command(root, command, number, found)
+
+
+def find_command(module: Module, wanted: int | str) -> Command:
+    """By its index, its label (the first that has it), or the text of a new one."""
+    commands = module.commands
+    source = Source("command", str(wanted))
+    labelled = (command for command in commands if command.label == source.text)
+    if command := next(labelled, None):
+        return command
+    if source.text in map(str, range(len(commands))):
+        return commands[int(wanted)]
+    if isinstance(wanted, str) and skim(source).has_command:
+        return resolve_command(module, _only_command(source))
+    listing = ", ".join(f"{index} `{each.label}`" for index, each in enumerate(commands[:20]))
+    fix = f"The model has {counted(len(commands), 'command')}: {listing}."
+    span = Span(source, 0, len(source.text))
+    raise AlloyError.at("no-command", span, f"There is no command `{wanted}`.", fix)
+
+
+def resolve_expression(
+    module: Module,
+    source: Source,
+    extra: Mapping[str, Var] | None = None,
+    warnings: list[Diagnostic] | None = None,
+) -> Expr:
+    """A formula, a set or a number. `extra` gives further names, such as those of atoms."""
+    with _checking(module.namespace, warnings) as found:
+        return Checker(module.namespace, found, extra).value(parse_expression(source))
+
+
+def visible_names(module: Module) -> dict[str, list[Meaning]]:
+    """Each name that the root module can use, bare or after an alias, with its meanings."""
+    root: Namespace = module.namespace
+    aliases: dict[Namespace, list[str]] = {}
+    for alias, opened in root.opened.items():
+        aliases.setdefault(opened.namespace, []).extend([] if "$" in alias else [f"{alias}/"])
+    names: dict[str, list[Meaning]] = {}
+    for name, entry in root.visible():
+        for prefix in ("", *aliases.get(entry.owner, ())):
+            names.setdefault(prefix + name, []).append(entry.meaning)
+    return names
+
+
+def opened_sources(module: Module) -> list[Source]:
+    """The files that the module opens, as they were read. The library's are left out."""
+    root: Namespace = module.namespace
+    own = (space.source for space in root.world.namespaces if not space.is_library)
+    return list(dict.fromkeys(filter(None, own)))
+
+
+def _resolve(root: Namespace, whole: Span) -> Module:
+    world = root.world
+    try:
+        module = Assembly(root).run(whole.source.path, whole)
+    except Exhausted as exhausted:
+        raise AlloyError(_in_order(root, [*world.errors, *exhausted.error.diagnostics])) from None
+    if world.errors:
+        raise AlloyError(_in_order(root, world.errors))
+    own = (space for space in world.namespaces if not space.is_library)
+    module.warnings = _in_order(root, [warning for space in own for warning in space.warnings])
+    return module
+
+
+@contextmanager
+def _checking(root: Namespace, warnings: list[Diagnostic] | None) -> Iterator[list[Diagnostic]]:
+    found: list[Diagnostic] = []
+    root.world.unknown_count = 0
+    try:
+        yield found
+    except Exhausted as exhausted:
+        raise exhausted.error from None
+    except AlloyError as error:
+        raise AlloyError(_in_order(root, error.diagnostics)) from None
+    if warnings is not None:
+        warnings += _in_order(root, found)
+
+
+def _in_order(root: Namespace, diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
+    """As they stand in the text, and each once, though a macro or `sig A, B` is checked twice."""
+    sources = [each.span.source for each in (*root.paragraphs, *diagnostics)]
+    ranks = {source: rank for rank, source in enumerate(dict.fromkeys(sources))}
+    return sorted(dict.fromkeys(diagnostics), key=lambda d: (ranks[d.span.source], d.span.start))
+
+
+def _only_command(source: Source) -> tree.Command:
+    match parse_module(source):
+        case tree.File(header=None, paragraphs=[tree.Command() as command]):
+            return command
+    message = "This must be one `run` or `check` command, and nothing else."
+    raise AlloyError.at("no-command", Span(source, 0, len(source.text)), message)
