@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from alloy_kernel.diagnostics import Span
-from alloy_kernel.instances.relations import EMPTY
 from alloy_kernel.instances.trace import Scopes, Tuples
 
 _LONGEST_SHIFT = 255
@@ -84,7 +83,7 @@ class WrappingArithmetic(Arithmetic):
         return (number + half) % (2 * half) - half
 
     def as_set(self, number: int, span: Span) -> Tuples:
-        return super().as_set(number, span) if self.atoms else EMPTY
+        return super().as_set(number, span) if self.atoms else frozenset()
 
     def apply(self, op: str, left: int, right: int, span: Span) -> int:
         return self.fit(super().apply(op, left, right, span))

@@ -30,6 +30,7 @@ from alloy_kernel.semantics.typed import (
     Quantified,
     Sig,
     Text,
+    Type,
     Var,
     children,
 )
@@ -137,10 +138,13 @@ def _outlasts(part: Code, whole: Code) -> bool:
 def _name(node: Name) -> Code:
     target, run = node.target, expressions.name(node, ())
     if isinstance(target, Var):
-        numeric = any(len(row) == 1 and row[0].is_builtin for row in target.type.products)
-        return Code(node, frozenset([target]), 0, 0, 1, run, numeric)
+        return Code(node, frozenset([target]), 0, 0, 1, run, _admits_numbers(target.type))
     traits = VARIES if target is UNIV or may_vary(target) else 0
     return Code(node, _NO_VARIABLES, traits | (OPEN if target in (UNIV, INT) else 0), 0, 1, run)
+
+
+def _admits_numbers(declared: Type) -> bool:
+    return any(len(row) == 1 and row[0].is_builtin for row in declared.products)
 
 
 def may_vary(relation: Sig | Field) -> bool:
@@ -190,7 +194,7 @@ def _let(node: Let, parts: list[Code]) -> Code:
 
 def _call(node: Call, arguments: list[Code], body: Code) -> Code:
     def build(node: Call, arguments: Sequence[Code]) -> Run:
-        run = body.run
+        run = body.run if _admits_numbers(node.type) else body.as_set()
         binders = [
             (variable, binder(argument, body))
             for variable, argument in zip(node.function.variables, arguments, strict=True)

@@ -30,13 +30,13 @@ from alloy_kernel.semantics.typed import (
 )
 
 
-class _Rule(NamedTuple):
+class Rule(NamedTuple):
     description: str
     span: Span
     formula: Expr
 
 
-_rules: WeakKeyDictionary[Module, list[_Rule]] = WeakKeyDictionary()
+_rules: WeakKeyDictionary[Module, list[Rule]] = WeakKeyDictionary()
 
 
 def confirm(trace: Trace, command: Command) -> None:
@@ -51,9 +51,7 @@ def violations(trace: Trace, command: Command | None = None) -> Iterator[str]:
     evaluator = Evaluator(trace)
     for sig in trace.module.sigs:
         yield from _broken_declarations(evaluator, sig)
-    if trace.module not in _rules:
-        _rules[trace.module] = list(_module_rules(trace.module))
-    for rule in _rules[trace.module]:
+    for rule in rules_of(trace.module):
         if evaluator.value(rule.formula) is not True:
             yield f"{rule.description} ({rule.span})"
     if command and not _satisfies(evaluator, command.formula, command.kind == "run", {}):
@@ -133,15 +131,22 @@ def _suits_owner(member: Field, state: State) -> bool:
     return apart and owners.issuperset([row[:1] for row in rows])
 
 
-def _module_rules(module: Module) -> Iterator[_Rule]:
+def rules_of(module: Module) -> list[Rule]:
+    """The fields' declarations and all the facts, each as a closed formula."""
+    if module not in _rules:
+        _rules[module] = list(_module_rules(module))
+    return _rules[module]
+
+
+def _module_rules(module: Module) -> Iterator[Rule]:
     for sig in module.sigs:
         for member in sig.fields:
             formula = _for_each_atom(sig, _declaration(member))
-            yield _Rule(f"the declaration of `{member.name}`", member.span, formula)
+            yield Rule(f"the declaration of `{member.name}`", member.span, formula)
         for fact in sig.facts:
-            yield _Rule(f"the fact appended to `{sig.name}`", fact.span, _for_each_atom(sig, fact))
+            yield Rule(f"the fact appended to `{sig.name}`", fact.span, _for_each_atom(sig, fact))
     for claim in module.facts:
-        yield _Rule(f"the fact `{claim.name}`" if claim.name else "a fact", claim.span, claim.body)
+        yield Rule(f"the fact `{claim.name}`" if claim.name else "a fact", claim.span, claim.body)
 
 
 def _declaration(member: Field) -> Expr:
