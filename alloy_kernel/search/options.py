@@ -26,6 +26,7 @@ class Options:
     ints: Ints = "exact"
     timeout: float | None = None  # seconds for the verdict, and again for each later instance
     progress: Callable[[Progress], None] | None = None  # called a few times a second
+    effort: int | None = None  # solver conflicts for each question: a limit that load cannot move
 
 
 class Undecided(Exception):

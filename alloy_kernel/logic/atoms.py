@@ -1,0 +1,163 @@
+"""Which atoms each signature may and must hold, and which atoms are interchangeable."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+
+from alloy_kernel.semantics import typed
+from alloy_kernel.semantics.typed import Field, Module, Sig
+
+
+@dataclass(frozen=True)
+class Order:
+    """`pred/totalOrder[elements, first, next]`, as an appended fact of the `one` sig `owner`."""
+
+    owner: Sig
+    fact: typed.Expr
+    elements: Sig
+    first: Field
+    next: Field
+
+
+def lineage(sig: Sig | None) -> Iterator[Sig]:
+    while sig is not None:
+        yield sig
+        sig = sig.parent
+
+
+def descendants(sig: Sig) -> Iterator[Sig]:
+    for child in sig.children:
+        yield child
+        yield from descendants(child)
+
+
+class Atoms:
+    """Atoms are numbered from 0. With `pooled`, none is set aside for any signature.
+
+    An ordered signature whose atoms are interchangeable is pinned: its order is by number.
+    """
+
+    def __init__(
+        self, module: Module, limits: Mapping[Sig, int], exact: frozenset[Sig], pooled: bool
+    ) -> None:
+        self._limits = limits
+        self._pooled = pooled
+        self._reserving = set() if pooled else set(exact)
+        self._spare: dict[Sig, list[int]] = {}
+        self.count = 0
+        self.lower: dict[Sig, list[int]] = {}
+        self.upper: dict[Sig, list[int]] = {}
+        self.pinned: list[Order] = []
+        self._unsliced: set[Sig] = set()
+        if not pooled:
+            self._pin(list(_orders(module)))
+        for sig in limits:
+            if sig.parent is None:
+                self._reserve(sig)
+                self._share(sig, [], exclusive=True)
+
+    def _pin(self, orders: list[Order]) -> None:
+        for order in orders:
+            sig = order.elements
+            below = set(descendants(sig))
+            if order.owner not in self._reserving or order.owner.parent is not None:
+                continue
+            if sig.is_enum and sig.children:
+                self.pinned.append(order)
+            elif (
+                sig in self._reserving
+                and self._limits[sig] > 0
+                and not any(other.elements in below | set(lineage(sig)) for other in self.pinned)
+                # A pinned order leaves the solver to place the `one` children: worth it for few.
+                and 2 * self._reserved_below(sig) <= self._limits[sig]
+            ):
+                self.pinned.append(order)
+                self._reserving -= below
+                self._unsliced |= below | {sig}
+
+    def _reserved_below(self, sig: Sig) -> int:
+        return sum(
+            self._limits[child] if child in self._reserving else self._reserved_below(child)
+            for child in sig.children
+        )
+
+    def _reserve(self, sig: Sig) -> list[int]:
+        lower = [atom for child in sig.children for atom in self._reserve(child)]
+        if sig in self._reserving or sig.parent is None:
+            fresh = list(range(self.count, self.count + self._limits[sig] - len(lower)))
+            self.count += len(fresh)
+            self._spare[sig] = fresh
+            if sig in self._reserving:
+                lower += fresh
+        self.lower[sig] = lower
+        return lower
+
+    def _room(self, sig: Sig) -> int:
+        return 0 if sig in self._spare else self._limits[sig] - len(self.lower[sig])
+
+    def _share(self, sig: Sig, offered: list[int], exclusive: bool) -> None:
+        """Offer a signature's spare atoms to its children: each its own, if they are enough."""
+        spare = self._spare.get(sig, offered)
+        exclusive = exclusive or sig in self._spare
+        self.upper[sig] = sorted({*self.lower[sig], *spare})
+        rooms = [self._room(child) for child in sig.children]
+        sliced = (
+            exclusive
+            and sig.is_abstract
+            and not self._pooled
+            and sig not in self._unsliced
+            and sum(rooms) <= len(spare)
+        )
+        unused = iter(spare)
+        for child, room in zip(sig.children, rooms, strict=True):
+            share = list(islice(unused, room)) if sliced else spare if room else []
+            self._share(child, share, exclusive=sliced)
+
+    def interchangeable(self) -> list[list[int]]:
+        """Classes of atoms that every bound treats alike."""
+        fixed = {atom for order in self.pinned for atom in self.upper[order.elements]}
+        roles: dict[int, list[tuple[Sig, bool]]] = {atom: [] for atom in range(self.count)}
+        for sig, upper in self.upper.items():
+            lower = set(self.lower[sig])
+            for atom in upper:
+                roles[atom].append((sig, atom in lower))
+        classes: dict[tuple[tuple[Sig, bool], ...], list[int]] = {}
+        for atom, role in roles.items():
+            if atom not in fixed:
+                classes.setdefault(tuple(role), []).append(atom)
+        return [atoms for atoms in classes.values() if len(atoms) > 1]
+
+
+def _orders(module: Module) -> Iterator[Order]:
+    for owner in module.sigs:
+        if owner.multiplicity == "one" and not owner.is_var:
+            for fact in owner.facts:
+                order = _as_order(owner, fact)
+                if order is not None:
+                    yield order
+
+
+def _as_order(owner: Sig, fact: typed.Expr) -> Order | None:
+    node = fact
+    while isinstance(node, typed.Nary) and node.op == "and" and len(node.operands) == 1:
+        node = node.operands[0]
+    match node:
+        case typed.Nary(op="total_order", operands=(typed.Name(target=Sig() as sig), head, tail)):
+            first, following = _own_field(owner, head), _own_field(owner, tail)
+            if first and following and not sig.is_var:
+                return Order(owner, fact, sig, first, following)
+    return None
+
+
+def _own_field(owner: Sig, node: typed.Expr) -> Field | None:
+    match node:
+        case typed.Binary(op=".", left=typed.Name() as this, right=typed.Name(target=Field() as f)):
+            is_plain = f.sig is owner and not f.is_var and not f.is_defined
+            return f if is_plain and this.target in (owner, owner.this) else None
+    return None
+
+
+def enum_orders(module: Module) -> list[Order]:
+    return [order for order in _orders(module) if order.elements.is_enum]

@@ -1,0 +1,369 @@
+"""Lowers typed expressions to terms. Calls and lets are inlined, each distinct call once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple, assert_never
+
+from alloy_kernel.diagnostics import AlloyError
+from alloy_kernel.logic.builder import Builder
+from alloy_kernel.logic.integers import Integers
+from alloy_kernel.logic.terms import FIRST_VARIABLE, FORMULA, NUMBER, Op, Term
+from alloy_kernel.semantics import typed
+from alloy_kernel.semantics.typed import Decl, Expr, Field, Function, Sig, Var
+
+
+class Frame(NamedTuple):
+    """What the variables in sight stand for, and the first slot that none of them reads."""
+
+    values: Mapping[Var, Term | Postponed]
+    depth: int = FIRST_VARIABLE
+
+    def let(self, variable: Var, value: Term | Postponed) -> Frame:
+        return Frame({**self.values, variable: value}, self.depth)
+
+    def bind(self, variable: Var, term: Term) -> Frame:
+        """With the next slot taken, by `term`."""
+        return Frame({**self.values, variable: term}, self.depth + 1)
+
+
+class Postponed(NamedTuple):
+    """A formula named by `let`. It is lowered where it is used, in that place's polarity."""
+
+    node: Expr
+    frame: Frame
+
+
+_SET_OPERATORS: dict[str, Op] = {"&": "intersection", "-": "difference", "++": "override"}
+_BOUNDS = ("set_of", "one_of", "lone_of", "some_of")
+
+
+def is_first_order(decl: Decl) -> bool:
+    return isinstance(decl.bound, typed.Unary) and decl.bound.op == "one_of"
+
+
+def bindings(decls: Sequence[Decl]) -> list[tuple[Var, Decl, Sequence[Var]]]:
+    """Each variable, with its declaration and the variables that it must be disjoint from."""
+    return [
+        (variable, decl, decl.variables[:index] if decl.disjoint else ())
+        for decl in decls
+        for index, variable in enumerate(decl.variables)
+    ]
+
+
+class Expressions:
+    def __init__(
+        self, build: Builder, integers: Integers, meaning: Callable[[Sig | Field], Term]
+    ) -> None:
+        self.build = build
+        self.integers = integers
+        self.meaning = meaning
+        self.strings: dict[str, None] = {}
+        self.saw_time = False
+        self._calls: dict[tuple[Any, ...], Term] = {}
+        self._active: list[Function] = []
+        self._lowerers: dict[type, Callable[[Any, Frame], Term]] = {
+            typed.Name: self._name,
+            typed.Constant: self._constant,
+            typed.Number: lambda node, _: integers.literal(node.value, node.span),
+            typed.Text: self._text,
+            typed.Unary: self._unary,
+            typed.Binary: self._binary,
+            typed.Nary: self._nary,
+            typed.Arrow: self._arrow,
+            typed.Conditional: self._conditional,
+            typed.Let: lambda node, frame: self.value(node.body, self.enter_let(node, frame)),
+            typed.Quantified: self._quantified,
+            typed.Call: self._call,
+        }
+
+    def value(self, node: Expr, frame: Frame) -> Term:
+        return self._lowerers[type(node)](node, frame)
+
+    def set(self, node: Expr, frame: Frame) -> Term:
+        term = self._lowerers[type(node)](node, frame)
+        return term if term.sort > 0 and term.op != "either" else self.integers.as_set(term)
+
+    def number(self, node: Expr, frame: Frame) -> Term:
+        return self.integers.as_number(self.value(node, frame))
+
+    def enter_let(self, node: typed.Let, frame: Frame) -> Frame:
+        if node.value.type.arity == 0:
+            return frame.let(node.variable, Postponed(node.value, frame))
+        return frame.let(node.variable, self.value(node.value, frame))
+
+    @contextmanager
+    def enter_call(self, node: typed.Call, arguments: Sequence[Term]) -> Iterator[Frame]:
+        function = node.function
+        if function in self._active:
+            raise AlloyError.at(
+                "recursion",
+                node.span,
+                f"`{function.name}` calls itself, and recursion cannot be analysed.",
+                "Say it with a closure (`x.^next` is all that `x` reaches), or keep the result "
+                "in a field and define that field by a fact.",
+            )
+        free = 0
+        for argument in arguments:
+            free |= argument.free
+        self._active.append(function)
+        try:
+            values = dict(zip(function.variables, arguments, strict=True))
+            yield Frame(values, max(FIRST_VARIABLE, free.bit_length()))
+        finally:
+            self._active.pop()
+
+    def _call(self, node: typed.Call, frame: Frame) -> Term:
+        arguments = [self.value(argument, frame) for argument in node.arguments]
+        key = (node.function, *arguments)
+        result = self._calls.get(key)
+        if result is None:
+            with self.enter_call(node, arguments) as inner:
+                result = self._calls[key] = self.value(node.function.body, inner)
+        return result
+
+    def _name(self, node: typed.Name, frame: Frame) -> Term:
+        if not isinstance(node.target, Var):
+            return self.meaning(node.target)
+        value = frame.values[node.target]
+        return value if isinstance(value, Term) else self.value(*value)
+
+    def _constant(self, node: typed.Constant, _: Frame) -> Term:
+        build = self.build
+        match node.op:
+            case "iden":
+                return build.make("identity", 2, self.meaning(typed.UNIV))
+            case "int_next":
+                return build.int_next
+            case "int_min":
+                return build.number(self.integers.least)
+            case "int_max":
+                return build.number(self.integers.greatest)
+        assert_never(node.op)
+
+    def _text(self, node: typed.Text, _: Frame) -> Term:
+        self.strings[node.atom] = None
+        return self.build.make("string", 1, data=node.atom)
+
+    def _unary(self, node: typed.Unary, frame: Frame) -> Term:
+        build, op = self.build, node.op
+        match op:
+            case "not":
+                return build.not_(self.value(node.operand, frame))
+            case "set_of" | "one_of" | "lone_of" | "some_of":
+                return self.set(node.operand, frame)
+            case "no":
+                return build.no(self.set(node.operand, frame))
+            case "some" | "lone" | "one":
+                return build.counted(op, self.set(node.operand, frame))
+            case "~":
+                return build.make("transpose", 2, self.set(node.operand, frame))
+            case "^":
+                return build.closure(self.set(node.operand, frame))
+            case "*":
+                return build.star(self.set(node.operand, frame), self.meaning(typed.UNIV))
+            case "#":
+                return build.count(self.set(node.operand, frame))
+            case "int":
+                return self.number(node.operand, frame)
+        self.saw_time = True
+        operand = self.value(node.operand, frame)
+        match op:
+            case "'" | "after":
+                return build.primed(operand)
+            case "always":
+                return build.always(operand)
+            case "eventually":
+                return build.eventually(operand)
+            case "before":
+                return build.temporal("before", operand)
+            case "once":
+                return build.temporal("since", build.true, operand)
+            case "historically":
+                return build.not_(build.temporal("since", build.true, build.not_(operand)))
+        assert_never(op)
+
+    def _binary(self, node: typed.Binary, frame: Frame) -> Term:
+        build, integers, op = self.build, self.integers, node.op
+        left = self.value(node.left, frame)
+        if op == "in":
+            return self.conforms(left, node.right, frame)
+        right = self.value(node.right, frame)
+        match op:
+            case ".":
+                if left.sort == NUMBER or left.op == "either":
+                    left = integers.key_into(right, left)
+                return build.join(left, integers.key_into(left, right))
+            case "=":
+                return integers.equal(left, right)
+            case "implies":
+                return build.implies(left, right)
+            case "iff":
+                return build.iff(left, right)
+            case "-" if not integers.exact and self._spells_least(node):
+                return build.number(integers.least)
+            case "&" | "-" | "++":
+                return build.like(_SET_OPERATORS[op], integers.as_set(left), integers.as_set(right))
+            case "<:":
+                return build.like("restrict_first", integers.as_set(right), integers.as_set(left))
+            case ":>":
+                return build.like("restrict_last", integers.as_set(left), integers.as_set(right))
+            case "<" | ">=":
+                less = build.less(integers.as_number(left), integers.as_number(right))
+                return build.signed(less, op == "<")
+            case ">" | "<=":
+                more = build.less(integers.as_number(right), integers.as_number(left))
+                return build.signed(more, op == ">")
+            case "add" | "sub" | "mul" | "div" | "rem" | "<<" | ">>" | ">>>":
+                return integers.arithmetic(op, left, right)
+            case "until" | "since":
+                self.saw_time = True
+                return build.temporal(op, left, right)
+            case "releases" | "triggered":
+                self.saw_time = True
+                negated = build.not_(left), build.not_(right)
+                return build.not_(
+                    build.temporal("until" if op == "releases" else "since", *negated)
+                )
+        assert_never(op)
+
+    def _spells_least(self, node: typed.Binary) -> bool:
+        """The Analyzer reads `0 - 8` as the least 4-bit number, not as a difference of sets."""
+        match node.left, node.right:
+            case typed.Number(value=0), typed.Number(value=magnitude):
+                return magnitude == -self.integers.least
+        return False
+
+    def _nary(self, node: typed.Nary, frame: Frame) -> Term:
+        build, op = self.build, node.op
+        if op == "and" or op == "or":
+            parts = [self.value(operand, frame) for operand in node.operands]
+            return build.all_of(parts) if op == "and" else build.any_of(parts)
+        sets = [self.set(operand, frame) for operand in node.operands]
+        match op:
+            case "+":
+                return build.union(sets, sets[0].sort)
+            case "disj":
+                return build.given(self.all_disjoint(sets), *sets)
+            case "total_order":
+                return build.given(self._total_order(*sets, slot=frame.depth), *sets)
+        assert_never(op)
+
+    def all_disjoint(self, sets: Sequence[Term]) -> Term:
+        if len(sets) < 2:
+            return self.build.true
+        half = len(sets) // 2
+        halves = sets[:half], sets[half:]
+        apart = self.build.disjoint(*[self.build.union(part, part[0].sort) for part in halves])
+        return self.build.and_(apart, *map(self.all_disjoint, halves))
+
+    def _total_order(self, elements: Term, first: Term, following: Term, *, slot: int) -> Term:
+        build = self.build
+        element = build.variable(slot, 1)
+        reached = build.union((first, build.join(first, build.closure(following))), 1)
+        unbranched = build.and_(
+            build.counted("lone", build.join(element, following)),
+            build.counted("lone", build.join(following, element)),
+        )
+        return build.and_(
+            build.counted("one", first),
+            build.equal(elements, reached),
+            build.subset(following, build.product(elements, elements)),
+            build.no(build.join(following, first)),
+            build.forall(slot, elements, unbranched),
+        )
+
+    def _arrow(self, node: typed.Arrow, frame: Frame) -> Term:
+        return self.build.product(self.set(node.left, frame), self.set(node.right, frame))
+
+    def _conditional(self, node: typed.Conditional, frame: Frame) -> Term:
+        build = self.build
+        condition, then, otherwise = (self.value(part, frame) for part in typed.children(node))
+        if then.sort != FORMULA:
+            return build.if_(condition, then, otherwise)
+        return build.and_(build.implies(condition, then), build.or_(condition, otherwise))
+
+    def _quantified(self, node: typed.Quantified, frame: Frame) -> Term:
+        build, op = self.build, node.op
+        binders = []
+        for variable, decl, others in bindings(node.decls):
+            if not is_first_order(decl):
+                raise _not_skolemizable(variable)
+            binders.append((frame.depth, self.domain(decl, others, frame)))
+            frame = frame.bind(variable, build.variable(frame.depth, 1))
+        body = self.number(node.body, frame) if op == "sum" else self.value(node.body, frame)
+        if op in ("some", "no"):
+            body = build.not_(body)
+        for slot, domain in reversed(binders):
+            if op == "sum":
+                body = build.binder("sum", NUMBER, slot, domain, body)
+            elif op in ("set", "one", "lone"):
+                body = build.binder("collect", body.sort + 1, slot, domain, body)
+            else:
+                body = build.forall(slot, domain, body)
+        if op in ("one", "lone"):
+            return build.counted(op, body)
+        return build.signed(body, op != "some")
+
+    def domain(self, decl: Decl, others: Sequence[Var], frame: Frame) -> Term:
+        """What a variable ranges over, less the values of the `others`."""
+        domain = self.set(decl.bound, frame)
+        for other in others:
+            taken = frame.values[other]
+            assert isinstance(taken, Term)
+            domain = self.build.like("difference", domain, taken)
+        return domain
+
+    def conforms(self, value: Term, bound: Expr, frame: Frame) -> Term:
+        """`value in bound`, with the bound's multiplicities."""
+        container = self.set(bound, frame)
+        inside = self.integers.member(value, container)
+        value = self.integers.as_set(value)
+        counts = self.multiplicities(value, bound, frame)
+        if counts is self.build.true:
+            return inside
+        return self.build.given(self.build.and_(inside, counts), value, container)
+
+    def multiplicities(self, value: Term, bound: Expr, frame: Frame) -> Term:
+        """What the multiplicities in `bound` say of a value that lies in it."""
+        build = self.build
+        if isinstance(bound, typed.Unary) and bound.op in _BOUNDS:
+            counted = build.counted(bound.op.removesuffix("_of"), value)
+            return build.and_(counted, self.multiplicities(value, bound.operand, frame))
+        if not isinstance(bound, typed.Arrow):
+            return build.true
+        sides: list[tuple[Op, Expr, str, Expr]] = [
+            ("suffixes", bound.left, bound.right_multiplicity, bound.right),
+            ("prefixes", bound.right, bound.left_multiplicity, bound.left),
+        ]
+        parts = []
+        inner = Frame(frame.values, frame.depth + 1)
+        for op, keys, multiplicity, rest in sides:
+            if multiplicity == "set" and not isinstance(rest, typed.Arrow | typed.Unary):
+                continue
+            domain = self.set(keys, frame)
+            key = build.variable(frame.depth, domain.sort)
+            image = build.make(op, value.sort - key.sort, value, key)
+            rule = build.counted(multiplicity, image), self.multiplicities(image, rest, inner)
+            parts.append(build.forall(frame.depth, domain, build.all_of(rule)))
+        if bound.is_seq:
+            parts.append(self._has_no_gap(value))
+        return build.all_of(parts)
+
+    def _has_no_gap(self, sequence: Term) -> Term:
+        build = self.build
+        indices = build.column(sequence, 0)
+        zero = self.integers.as_set(build.number(0))
+        return build.subset(indices, build.union((zero, build.join(indices, build.int_next)), 1))
+
+
+def _not_skolemizable(variable: Var) -> AlloyError:
+    return AlloyError.at(
+        "higher-order",
+        variable.span,
+        f"`{variable.name}` ranges over sets or relations, and here every one of them would have "
+        "to be tried. That cannot be analysed: the solver can only look for one.",
+        "Such a variable works under `some` in a run or a fact, and under `all` in a check. "
+        "Otherwise quantify over single atoms, or keep the sets in a field of a new signature.",
+    )

@@ -1,0 +1,91 @@
+"""Builds formulas, simplifying as it goes.
+
+Each rule also holds in three-valued logic, or is kept from terms that are `PARTIAL`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from alloy_kernel.logic.terms import FORMULA, PARTIAL, VARYING, Term, TermTable
+
+
+class FormulaBuilder(TermTable):
+    def not_(self, formula: Term) -> Term:
+        return formula.args[0] if formula.op == "not" else self.make("not", FORMULA, formula)
+
+    def signed(self, formula: Term, positive: bool) -> Term:
+        return formula if positive else self.not_(formula)
+
+    def all_of(self, formulas: Iterable[Term]) -> Term:
+        parts: dict[Term, None] = {}
+        for formula in formulas:
+            if formula.op == "and":
+                parts.update(dict.fromkeys(formula.args))
+            elif formula is not self.true:
+                parts[formula] = None
+        if self.false in parts:
+            return self.false
+        if len(parts) < 2:
+            return next(iter(parts), self.true)
+        return self.make("and", FORMULA, *parts)
+
+    def any_of(self, formulas: Iterable[Term]) -> Term:
+        return self.not_(self.all_of(map(self.not_, formulas)))
+
+    def and_(self, *formulas: Term) -> Term:
+        return self.all_of(formulas)
+
+    def or_(self, *formulas: Term) -> Term:
+        return self.any_of(formulas)
+
+    def implies(self, premise: Term, conclusion: Term) -> Term:
+        return self.not_(self.and_(premise, self.not_(conclusion)))
+
+    def iff(self, left: Term, right: Term) -> Term:
+        return self.make("iff", FORMULA, left, right)
+
+    def given(self, formula: Term, *values: Term) -> Term:
+        """The formula, but unknown when one of the values is undefined."""
+        doubtful = [value for value in values if value.flags & PARTIAL]
+        return self.make("given", FORMULA, formula, *doubtful) if doubtful else formula
+
+    def forall(self, slot: int, domain: Term, body: Term) -> Term:
+        """Pushed as far in as it goes, so that each part is expanded over its own variables."""
+        if domain.flags & PARTIAL:
+            return self.binder("forall", FORMULA, slot, domain, body)
+        bit = 1 << slot
+        if not body.free & bit:
+            return self.implies(self.make("some", FORMULA, domain), body)
+        if body.op == "and":
+            groups: dict[int, list[Term]] = {}
+            for part in body.args:
+                groups.setdefault(part.free, []).append(part)
+            if len(groups) > 1 or body.on_lasso:
+                parts = body.args if body.on_lasso else map(self.all_of, groups.values())
+                return self.all_of([self.forall(slot, domain, part) for part in parts])
+        elif body.op == "not" and body.args[0].op == "and":
+            negated = body.args[0].args
+            outside = [part for part in negated if not part.free & bit]
+            if outside:
+                inside = self.not_(self.all_of(part for part in negated if part.free & bit))
+                return self.implies(self.all_of(outside), self.forall(slot, domain, inside))
+        elif body.op == "always" and not domain.free & VARYING:
+            return self.always(self.forall(slot, domain, body.args[0]))
+        return self.binder("forall", FORMULA, slot, domain, body)
+
+    def exists(self, slot: int, domain: Term, body: Term) -> Term:
+        return self.not_(self.forall(slot, domain, self.not_(body)))
+
+    def always(self, formula: Term) -> Term:
+        if not formula.free & VARYING or formula.op == "always":
+            return formula
+        if formula.op == "and":
+            return self.all_of([self.always(part) for part in formula.args])
+        return self.temporal("always", formula)
+
+    def eventually(self, formula: Term) -> Term:
+        negated = self.not_(formula)
+        if not formula.free & VARYING or negated.op == "always":
+            return formula
+        return self.not_(self.temporal("always", negated))

@@ -1,0 +1,189 @@
+"""A Boolean circuit that folds constants and never holds one gate twice."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import combinations
+from operator import neg
+
+from alloy_kernel.sat.gates import ALL, FALSE, INPUT, PAIRS, SELECT, TRUE, Gate
+from alloy_kernel.sat.watch import Exhausted, Watch
+
+MOST_MEGABYTES = 600
+_BYTES_PER_GATE, _BYTES_PER_WIRE = 200, 16
+_CHECK_EVERY = 0x3FF
+_INPUT = (INPUT,)
+_FEW_FOR_PAIRWISE = 6
+
+
+class Circuit:
+    def __init__(self, watch: Watch) -> None:
+        self.watch = watch
+        self.gates: list[Gate] = [_INPUT, (ALL,)]
+        self._known: dict[Gate, int] = {}
+        self._weighed = self._bytes = 0
+
+    def inputs(self, count: int) -> range:
+        first = len(self.gates)
+        self.gates += [_INPUT] * count
+        return range(first, first + count)
+
+    def input(self) -> int:
+        return self.inputs(1)[0]
+
+    def is_input(self, literal: int) -> bool:
+        return literal > 0 and self.gates[literal] is _INPUT
+
+    def _add(self, gate: Gate) -> int:
+        literal = len(self.gates)
+        self.gates.append(gate)
+        self._known[gate] = literal
+        if not literal & _CHECK_EVERY:
+            self._check_limits()
+        return literal
+
+    def _check_limits(self) -> None:
+        fresh = self.gates[self._weighed :]
+        self._weighed = len(self.gates)
+        self._bytes += _BYTES_PER_GATE * len(fresh) + _BYTES_PER_WIRE * sum(map(len, fresh))
+        self.make_room(0)
+        self.watch.check()
+
+    def make_room(self, gates: int) -> None:
+        """Give up now if so many more gates would not fit."""
+        if self._bytes + _BYTES_PER_GATE * gates > MOST_MEGABYTES << 20:
+            raise Exhausted(f"The formula would outgrow its limit of {MOST_MEGABYTES} MB.")
+
+    def both(self, a: int, b: int) -> int:
+        if a == TRUE or a == b:  # noqa: SIM109 (a tuple would be built on each call)
+            return b
+        if b == TRUE:
+            return a
+        if a == FALSE or b == FALSE or a == -b:
+            return FALSE
+        gate = (ALL, a, b) if a < b else (ALL, b, a)
+        return self._known.get(gate) or self._add(gate)
+
+    def either(self, a: int, b: int) -> int:
+        return -self.both(-a, -b)
+
+    def all(self, literals: Iterable[int]) -> int:
+        distinct = set(literals)
+        distinct.discard(TRUE)
+        if len(distinct) < 2:
+            return distinct.pop() if distinct else TRUE
+        if FALSE in distinct or not distinct.isdisjoint(map(neg, distinct)):
+            return FALSE
+        gate = (ALL, *sorted(distinct))
+        return self._known.get(gate) or self._add(gate)
+
+    def any(self, literals: Iterable[int]) -> int:
+        return -self.all(map(neg, literals))
+
+    def pairs(self, flat: Sequence[int], exclusive: bool | int = False) -> int:
+        """Whether both literals of some pair hold; `flat` is the pairs end to end.
+
+        If `exclusive`, what is required of the circuit lets at most one pair's first literal hold.
+        """
+        if len(flat) == 2:
+            return self.both(flat[0], flat[1])
+        if TRUE in flat or FALSE in flat or not flat:
+            kept: list[int] = []
+            singles = []
+            literals = iter(flat)
+            for a, b in zip(literals, literals, strict=False):
+                if a == FALSE or b == FALSE:
+                    continue
+                if a == TRUE or b == TRUE:
+                    if a == b:
+                        return TRUE
+                    singles.append(a * b)
+                kept += (a, b)
+            if len(kept) == 2 * len(singles):
+                return self.any(singles)
+            if len(kept) == 2:
+                return self.both(kept[0], kept[1])
+            flat = kept
+        gate = (SELECT if exclusive else PAIRS, *flat)
+        return self._known.get(gate) or self._add(gate)
+
+    def choose(self, condition: int, then: int, otherwise: int) -> int:
+        if then == otherwise or condition == TRUE:
+            return then
+        if condition == FALSE:
+            return otherwise
+        if then == TRUE:
+            return self.either(condition, otherwise)
+        if otherwise == TRUE:
+            return self.either(-condition, then)
+        if condition < 0:
+            condition, then, otherwise = -condition, otherwise, then
+        return self.pairs((condition, then, -condition, otherwise), True)
+
+    def select(self, options: Iterable[tuple[int, int]]) -> int:
+        """The second literal of the option whose first holds, of which there is at most one."""
+        return self.pairs([literal for option in options for literal in option], True)
+
+    def iff(self, a: int, b: int) -> int:
+        if a == b:
+            return TRUE
+        if a == -b:
+            return FALSE
+        if abs(a) > abs(b):
+            a, b = b, a
+        return self.choose(a, b, -b) if b > 0 else -self.choose(a, -b, b)
+
+    def at_most_one(self, literals: Sequence[int]) -> int:
+        if len(literals) < 2:
+            return TRUE
+        if len(literals) <= _FEW_FOR_PAIRWISE:
+            return -self.pairs([literal for pair in combinations(literals, 2) for literal in pair])
+        # Groups of a few, pairwise within each; then at most one of the groups.
+        groups = [literals[start : start + 4] for start in range(0, len(literals), 4)]
+        within = map(self.at_most_one, groups)
+        return self.all([*within, self.at_most_one([self.any(group) for group in groups])])
+
+    def thresholds(self, literals: Sequence[int], most: int) -> list[int]:
+        """For each k from 0 to `most`, whether at least k of the literals hold."""
+        if len(literals) < 2:
+            return [TRUE, *literals][: most + 1]
+        half = len(literals) // 2
+        left, right = self.thresholds(literals[:half], most), self.thresholds(literals[half:], most)
+        result = [TRUE]
+        for k in range(1, min(most, len(literals)) + 1):
+            flat: list[int] = []
+            for i in range(max(0, k - len(right) + 1), min(k, len(left) - 1) + 1):
+                flat += (left[i], right[k - i])
+            result.append(self.pairs(flat))
+        return result
+
+    def at_least(self, literals: Sequence[int], k: int) -> int:
+        if k <= 0 or k > len(literals):
+            return TRUE if k <= 0 else FALSE
+        if k == 1:
+            return self.any(literals)
+        if 2 * k > len(literals) + 1:
+            return -self.at_least([-literal for literal in literals], len(literals) - k + 1)
+        return -self.at_most_one(literals) if k == 2 else self.thresholds(literals, k)[k]
+
+    def valuation(self, true_inputs: Iterable[int]) -> Callable[[int], bool]:
+        """The value of any literal when just these inputs hold."""
+        values = dict.fromkeys(true_inputs, True)
+        gates = self.gates
+
+        def holds(literal: int) -> bool:
+            index = abs(literal)
+            value = values.get(index)
+            if value is None:
+                gate = gates[index]
+                if gate is _INPUT:
+                    value = False
+                elif gate[0] == ALL:
+                    value = all(map(holds, gate[1:]))
+                else:
+                    pairs = zip(gate[1::2], gate[2::2], strict=True)
+                    value = any(holds(a) and holds(b) for a, b in pairs)
+                values[index] = value
+            return value == (literal > 0)
+
+        return holds

@@ -1,0 +1,153 @@
+"""A problem in a solver: one formula that grows with the trace, and serves every length."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from alloy_kernel.logic.problem import Problem
+from alloy_kernel.logic.terms import VARYING, Term
+from alloy_kernel.sat.circuit import Circuit
+from alloy_kernel.sat.gates import FALSE, TRUE
+from alloy_kernel.sat.matrix import Matrix
+from alloy_kernel.sat.solver import Answer, Solver
+from alloy_kernel.sat.symmetry import break_symmetries
+from alloy_kernel.sat.translate import Translator
+from alloy_kernel.sat.watch import Watch
+from alloy_kernel.semantics.typed import Field, Sig
+
+_COMPARED_PER_STATE = 20
+
+
+def conjuncts(formulas: Iterable[Term]) -> list[Term]:
+    return [part for f in formulas for part in (f.args if f.op == "and" else (f,))]
+
+
+class Encoding:
+    """States past a trace's end exist too, and are tied to those that the loop leads to.
+
+    So a rule about each state and its next few is the same at every length, and is required for
+    good. Only what depends on the whole lasso is made anew, and assumed.
+    """
+
+    def __init__(
+        self, problem: Problem, watch: Watch, required: Sequence[Term] | None = None
+    ) -> None:
+        """`required` is all of the problem's constraints unless given."""
+        self.problem = problem
+        self.circuit = Circuit(watch)
+        self.translator = Translator(problem, self.circuit)
+        self.algebra = self.translator.universe.algebra
+        self.solver = Solver(self.circuit)
+        everything = [constraint.formula for constraint in problem.constraints]
+        self._ahead = max((formula.ahead for formula in everything), default=0)
+        self._initial: list[Term] = []
+        self._invariant: list[Term] = []
+        self._of_lasso: list[Term] = []
+        for formula in dict.fromkeys(conjuncts(everything if required is None else required)):
+            if formula.op == "always" and not formula.args[0].on_lasso:
+                self._invariant.append(formula.args[0])
+            else:
+                (self._of_lasso if formula.on_lasso else self._initial).append(formula)
+        self._stored = [
+            name
+            for name, term in problem.meanings.items()
+            if term.op == "relation" and (isinstance(name, Field) or term.data.name == name.name)
+        ]
+        self._varying = [name for name in self._stored if problem.meanings[name].free & VARYING]
+        self._static = [name for name in self._stored if not problem.meanings[name].free]
+        self._states = 0
+        self._goals: dict[int, int] = {}
+        self._loop_states: list[list[Matrix]] = []
+
+    def matrix(self, name: Sig | Field, state: int, length: int) -> Matrix:
+        matrix: Matrix = self.translator.value(self.problem.meanings[name], state, length)
+        return matrix
+
+    def stored(self, length: int) -> Iterator[tuple[Sig | Field, int, Matrix]]:
+        """The signatures and fields that the solver chooses, with each state that they have."""
+        for state in range(length):
+            for name in self._varying if state else self._stored:
+                yield name, state, self.matrix(name, state, length)
+
+    def cells(self, states: int, length: int) -> list[int]:
+        """The literals that decide what never varies, and the first states of a trace.
+
+        `states` may be one more than the length, for the state that the last one leads to.
+        """
+        matrices = [self.matrix(name, 0, length) for name in self._static]
+        for name in self._varying:
+            timeline = [self.matrix(name, state, length) for state in range(min(states, length))]
+            if states > length:
+                options = zip(self.translator.lasso.loops(length), timeline, strict=True)
+                timeline.append(self.algebra.select(list(options)))
+            matrices += timeline
+        return [x for matrix in matrices for x in matrix.cells.values() if x != TRUE]
+
+    def require(self, *literals: int) -> None:
+        axioms = self.translator.universe.axioms
+        self.solver.require([*axioms, *literals])
+        axioms.clear()
+
+    def solve(
+        self, assumptions: Sequence[int], conflicts: int | None = None, prefer: Sequence[int] = ()
+    ) -> Answer:
+        self.require()
+        return self.solver.solve(assumptions, conflicts, prefer)
+
+    def goal(self, length: int) -> int:
+        """What to assume so that the solver's answer is an instance of so many states."""
+        if length not in self._goals:
+            while self._states < length:
+                formulas = self._invariant if self._states else self._initial + self._invariant
+                for formula in formulas:
+                    if self.solver.is_contradictory:
+                        return FALSE
+                    self.require(self.translator.value(formula, self._states))
+                if self.problem.scopes.steps:
+                    self._offer_loop(self._states)
+                self._states += 1
+            parts = [self.translator.value(formula, 0, length) for formula in self._of_lasso]
+            self._goals[length] = self.circuit.all([*parts, self._closes(length)])
+        return self._goals[length]
+
+    def _offer_loop(self, state: int) -> None:
+        *earlier, loop = self.translator.lasso.loops(state + 1)
+        either = self.circuit.either
+        self.require(either(-loop, self._is_loop_state(state)))
+        self.require(either(-loop, -self.circuit.any(earlier)))
+
+    def _closes(self, length: int) -> int:
+        if not self.problem.scopes.steps:
+            return TRUE
+        loops = self.translator.lasso.loops(length)
+        return self.circuit.both(self.circuit.any(loops), self._is_loop_state(length))
+
+    def _is_loop_state(self, state: int) -> int:
+        """That this state and those read after it equal one shared copy: linear in the length."""
+        same: list[int] = []
+        for offset in range(self._ahead):
+            matrices = [self.matrix(name, state + offset, 1) for name in self._varying]
+            if offset == len(self._loop_states):
+                unknown = self.translator.universe.unknown
+                self._loop_states.append([unknown(m.arity, m.cells, 0) for m in matrices])
+            same += map(self.algebra.equal, matrices, self._loop_states[offset])
+        return self.circuit.all(same)
+
+    def canonical(
+        self, length: int, by_witnesses: bool, compared: int = _COMPARED_PER_STATE
+    ) -> int:
+        """A literal that, of each instance and its renamings, holds of at least one."""
+        if not self.problem.interchangeable:
+            return TRUE
+        stored = sorted(self.stored(length), key=lambda item: (item[1], item[2].arity))
+        matrices = [matrix for _, _, matrix in stored]
+        if by_witnesses:
+            skolems = [*self.problem.witnesses, *self.problem.skolems]
+            sigs = sum(
+                isinstance(name, Sig) and not name.subset_of and not name.is_var
+                for name in self._stored
+            )
+            matrices[sigs:sigs] = [self.translator.value(s.term) for s in skolems if s.is_atom]
+        return break_symmetries(
+            self.algebra, self.problem.interchangeable, matrices, compared * length
+        )

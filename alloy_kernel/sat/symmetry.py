@@ -1,0 +1,67 @@
+"""Symmetry breaking: of the instances that differ by swapping two atoms, keep the greatest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from alloy_kernel.sat.gates import FALSE, TRUE
+from alloy_kernel.sat.matrix import Algebra, Matrix
+
+
+def break_symmetries(
+    algebra: Algebra, classes: Sequence[Sequence[int]], matrices: Iterable[Matrix], longest: int
+) -> int:
+    """That no swap of neighbours in a class makes the cells, read in order, a greater number.
+
+    Any prefix of that comparison is sound, so each stops after `longest` cells.
+    """
+    swaps: dict[tuple[int, int], list[tuple[int, int]]] = {
+        swap: [] for atoms in classes for swap in pairwise(atoms)
+    }
+    unfinished = list(swaps)
+    for matrix in matrices:
+        if not unfinished:
+            break
+        holding = _tuples_by_atom(algebra, matrix)
+        for swap in unfinished:
+            if swap[0] in holding or swap[1] in holding:
+                touched = holding.get(swap[0], []) + holding.get(swap[1], [])
+                _compare(algebra, matrix.cells, touched, swap, swaps[swap], longest)
+        unfinished = [swap for swap in unfinished if len(swaps[swap]) < longest]
+    circuit = algebra.circuit
+    rules = []
+    for compared in swaps.values():
+        rest = TRUE
+        for x, y in reversed(compared):
+            rest = -circuit.pairs((-x, y, -x, -rest, y, -rest))
+        rules.append(rest)
+    return circuit.all(rules)
+
+
+def _tuples_by_atom(algebra: Algebra, matrix: Matrix) -> dict[int, list[tuple[int, list[int]]]]:
+    holding: dict[int, list[tuple[int, list[int]]]] = {}
+    for index in matrix.cells:
+        atoms = algebra.atoms(index, matrix.arity)
+        for atom in atoms:
+            holding.setdefault(atom, []).append((index, atoms))
+    return holding
+
+
+def _compare(
+    algebra: Algebra,
+    cells: dict[int, int],
+    touched: list[tuple[int, list[int]]],
+    swap: tuple[int, int],
+    compared: list[tuple[int, int]],
+    longest: int,
+) -> None:
+    renamed = {swap[0]: swap[1], swap[1]: swap[0]}.get
+    places = set()
+    for index, atoms in touched:
+        image = algebra.index(map(renamed, atoms, atoms))
+        places.add((index, image) if index < image else (image, index))
+    for index, image in sorted(places)[: longest - len(compared)]:
+        x, y = cells.get(index, FALSE), cells.get(image, FALSE)
+        if x != y:
+            compared.append((x, y))

@@ -1,0 +1,280 @@
+"""Terms to circuits. Each term becomes a closure that reads the slots, and remembers its values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from operator import itemgetter
+from typing import Any
+
+from alloy_kernel.logic.problem import Problem
+from alloy_kernel.logic.terms import (
+    FORMULA,
+    LAP,
+    LENGTH,
+    NUMBER,
+    ON_LASSO,
+    STATE,
+    Relation,
+    Term,
+)
+from alloy_kernel.sat.circuit import Circuit
+from alloy_kernel.sat.gates import FALSE, TRUE
+from alloy_kernel.sat.lasso import Lasso
+from alloy_kernel.sat.matrix import Matrix
+from alloy_kernel.sat.numbers import Arithmetic, Number
+from alloy_kernel.sat.operations import Operations
+from alloy_kernel.sat.universe import Universe
+from alloy_kernel.semantics.typed import Var
+
+# Gives a literal, a Matrix or a Number, as the term's sort says.
+Value = Callable[[], Any]
+_ANYWHERE = -1
+
+
+class Translator:
+    def __init__(self, problem: Problem, circuit: Circuit) -> None:
+        self._circuit = circuit
+        self.universe = Universe(problem, circuit)
+        self._algebra = self.universe.algebra
+        scopes = problem.scopes
+        self._arithmetic = Arithmetic(circuit, scopes.integers, scopes.ints == "wrap")
+        self._operations = Operations(problem, self.universe, self._arithmetic)
+        self._slots: list[Any] = [0, 0, 1]
+        self.lasso = Lasso(circuit, self._slots)
+        self._compiled: dict[Term, Value] = {}
+        self._keys: dict[int, Callable[[list[Any]], Any]] = {}
+        self._unknowns: dict[tuple[Relation, int], Matrix] = {}
+        self.choices: list[tuple[Var, Matrix]] = []
+
+    def value(self, term: Term, state: int = 0, length: int = 1) -> Any:
+        """The value of a term that has no free variable."""
+        self._slots[: LENGTH + 1] = state, 0, length
+        return self._compile(term, _ANYWHERE)()
+
+    def _compile(self, term: Term, context: int) -> Value:
+        """`context` is the slots that change between calls. If the term reads them all and has one
+        user, no call repeats an earlier one, and there is nothing to remember."""
+        value = self._compiled.get(term)
+        if value is None:
+            value = self._fresh(term)
+            if term.op != "variable" and (term.uses > 1 or term.free != context):
+                value = self._compiled[term] = self._remembered(value, term.free)
+        return value
+
+    def _remembered(self, compute: Value, free: int) -> Value:
+        slots = self._slots
+        memo: dict[Any, Any] = {}
+        key_of = self._keys.get(free)
+        if key_of is None:
+            read = [slot for slot in range(free.bit_length()) if free >> slot & 1]
+            key_of = self._keys[free] = itemgetter(*read) if read else type
+
+        def value() -> Any:
+            key = key_of(slots)
+            result = memo.get(key)
+            if result is None:
+                result = memo[key] = compute()
+            return result
+
+        return value
+
+    def _applied(self, operation: Callable[..., Any], *args: Term, context: int) -> Value:
+        if not args:
+            return operation
+        if len(args) == 1:
+            only = self._compile(args[0], context)
+            return lambda: operation(only())
+        if len(args) == 2:
+            left, right = self._compile(args[0], context), self._compile(args[1], context)
+            return lambda: operation(left(), right())
+        operands = [self._compile(arg, context) for arg in args]
+        return lambda: operation(*[operand() for operand in operands])
+
+    def _fresh(self, term: Term) -> Value:
+        args = term.args
+        match term.op:
+            case "join" | "intersection" | "difference":
+                return self._unless_empty(self._operations.of(term), term)
+            case "variable":
+                slots, slot = self._slots, term.data
+                return lambda: slots[slot]
+            case "not":
+                if args[0].op == "and" and args[0].uses == 1:
+                    return self._conjunction(args[0], -1)
+                inner = self._compile(args[0], term.free)
+                return lambda: -inner()
+            case "and":
+                return self._conjunction(term, 1)
+            case "relation":
+                return lambda: self._unknown(term.data)
+            case "forall":
+                return self._forall(term)
+            case "some" if args[0].op == "intersection" and args[0].uses == 1:
+                return self._applied(self._algebra.overlap, *args[0].args, context=term.free)
+            case "closed" | "given":
+                return self._compile(args[0], term.free)
+            case "if" | "either":
+                return self._conditional(term)
+            case "collect" | "sum":
+                return self._gathered(term)
+            case "choose":
+                return self._choice(term)
+            case "next":
+                return self._next(term)
+            case "always" | "until" | "since" | "before":
+                return self._temporal(term)
+        return self._applied(self._operations.of(term), *args, context=term.free)
+
+    def _unless_empty(self, operation: Callable[[Matrix, Matrix], Matrix], term: Term) -> Value:
+        left, right = (self._compile(arg, term.free) for arg in term.args)
+        empty = self._algebra.empty(term.sort)
+
+        def value() -> Matrix:
+            a = left()
+            return operation(a, right()) if a.cells else empty
+
+        return value
+
+    def _conjunction(self, term: Term, sign: int) -> Value:
+        parts = [self._compile(arg, term.free) for arg in term.args]
+        both, conjoin = self._circuit.both, self._circuit.all
+        if len(parts) == 2:
+            left, right = parts
+            return lambda: -sign if (x := left()) == FALSE else sign * both(x, right())
+
+        def value() -> int:
+            literals = []
+            for part in parts:
+                literal = part()
+                if literal == FALSE:
+                    return -sign
+                literals.append(literal)
+            return sign * conjoin(literals)
+
+        return value
+
+    def _binder(self, term: Term) -> tuple[int, Value, Value]:
+        slot = term.data[0]
+        self._slots += [None] * (slot + 1 - len(self._slots))
+        domain, body = term.args
+        return slot, self._compile(domain, term.free), self._compile(body, term.free | 1 << slot)
+
+    def _forall(self, term: Term) -> Value:
+        slot, domain, body = self._binder(term)
+        slots, members = self._slots, self._algebra.members
+        pairs, check = self._circuit.pairs, self._circuit.watch.check
+
+        def value() -> int:
+            check()
+            over, saved = domain(), slots[slot]
+            failures: list[int] = []
+            for slots[slot], present in over.members or members(over):
+                literal = body()
+                if literal != TRUE:
+                    failures += (present, -literal)
+                    if literal == FALSE and present == TRUE:
+                        break
+            slots[slot] = saved
+            return -pairs(failures, over.arity == 1 and over.unique & 1) if failures else TRUE
+
+        return value
+
+    def _gathered(self, term: Term) -> Value:
+        slot, domain, body = self._binder(term)
+        slots, algebra, both = self._slots, self._algebra, self._circuit.both
+        stride = algebra.size ** max(0, term.sort - 1)
+
+        def value() -> Matrix | Number:
+            self._circuit.watch.check()
+            over, saved = domain(), slots[slot]
+            found = []
+            for slots[slot], present in algebra.members(over):
+                found.append((present, body()))
+            slots[slot] = saved
+            if term.sort == NUMBER:
+                return self._arithmetic.sum(found)
+            cells = {}
+            for atom, (present, rest) in zip(over.cells, found, strict=True):
+                if term.sort == 1:
+                    cells[atom] = both(present, rest)
+                else:
+                    cells.update(
+                        {atom * stride + i: both(present, x) for i, x in rest.cells.items()}
+                    )
+            return algebra.matrix(term.sort, cells, over.unique & 1)
+
+        return value
+
+    def _choice(self, term: Term) -> Value:
+        slot, domain, body = self._binder(term)
+        variable, is_atom = term.data[1]
+
+        def value() -> Any:
+            over, saved = domain(), self._slots[slot]
+            self.universe.reserve(len(over.cells), variable.name)
+            chosen = self._slots[slot] = self.universe.unknown(over.arity, over.cells, is_atom)
+            self.choices.append((variable, chosen))
+            literal = body()
+            self._slots[slot] = saved
+            return literal
+
+        return value
+
+    def _conditional(self, term: Term) -> Value:
+        condition, then, otherwise = (self._compile(arg, term.free) for arg in term.args)
+        choose = self._of_sort(term).choose
+
+        def value() -> Any:
+            literal = condition()
+            if abs(literal) == TRUE:
+                return then() if literal == TRUE else otherwise()
+            return choose(literal, then(), otherwise())
+
+        return value
+
+    def _of_sort(self, term: Term) -> Any:
+        if term.sort == FORMULA:
+            return self._circuit
+        return self._arithmetic if term.sort == NUMBER else self._algebra
+
+    def _next(self, term: Term) -> Value:
+        operand, slots, lasso = self._compile(term.args[0], _ANYWHERE), self._slots, self.lasso
+        on_lasso = term.on_lasso
+
+        def value() -> Any:
+            # States past the end exist, and are tied to the loop: only a lasso's own terms turn.
+            if not on_lasso or slots[STATE] + 1 < slots[LENGTH]:
+                return lasso.at(slots[STATE] + 1, slots[LAP], operand)
+            return self._of_sort(term).select(lasso.successors(operand, term.behind))
+
+        return value
+
+    def _temporal(self, term: Term) -> Value:
+        operands = [self._compile(arg, _ANYWHERE) for arg in term.args]
+        slots, lasso, last_lap = self._slots, self.lasso, term.behind
+        operator = getattr(lasso, term.op)
+        timeline = self._remembered(
+            lambda: operator(*[lasso.timeline(operand, last_lap) for operand in operands]),
+            term.free & ~ON_LASSO | 1 << LENGTH,
+        )
+        return lambda: timeline()[min(slots[LAP], last_lap)][slots[STATE]]
+
+    def _unknown(self, relation: Relation) -> Matrix:
+        key = (relation, self._slots[STATE] if relation.varies else 0)
+        if key not in self._unknowns:
+            upper = self.lasso.at(0, 0, lambda: self._support(relation.upper, relation.name))
+            lower = self._support(relation.lower, relation.name) if relation.lower else ()
+            arity = relation.upper.sort
+            self._unknowns[key] = self.universe.unknown(arity, upper, relation.unique, lower)
+        return self._unknowns[key]
+
+    def _support(self, term: Term, name: str) -> Collection[int]:
+        """The tuples that a term may hold, in order."""
+        if term.op == "product":
+            left, right = (self._support(arg, name) for arg in term.args)
+            self.universe.reserve(len(left) * len(right), name)
+            stride = self._algebra.size ** term.args[1].sort
+            return [i * stride + j for i in left for j in right]
+        if term.op == "union":
+            return sorted(set().union(*[self._support(arg, name) for arg in term.args]))
+        return sorted(self._compile(term, _ANYWHERE)().cells)

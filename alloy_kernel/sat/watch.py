@@ -1,0 +1,55 @@
+"""Keeps a long computation within its time, and reports on it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from time import monotonic
+
+_TICK = 0.2
+
+
+class Exhausted(Exception):
+    """Time or memory ran out, or the solver process died. The message says which."""
+
+
+class TooLarge(Exception):
+    """The problem is past a stated limit. The message says which."""
+
+
+class Watch:
+    def __init__(self) -> None:
+        self.on_stop: list[Callable[[], None]] = []
+        self.start(None)
+
+    def start(self, timeout: float | None, report: Callable[[float], None] | None = None) -> None:
+        self._timeout = timeout
+        self._report = report
+        self._started = monotonic()
+        self.solving = False
+        self._schedule(self._started)
+
+    def stop(self) -> None:
+        while self.on_stop:
+            self.on_stop.pop()()
+
+    @property
+    def seconds(self) -> float:
+        return monotonic() - self._started
+
+    def _schedule(self, now: float) -> None:
+        self._due = now + _TICK
+        if self._timeout is not None:
+            self._due = min(self._due, self._started + self._timeout)
+
+    def until_due(self) -> float:
+        return max(0.0, self._due - monotonic())
+
+    def check(self) -> None:
+        now = monotonic()
+        if now < self._due:
+            return
+        if self._timeout is not None and now >= self._started + self._timeout:
+            raise Exhausted(f"The time limit of {self._timeout:g} s ran out.")
+        self._schedule(now)
+        if self._report is not None:
+            self._report(now - self._started)

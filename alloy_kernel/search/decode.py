@@ -1,0 +1,77 @@
+"""From the solver's answer to a trace, with its atoms named and the evaluator's consent."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+from alloy_kernel.instances.trace import Atom, Trace, Tuples, Witness
+from alloy_kernel.logic.atoms import lineage
+from alloy_kernel.sat.encoding import Encoding
+from alloy_kernel.sat.matrix import Matrix
+from alloy_kernel.semantics.typed import Field, Sig, Var
+
+
+class Solution(NamedTuple):
+    length: int
+    inputs: frozenset[int]  # those that hold
+
+
+def decode(encoding: Encoding, solution: Solution) -> Trace:
+    problem, length = encoding.problem, solution.length
+    holds = encoding.circuit.valuation(solution.inputs)
+    names = _atom_names(encoding, length, holds)
+    builtin, atoms_of = encoding.translator.universe.builtin, encoding.algebra.atoms
+    known: dict[Matrix, Tuples] = {}
+
+    def name(atom: int) -> Atom:
+        found = names.get(atom) or builtin(atom)
+        return f"absent${atom}" if found is None else found
+
+    def tuples(matrix: Matrix) -> Tuples:
+        if matrix not in known:
+            present = [index for index, literal in matrix.cells.items() if holds(literal)]
+            known[matrix] = frozenset(tuple(map(name, atoms_of(i, matrix.arity))) for i in present)
+        return known[matrix]
+
+    states: list[dict[Sig | Field, Tuples]] = [
+        {
+            declared: tuples(encoding.matrix(declared, state, length))
+            for declared in problem.meanings
+        }
+        for state in range(length)
+    ]
+    loops = encoding.translator.lasso.loops(length) if problem.scopes.steps else []
+    loop = next((state for state, literal in enumerate(loops) if holds(literal)), 0)
+    choices: dict[Var, dict[Tuples, None]] = {}
+    witnesses: dict[str, Witness] = {}
+    for skolem in (*problem.skolems, *problem.witnesses):
+        value = tuples(encoding.translator.value(skolem.term))
+        if skolem.is_atom and not value:
+            continue  # it belongs to an alternative that was not taken
+        choices.setdefault(skolem.variable, {})[value] = None
+        if skolem in problem.witnesses:
+            label = f"${skolem.name}"
+            while label in witnesses:
+                label += "_"
+            witnesses[label] = Witness(label, skolem.variable, value)
+    for variable, matrix in encoding.translator.choices:
+        choices.setdefault(variable, {})[tuples(matrix)] = None
+    tried = {variable: tuple(values) for variable, values in choices.items()}
+    return Trace(problem.module, problem.scopes, tuple(states), loop, (*witnesses.values(),), tried)
+
+
+def _atom_names(encoding: Encoding, length: int, holds: Callable[[int], bool]) -> dict[int, str]:
+    """Each atom that exists in some state, named after its most specific signature."""
+    kinds: dict[int, Sig] = {}
+    for sig in sorted(encoding.problem.scopes.limits, key=lambda sig: len(list(lineage(sig)))):
+        for state in range(length if sig.is_var else 1):
+            cells = encoding.matrix(sig, state, length).cells
+            kinds.update({atom: sig for atom, literal in cells.items() if holds(literal)})
+    counts: Counter[Sig] = Counter()
+    names = {}
+    for atom, sig in sorted(kinds.items(), key=lambda item: item[0]):
+        names[atom] = f"{sig.name}${counts[sig]}"
+        counts[sig] += 1
+    return names

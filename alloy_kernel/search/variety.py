@@ -1,0 +1,102 @@
+"""Finds instances unlike those already shown: the next one, or one of the moves among traces."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+
+from alloy_kernel.instances.confirm import confirm
+from alloy_kernel.instances.shape import shape_of
+from alloy_kernel.instances.trace import Trace
+from alloy_kernel.sat.encoding import Encoding
+from alloy_kernel.search.decode import Solution, decode
+from alloy_kernel.search.options import Move
+from alloy_kernel.search.shortest import lengths
+
+# Renamed copies cost a question each, so enumeration breaks symmetry as fully as it can.
+_COMPARED = 400
+
+
+class Variety:
+    def __init__(self, encoding: Encoding, first: Solution, trace: Trace) -> None:
+        self._encoding = encoding
+        self._solutions = {trace: first}
+        self._shortest = self._length = first.length
+        self._listed = {shape_of(trace)}
+        self._assumptions: dict[int, list[int]] = {}
+
+    def next(self) -> Trace | None:
+        """A trace of a shape that `next` has not given, shortest first."""
+        encoding = self._encoding
+        while self._length in lengths(encoding):
+            length = self._length
+            if length not in self._assumptions:
+                canonical = encoding.canonical(length, by_witnesses=False, compared=_COMPARED)
+                goal = encoding.goal(length)
+                self._assumptions[length] = [encoding.circuit.input(), goal, canonical]
+            found = self._unlike(self._listed, None, length, self._assumptions[length])
+            if found is not None:
+                return found
+            self._length += 1
+        return None
+
+    def move(self, move: Move, start: Trace, state: int) -> Trace | None:
+        """Keep the start's first states, and differ from every shown trace in its first few."""
+        encoding = self._encoding
+        kept, viewed = {
+            "configuration": (None, 0),
+            "trace": (0, None),
+            "initial": (0, 1),
+            "fork": (state + 1, state + 2),
+        }[move]
+        seen = {_view(trace, viewed) for trace in self._solutions}
+        origin = self._solutions[start]
+        holds = encoding.circuit.valuation(origin.inputs)
+        for length in range(max(self._shortest, kept or 0), lengths(encoding).stop):
+            assumptions = [encoding.circuit.input(), encoding.goal(length)]
+            if kept is None:
+                assumptions.append(encoding.canonical(length, False, _COMPARED))
+            else:
+                assumptions += [x if holds(x) else -x for x in encoding.cells(kept, length)]
+            found = self._unlike(seen, viewed, length, assumptions)
+            if found is not None:
+                return found
+        return None
+
+    def _unlike(
+        self, seen: set[Hashable], viewed: int | None, length: int, assumptions: Sequence[int]
+    ) -> Trace | None:
+        """The first assumption switches on the clauses that exclude what was found before."""
+        encoding, circuit = self._encoding, self._encoding.circuit
+        cells = encoding.cells(length if viewed is None else viewed, length)
+        sparse = [-x for x in encoding.cells(length, length)]
+        if viewed is None and encoding.problem.scopes.steps:
+            cells += encoding.translator.lasso.loops(length)
+        while (answer := encoding.solve(assumptions, prefer=sparse)).outcome:
+            solution = Solution(length, frozenset(answer.literals))
+            trace = decode(encoding, solution)
+            view = _view(trace, viewed)
+            is_new = view not in seen
+            if is_new:
+                confirm(trace, encoding.problem.command)
+            holds = circuit.valuation(solution.inputs)
+            encoding.require(
+                -circuit.all([assumptions[0], *[x if holds(x) else -x for x in cells]])
+            )
+            if is_new:
+                self._solutions[trace] = solution
+                seen.add(view)
+                return trace
+        return None
+
+
+def _view(trace: Trace, states: int | None) -> Hashable:
+    """The shape of so many first states: for 0, of what never varies; for None, of them all."""
+    if states is None:
+        return shape_of(trace)
+    unrolled = (*trace.states, trace.states[trace.loop])
+    while len(unrolled) < states:
+        unrolled += (*trace.states[trace.loop + 1 :], trace.states[trace.loop])
+    static = {name: frozenset() if name.is_var else value for name, value in unrolled[0].items()}
+    prefix = unrolled[:states] or (static,)
+    return shape_of(replace(trace, states=prefix, loop=len(prefix) - 1))

@@ -1,0 +1,34 @@
+"""What surrounds each spell of translating and solving."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from alloy_kernel.diagnostics import AlloyError
+from alloy_kernel.sat.watch import Exhausted, TooLarge, Watch
+from alloy_kernel.search.options import Undecided
+from alloy_kernel.semantics.typed import Command
+
+
+@contextmanager
+def working(command: Command, watch: Watch) -> Iterator[None]:
+    """Turns each limit into `Undecided` or an error at the command, and frees the processes."""
+    was_collecting = gc.isenabled()
+    gc.disable()  # a circuit is millions of tuples and no garbage: collecting would double the time
+    try:
+        yield
+    except Exhausted as error:
+        raise Undecided(str(error)) from None
+    except MemoryError:
+        raise Undecided("Memory ran out.") from None
+    except TooLarge as error:
+        raise AlloyError.at("scope-too-large", command.span, str(error)) from None
+    except RecursionError:
+        message = "With its calls written out, this command is nested too deeply to analyse."
+        raise AlloyError.at("too-deep", command.span, message) from None
+    finally:
+        watch.stop()
+        if was_collecting:
+            gc.enable()
