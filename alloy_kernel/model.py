@@ -8,9 +8,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from alloy_kernel.diagnostics import Diagnostic, Source
+from alloy_kernel.diagnostics import Diagnostic, Source, Span
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from pyvis.network import Network
 
     from alloy_kernel.instances.trace import Ints, Scopes, Trace, Tuples
@@ -60,6 +62,17 @@ class Model:
     def warnings(self) -> list[Diagnostic]:
         return self.module.warnings
 
+    @cached_property
+    def facts(self) -> list[Span]:
+        """The facts in force, a signature's own too, but not the library's."""
+        from alloy_kernel.semantics.resolve import opened_sources
+
+        own = {each.span.source for each in self.module.namespace.paragraphs}
+        own.update(opened_sources(self.module))
+        appended = (fact for sig in self.module.sigs for fact in sig.facts)
+        spans = dict.fromkeys(each.span for each in [*self.module.facts, *appended])
+        return [span for span in spans if span.source in own]
+
     def solve(
         self,
         command: int | str | Command = 0,
@@ -77,6 +90,29 @@ class Model:
             command = find_command(self.module, command)
         return Result(self, Search(self.module, command, Options(ints, timeout, progress)))
 
+    def solve_all(
+        self,
+        executor: Executor | None = None,
+        *,
+        ints: Ints = "exact",
+        timeout: float | None = None,
+    ) -> list[Result]:
+        """A result for each command, in order. An executor solves them side by side."""
+        if executor is None:
+            return [self.solve(each, ints=ints, timeout=timeout) for each in self.commands]
+        started = [self.submit(executor, each, ints, timeout) for each in self.commands]
+        return [finish() for finish in started]
+
+    def submit(
+        self, executor: Executor, command: Command, ints: Ints, timeout: float | None
+    ) -> Callable[[], Result]:
+        """Start on a command. The function that comes back waits for its result."""
+        from alloy_kernel.search.options import Options
+        from alloy_kernel.search.remote import submit
+
+        finish = submit(executor, self.module, command, Options(ints, timeout))
+        return lambda: Result(self, finish())
+
 
 class Result:
     """The verdict on one command, and the instances behind it."""
@@ -89,6 +125,11 @@ class Result:
         self.reason: str | None = search.reason
         self.scopes: Scopes = search.scopes
         self.seconds: float = search.seconds
+
+    @property
+    def facts(self) -> list[Span]:
+        """The facts that the verdict rests on. Each span's `source.name` is its cell or file."""
+        return self.model.facts
 
     @cached_property
     def instance(self) -> Instance | None:
@@ -104,11 +145,15 @@ class Result:
         trace = self._search.move(move, start.trace, state)
         return None if trace is None else Instance(trace, self.command)
 
-    def __str__(self) -> str:
+    def describe(self, instance: Instance | None, *, explains: bool = True) -> str:
+        """The text form, with one of the instances."""
         from alloy_kernel.display.text import result_text
 
-        trace = self.instance.trace if self.instance else None
+        trace = instance.trace if instance else None
         return result_text(self.command, self.outcome, self.reason, self.scopes, trace)
+
+    def __str__(self) -> str:
+        return self.describe(self.instance)
 
 
 class Instance:

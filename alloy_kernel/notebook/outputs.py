@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
+    from alloy_kernel.diagnostics import AlloyError, Diagnostic, EngineBug
     from alloy_kernel.display.theme import Theme
     from alloy_kernel.notebook.stepper import Stepper
     from alloy_kernel.semantics.typed import Module
@@ -25,6 +27,11 @@ class Failure:
 
     text: str
     name: str = "AlloyError"
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+    @classmethod
+    def of(cls, error: AlloyError) -> Failure:
+        return cls(str(error), diagnostics=error.diagnostics)
 
 
 @dataclass(frozen=True)
@@ -44,9 +51,21 @@ class Metamodel:
 
 @dataclass(frozen=True)
 class Python:
-    """The body of a `%%python` cell. The notebook itself never runs any."""
+    """The body of a `%%python` cell, and what it has at hand. The notebook itself runs none."""
 
     code: str
+    variables: Mapping[str, object]
 
 
 Output = Note | Failure | Verdict | Metamodel | Python
+
+INTERRUPTED = Failure("Interrupted. The module is whole.", "KeyboardInterrupt")
+
+
+def bug_report(bug: EngineBug) -> Failure:
+    """What stands in place of an answer that the engine's own check refused."""
+    text = (
+        "This is a bug in alloy-kernel, not in your model: what the solver found did not pass "
+        f"our own check, so there is no verdict. Please report it, with the model.\n{bug}"
+    )
+    return Failure(text, "EngineBug")

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from copy import copy
+from itertools import count
 from typing import TYPE_CHECKING
 
-from alloy_kernel.diagnostics import Source, Span
+from alloy_kernel.diagnostics import Source
 
 if TYPE_CHECKING:
     from alloy_kernel.display.theme import Theme
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 # Widget messages may arrive on another thread while a cell runs, and there is one solver.
 SOLVER_LOCK = threading.RLock()
+_CLOCK = count()
 
 
 class Stepper:
@@ -28,18 +31,21 @@ class Stepper:
         self,
         result: Result,
         theme: Theme | None = None,
-        facts: Sequence[Span] = (),
         heading: str | None = None,
+        explains: bool = True,
     ) -> None:
         self.result = result
         self.theme = theme
-        self.facts = facts  # those in force; a span's `source.name` is its cell
+        self.facts = result.facts
+        self._explains = explains
         self.heading = heading  # stands in place of the verdict and scopes, as in an exercise
         self.shown: list[Instance] = [result.instance] if result.instance else []
         self.index = 0
         self.state = 0
         self.is_exhausted = not self.shown
         self.is_stale = False  # the module has changed since the command ran
+        self.origin: Stepper | None = None  # the one that it was copied from
+        self.touched = next(_CLOCK)
         self._watchers: list[Callable[[], None]] = []
         self._remaining: Iterator[Instance] | None = None
 
@@ -54,7 +60,16 @@ class Stepper:
 
     def text(self) -> str:
         """The whole `text/plain` form of what is shown now."""
-        return str(self.result)
+        if self.heading:
+            return f"{self.heading}\n\n{self.instance}"
+        return self.result.describe(self.instance, explains=self._explains)
+
+    def copy(self) -> Stepper:
+        """One that goes on from here for a new output, and leaves this one's output as it is."""
+        other = copy(self)
+        other.origin, other.touched, other.shown = self, next(_CLOCK), list(self.shown)
+        other._watchers, other._remaining = [], None
+        return other
 
     def watch(self, watcher: Callable[[], None]) -> None:
         """Call `watcher` after each change, whoever makes it."""
@@ -90,10 +105,6 @@ class Stepper:
         source = Source("expression", text) if isinstance(text, str) else text
         return evaluate_source(self.instance.trace, source, self.state)
 
-    def set_theme(self, theme: Theme | None) -> None:
-        self.theme = theme
-        self._tell_watchers()
-
     def set_stale(self, is_stale: bool) -> None:
         if is_stale != self.is_stale:
             self.is_stale = is_stale
@@ -113,7 +124,7 @@ class Stepper:
     def _show(self, index: int, state: int = 0) -> bool:
         exists = 0 <= index < len(self.shown)
         if exists:
-            self.index = index
+            self.index, self.touched = index, next(_CLOCK)
             self.state = max(0, min(state, self.shown[index].length - 1))
         self._tell_watchers()
         return exists

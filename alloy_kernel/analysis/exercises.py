@@ -1,0 +1,187 @@
+"""Comparing a student's formula with a teacher's reference, without ever showing the reference.
+
+An answer is first resolved in a public module: the teacher's text with every secret cut out. Its
+errors, and the instances that a student is shown, belong to that module alone.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from alloy_kernel.analysis.exhibit import Exhibit
+from alloy_kernel.diagnostics import AlloyError, Source, Span
+from alloy_kernel.instances.trace import Scopes
+from alloy_kernel.search.options import Options
+from alloy_kernel.search.search import Search
+from alloy_kernel.semantics import typed
+from alloy_kernel.semantics.resolve import resolve_command, resolve_paragraphs
+from alloy_kernel.syntax import tree
+from alloy_kernel.syntax.lexer import tokenize
+from alloy_kernel.syntax.parser import parse_expression, parse_module
+
+Mark = Literal["correct", "too weak", "too strong", "too weak and too strong", "undecided"]
+_ANSWER = "your answer"  # no model can spell this name
+
+
+@dataclass(frozen=True)
+class Comparison:
+    wrongly_allowed: Exhibit
+    wrongly_refused: Exhibit
+
+    @property
+    def mark(self) -> Mark:
+        is_weak, is_strong = (each.outcome == "sat" for each in self._directions)
+        if is_weak:
+            return "too weak and too strong" if is_strong else "too weak"
+        if is_strong:
+            return "too strong"
+        return "undecided" if self.reason else "correct"
+
+    @property
+    def reason(self) -> str | None:
+        """Why a direction is undecided, if one is."""
+        return next((each.reason for each in self._directions if each.outcome == "undecided"), None)
+
+    @property
+    def scopes(self) -> Scopes:
+        return self.wrongly_allowed.scopes
+
+    @property
+    def _directions(self) -> tuple[Exhibit, Exhibit]:
+        return self.wrongly_allowed, self.wrongly_refused
+
+
+class Sheet:
+    """A file of exercises: each `run` that names a predicate makes that predicate a reference."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        with self._discreetly():
+            self._file = parse_module(source)
+        predicates = _predicates(self._file)
+        self._runs = {
+            each.target.text: each
+            for each in self._file.paragraphs
+            if isinstance(each, tree.Command) and each.kind == "run"
+            if isinstance(each.target, tree.Name) and each.target.text in predicates
+        }
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._runs)
+
+    def compare(self, name: str, answer: Source, options: Options) -> Comparison:
+        """Raises `AlloyError` if the answer is no formula about the file's public names."""
+        parse_expression(answer)  # so that no brace in it can close ours
+        (written,) = parse_module(Source(answer.name, f"pred p {{{answer.text}\n}}")).paragraphs
+        assert isinstance(written, tree.Function)
+        with self._discreetly():
+            public_file = parse_module(self._public_source(name))
+            public = _module_with(written, name, public_file, keeps_reference=False)
+            whole = _module_with(written, name, self._file, keeps_reference=True)
+            run = resolve_command(whole, self._runs[name])
+            reference, shown = _function(whole, name), _function(public, _ANSWER)
+            variables = dict(zip(reference.variables, shown.variables, strict=True))
+            command = typed.Command(name, "run", written.body.span, shown.body)
+            allowed, refused = (
+                Search(whole, replace(command, formula=formula, scope=run.scope), options)
+                for formula in _disagreements(_function(whole, _ANSWER), reference)
+            )
+            return Comparison(
+                Exhibit(allowed, public, command, variables),
+                Exhibit(refused, public, command, variables),
+            )
+
+    def _public_source(self, exercise: str) -> Source:
+        """Of the secrets, only the exercise's own name and parameters are left."""
+        text, reference = self.source.text, _predicates(self._file)[exercise]
+        for paragraph in reversed(self._secrets()):
+            cut = reference.body.span if paragraph is reference else paragraph.span
+            left = "{}" * (paragraph is reference) + "\n" * cut.text.count("\n")
+            text = text[: cut.start] + left + text[cut.end :]
+        return replace(self.source, text=text)
+
+    def _secrets(self) -> list[tree.Paragraph]:
+        """The references, the private callables, all that mentions those, and the commands."""
+        others = [
+            each
+            for each in self._file.paragraphs
+            if not isinstance(each, tree.Sig | tree.Enum | tree.Open)
+        ]
+        said = {each: {token.text for token in tokenize(each.span.text)} for each in others}
+        secrets: set[tree.Paragraph] = {
+            each
+            for each in others
+            if isinstance(each, tree.Command | tree.Assertion)
+            or (isinstance(each, tree.Function | tree.Macro) and each.is_private)
+        }
+        names = set(self._runs)
+        while True:
+            callables = (each for each in secrets if isinstance(each, tree.Function | tree.Macro))
+            names |= {each.names[0].text for each in callables}
+            names |= {f"this/{name}" for name in names if "/" not in name}
+            tainted = {each for each in others if each not in secrets and said[each] & names}
+            if not tainted:
+                return [each for each in others if each in secrets]
+            secrets |= tainted
+
+    @contextmanager
+    def _discreetly(self) -> Iterator[None]:
+        """An error quotes its line, and one in the teacher's file could quote a reference."""
+        try:
+            yield
+        except AlloyError as error:
+            own = [each for each in error.diagnostics if each.span.source is self.source]
+            if not own:
+                raise
+            name = self.source.name
+            message = f"This exercise file has a fault on line {own[0].line}, so nothing is marked."
+            fix = f"Tell its author, who can see the fault with `alloy-kernel exec {name}`."
+            place = Span(Source(name, "\n" * own[0].line), own[0].line - 1, own[0].line - 1)
+            raise AlloyError.at("exercise-file", place, message, fix) from None
+
+
+def _predicates(file: tree.File) -> dict[str, tree.Function]:
+    functions = (each for each in file.paragraphs if isinstance(each, tree.Function))
+    return {each.names[0].text: each for each in functions if each.result is None}
+
+
+def _module_with(
+    answer: tree.Function, exercise: str, file: tree.File, keeps_reference: bool
+) -> typed.Module:
+    """The file's declarations, and the answer as a predicate with the reference's parameters."""
+    reference = _predicates(file)[exercise]
+    name = tree.Name(answer.names[0].span, _ANSWER)
+    answer = copy(answer)
+    answer.names, answer.parameters = (name,), reference.parameters
+    answer.uses_seq |= reference.uses_seq
+    paragraphs = [
+        each
+        for each in file.paragraphs
+        if not isinstance(each, tree.Command) and (keeps_reference or each is not reference)
+    ]
+    return resolve_paragraphs([*paragraphs, answer], Path(), file.header)
+
+
+def _function(module: typed.Module, name: str) -> typed.Function:
+    return next(each for each in module.functions if each.name == name)
+
+
+def _disagreements(answer: typed.Function, reference: typed.Function) -> Iterator[typed.Expr]:
+    """That the answer holds and the reference does not, and then the other way round."""
+    span = answer.body.span
+    arguments = tuple(typed.Name(each.span, each.type, each) for each in reference.variables)
+    given = typed.Call(span, typed.FORMULA, answer, arguments)
+    for holds, fails in ((given, reference.body), (reference.body, given)):
+        denial = typed.Unary(span, typed.FORMULA, "not", fails)
+        body = typed.Nary(span, typed.FORMULA, "and", (holds, denial))
+        yield (
+            typed.Quantified(span, typed.FORMULA, "some", reference.parameters, body)
+            if reference.parameters
+            else body
+        )

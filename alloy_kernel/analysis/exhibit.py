@@ -1,0 +1,56 @@
+"""One instance, carried from the module in which it was found into another."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from alloy_kernel.instances.trace import Scopes, State, Trace, Witness
+from alloy_kernel.search.options import Move
+from alloy_kernel.search.search import Search
+from alloy_kernel.semantics.typed import Command, Field, Module, Sig, Var
+
+
+class Exhibit(Search):
+    """A finished search that keeps nothing of `found` but its verdict and its first instance.
+
+    `module` has the same signatures and fields. Only the witnesses in `variables` are carried.
+    """
+
+    def __init__(
+        self, found: Search, module: Module, command: Command, variables: Mapping[Var, Var]
+    ) -> None:
+        self.module, self.command, self.options = module, command, found.options
+        self.outcome, self.reason, self.seconds = found.outcome, found.reason, found.seconds
+        sigs = {sig.name: sig for sig in module.sigs}
+        self._scopes = replace(
+            found.scopes,
+            limits={sigs.get(sig.name, sig): limit for sig, limit in found.scopes.limits.items()},
+            exact=frozenset(sigs.get(sig.name, sig) for sig in found.scopes.exact),
+        )
+        first = next(found.traces(), None)
+        self._traces = [self._carried(first, variables)] if first else []
+
+    @property
+    def scopes(self) -> Scopes:
+        return self._scopes
+
+    def traces(self) -> Iterator[Trace]:
+        return iter(self._traces)
+
+    def move(self, move: Move, start: Trace, state: int = 0) -> Trace | None:
+        return None
+
+    def _carried(self, trace: Trace, variables: Mapping[Var, Var]) -> Trace:
+        witnesses = tuple(
+            Witness(each.name, variables[each.variable], each.value)
+            for each in trace.witnesses
+            if each.variable in variables
+        )
+        states = tuple(map(self._state, trace.states))
+        return Trace(self.module, self._scopes, states, trace.loop, witnesses)
+
+    def _state(self, state: State) -> State:
+        values = {repr(relation): value for relation, value in state.items()}
+        own: list[Sig | Field] = [*self.module.sigs, *self.module.fields]
+        return {each: values[repr(each)] for each in own}

@@ -1,0 +1,92 @@
+"""The Alloy kernel: IPython's, with every cell handed to our `Notebook`."""
+
+from __future__ import annotations
+
+import re
+from importlib.metadata import version
+from typing import Any
+
+from ipykernel.ipkernel import IPythonKernel
+from ipykernel.zmqshell import ZMQInteractiveShell
+from traitlets import Type
+
+from alloy_kernel.magics import register
+from alloy_kernel.notebook.completion import complete, is_complete
+from alloy_kernel.notebook.inspection import describe
+
+_PYTHON_CELL = re.compile(r"\s*%%python[^\S\n]*(?=\n|\Z)")
+_RUN = "get_ipython().kernel.alloy.run({!r})"
+
+
+class AlloyShell(ZMQInteractiveShell):
+    request_code: str | None = None
+
+    def transform_cell(self, raw_cell: str) -> str:
+        """Only a request's own text is Alloy: Python in it, such as `%time`'s, comes here too."""
+        if raw_cell is self.request_code:
+            header = _PYTHON_CELL.match(raw_cell)
+            if not header:
+                return _RUN.format(raw_cell)
+            return f"{_RUN.format(header[0])}\n{super().transform_cell(raw_cell[header.end() :])}"
+        return str(super().transform_cell(raw_cell))
+
+
+class AlloyKernel(IPythonKernel):
+    implementation = "alloy-kernel"
+    implementation_version = version("alloy-kernel")
+    language_info = {  # noqa: RUF012 - ipykernel declares it so
+        "name": "alloy",
+        "version": "6",
+        "mimetype": "text/x-alloy",
+        "codemirror_mode": "alloy",
+        "pygments_lexer": "alloy-kernel",
+        "file_extension": ".als",
+    }
+    banner = "Alloy. Type declarations, commands or an expression; %help lists the magics."
+    help_links = []  # noqa: RUF012 - ipykernel declares it so
+    shell_class = Type(AlloyShell)
+    shell: AlloyShell
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.alloy = register(self.shell)
+
+    async def execute_request(self, stream: Any, ident: Any, parent: dict[str, Any]) -> None:
+        self.shell.request_code = parent["content"]["code"]
+        await super().execute_request(stream, ident, parent)
+        self.alloy.begin(parent)  # IPython skips a blank cell, which withdraws all the same
+
+    def _send_abort_reply(self, stream: Any, msg: dict[str, Any], idents: Any) -> None:
+        """A deletion is reported once, perhaps with a request that an earlier error cancels."""
+        self.alloy.notebook.module.withdraw(msg["metadata"].get("deletedCells") or ())
+        super()._send_abort_reply(stream, msg, idents)
+
+    async def do_complete(self, code: str, cursor_pos: int) -> dict[str, Any]:
+        if _PYTHON_CELL.match(code):
+            return dict(super().do_complete(code, cursor_pos))
+        start, matches = complete(self.alloy.notebook, code, cursor_pos)
+        details = [
+            {"start": start, "end": cursor_pos, "text": each.text, "type": each.kind}
+            for each in matches
+        ]
+        return {
+            "status": "ok",
+            "matches": [each.text for each in matches],
+            "cursor_start": start,
+            "cursor_end": cursor_pos,
+            "metadata": {"_jupyter_types_experimental": details},
+        }
+
+    async def do_inspect(
+        self, code: str, cursor_pos: int, detail_level: int = 0, omit_sections: Any = ()
+    ) -> dict[str, Any]:
+        if _PYTHON_CELL.match(code):
+            return dict(super().do_inspect(code, cursor_pos, detail_level, omit_sections))
+        text = describe(self.alloy.notebook, code, cursor_pos)
+        data = {"text/plain": text} if text else {}
+        return {"status": "ok", "found": bool(text), "data": data, "metadata": {}}
+
+    async def do_is_complete(self, code: str) -> dict[str, Any]:
+        if is_complete(code):
+            return {"status": "complete"}
+        return {"status": "incomplete", "indent": ""}

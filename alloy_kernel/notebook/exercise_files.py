@@ -1,0 +1,15 @@
+"""Where exercises are kept: in files beside the notebook, known by their names."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+PATTERNS = ("exercises.als", "*.exercises.als", "exercises/*.als")
+
+
+def holds_exercises(path: Path) -> bool:
+    return any(map(path.match, PATTERNS))
+
+
+def exercise_files(folder: Path) -> list[Path]:
+    return sorted({path for pattern in PATTERNS for path in folder.glob(pattern)})

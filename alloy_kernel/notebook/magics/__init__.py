@@ -1,0 +1,77 @@
+"""The table of magics. A new one is a `Magic` in a file here, and a line in this table."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from alloy_kernel.diagnostics import AlloyError
+from alloy_kernel.notebook.magics import commands, exercises, files, instances, module, options
+from alloy_kernel.notebook.magics.magic import Magic, misuse
+from alloy_kernel.notebook.outputs import Note
+
+if TYPE_CHECKING:
+    from alloy_kernel.notebook.layout import Call
+    from alloy_kernel.notebook.notebook import Notebook
+
+_INTRODUCTION = """\
+A cell holds declarations and commands, or one expression to evaluate in the instance shown.
+A verdict is about the cells as they were last run, and nothing else.
+Tab completes a name; Shift-Tab explains a name or an operator.
+"""
+
+
+def find_magic(call: Call) -> Magic:
+    """The magic that a call names. Refuses arguments that it has no use for, or lacks."""
+    magic = MAGICS.get(call.name.text)
+    if magic is None:
+        raise AlloyError.at(
+            "magic", call.name, f"there is no magic `{call.name.text}`", _hint(call)
+        )
+    given = call.arguments.text
+    if given and not magic.arguments:
+        raise misuse(call, f"`{magic.name}` takes no argument")
+    if not given and magic.arguments and not magic.arguments.startswith("["):
+        raise misuse(call, f"`{magic.name}` needs an argument", f"Write `{magic.usage}`.")
+    return magic
+
+
+def from_python_notebook(magic: str, line: str, body: str | None) -> str:
+    """The Alloy kernel's cell for a use of `%alloy`, `%%alloy` or `%%check`, line for line."""
+    if magic == "check":
+        line = f"check {line}"
+    word = next(iter(line.split()), "")
+    if body is None and not word:
+        return "%help"
+    if body is not None and f"%%{word}" in MAGICS:
+        line = f"%%{line}"
+    elif f"%{word}" in MAGICS:
+        line = f"%{line}"
+    return line if body is None else f"{line}\n{body}"
+
+
+def _hint(call: Call) -> str:
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(call.name.text, MAGICS, n=1, cutoff=0.7)
+    return f"Did you mean `{nearest[0]}`?" if nearest else "`%help` lists the magics."
+
+
+def _help(notebook: Notebook, call: Call) -> Iterator[Note]:
+    width = max(len(magic.usage) for magic in MAGICS.values())
+    rows = (f"{magic.usage:{width}}  {magic.summary}" for magic in MAGICS.values())
+    yield Note("\n".join([_INTRODUCTION, *rows]))
+
+
+MAGICS = {
+    magic.name: magic
+    for magic in (
+        *commands.MAGICS,
+        *instances.MAGICS,
+        *module.MAGICS,
+        *files.MAGICS,
+        *options.MAGICS,
+        *exercises.MAGICS,
+        Magic("%help", "", "shows this list", _help),
+    )
+}

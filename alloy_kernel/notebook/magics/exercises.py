@@ -1,0 +1,74 @@
+"""`%%exercise`: a student's formula against the teacher's. The notebook's module plays no part."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from alloy_kernel.model import Model, Result
+from alloy_kernel.notebook.exercise_files import PATTERNS, exercise_files
+from alloy_kernel.notebook.layout import Call, isolate
+from alloy_kernel.notebook.lexical import words
+from alloy_kernel.notebook.magics.magic import Magic, misuse
+from alloy_kernel.notebook.outputs import Note, Output
+from alloy_kernel.search.options import Options
+from alloy_kernel.syntax.files import read_source
+
+if TYPE_CHECKING:
+    from alloy_kernel.analysis.exercises import Comparison, Sheet
+    from alloy_kernel.notebook.notebook import Notebook
+
+_TOO_WEAK = "Your answer is too weak: it allows this instance, which should be refused."
+_TOO_STRONG = "Your answer is too strong: it refuses this instance, which should be allowed."
+
+
+def _exercise(notebook: Notebook, call: Call) -> Iterator[Output]:
+    name = call.arguments.text
+    sheet = _sheet_with(notebook, call)
+    if not words(call.body.text):
+        yield Note(f"Exercise {name}: not tried yet. Write a formula below the first line.")
+        return
+    # `ints` is not the notebook's, so that an answer gets the mark here that `grade` gives it.
+    options = Options(timeout=notebook.settings.timeout, progress=notebook.progress)
+    comparison = sheet.compare(name, isolate(call.body), options)
+    yield _summary(name, comparison)
+    for exhibit, heading in (
+        (comparison.wrongly_allowed, _TOO_WEAK),
+        (comparison.wrongly_refused, _TOO_STRONG),
+    ):
+        if exhibit.outcome == "sat":
+            yield notebook.show(Result(Model(exhibit.module), exhibit), heading)
+
+
+def _summary(name: str, comparison: Comparison) -> Note:
+    from alloy_kernel.display.text import scopes_text
+
+    scopes = scopes_text(comparison.scopes, comparison.wrongly_allowed.command)
+    lines = filter(None, [f"Exercise {name}: {comparison.mark}.", scopes, comparison.reason])
+    return Note("\n".join(lines), "good" if comparison.mark == "correct" else "warning")
+
+
+def _sheet_with(notebook: Notebook, call: Call) -> Sheet:
+    from difflib import get_close_matches
+
+    from alloy_kernel.analysis.exercises import Sheet
+
+    name = call.arguments.text
+    sources = [read_source(path) for path in exercise_files(notebook.folder)]
+    if not sources:
+        fix = f"Its name is like {' or '.join(PATTERNS)}."
+        raise misuse(call, "There is no file of exercises beside this notebook.", fix)
+    sheets = [Sheet(source) for source in sources if name in source.text]
+    match [sheet for sheet in sheets if name in sheet.names]:
+        case [sheet]:
+            return sheet
+        case []:
+            names = [each for source in sources for each in Sheet(source).names]
+            fix = "".join(f"Did you mean `{each}`?" for each in get_close_matches(name, names, 1))
+            raise misuse(call, f"There is no exercise `{name}`.", fix)
+        case several:
+            files = " and ".join(each.source.name for each in several)
+            raise misuse(call, f"{files} each have an exercise `{name}`.", "Rename one of them.")
+
+
+MAGICS = [Magic("%%exercise", "NAME", "marks the formula below as your answer", _exercise)]

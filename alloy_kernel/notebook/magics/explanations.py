@@ -1,0 +1,48 @@
+"""The magics that ask for more than a verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from alloy_kernel.notebook import reports
+from alloy_kernel.notebook.evaluator import showing, staleness
+from alloy_kernel.notebook.layout import Call, isolate
+from alloy_kernel.notebook.magics.magic import Magic
+from alloy_kernel.notebook.outputs import Note, Output
+from alloy_kernel.notebook.writing import model_with_commands
+
+if TYPE_CHECKING:
+    from alloy_kernel.notebook.notebook import Notebook
+
+
+def _why(notebook: Notebook, call: Call) -> Iterator[Output]:
+    stepper = showing(notebook, call.name)
+    assert stepper.instance
+    yield Note(stepper.instance.why_text(isolate(call.arguments), stepper.state))
+    yield from staleness(stepper)
+
+
+def _deepen(notebook: Notebook, call: Call) -> Iterator[Output]:
+    assembly = notebook.module.assemble()
+    model = model_with_commands(notebook.module.cells, assembly)
+    if model is None:
+        yield reports.refusal(assembly.troubles)
+        return
+    settings = notebook.settings
+    deepening = model.deepen(
+        call.arguments.text,
+        ints=settings.ints,
+        timeout=settings.timeout,
+        progress=notebook.progress,
+    )
+    yield notebook.show(deepening.result)
+    yield Note(str(deepening))
+
+
+MAGICS = [
+    Magic("%why", "FORMULA", "shows why the formula is true or false in the instance shown", _why),
+    Magic(
+        "%deepen", "COMMAND", "raises the scope until something is found, or time is up", _deepen
+    ),
+]
