@@ -33,7 +33,7 @@ class AlloyLexer(RegexLexer):
             (r'"(?:[^"\\\n]|\\.)*"?', String),
             (
                 rf"({'|'.join(_WORDS['declaring'])})([^\S\n]+)({_NAME})",
-                bygroups(Keyword, Text.Whitespace, Name.Function),
+                bygroups(Keyword, Text.Whitespace, Name.Function),  # type: ignore[no-untyped-call]
             ),
             (_any_of("declaring"), Keyword),
             (_any_of("keywords"), Keyword),
