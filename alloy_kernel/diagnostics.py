@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -15,7 +15,7 @@ class Source:
     """The text of a file or a cell. `name` is what a user calls it: "map.als", "cell 3"."""
 
     name: str
-    text: str
+    text: str = field(repr=False)
     path: Path | None = None
 
 

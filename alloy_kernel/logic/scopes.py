@@ -49,11 +49,9 @@ def derive_limits(module: Module, command: Command) -> tuple[dict[Sig, int], fro
             exact.add(sig)
         elif sig.multiplicity == "lone" and not sig.is_var:
             limits.setdefault(sig, 1)
-    while (
-        _from_abstract(sigs, limits)
-        or _from_overall(sigs, limits, command)
-        or _from_parents(sigs, limits)
-    ):
+    while _from_abstract(sigs, limits) or _from_overall(sigs, limits, command):
+        pass
+    while _from_parents(sigs, limits):
         pass
     tops = [sig for sig in sigs if sig.parent is None]
     for sig in tops:

@@ -312,8 +312,8 @@ class Command:
     label: str
     kind: Literal["run", "check"]
     span: Span
-    formula: Expr
-    scope: Scope = Scope()
+    formula: Expr = field(repr=False)
+    scope: Scope = field(default=Scope(), repr=False)
     expect: int | None = None
 
 
