@@ -140,8 +140,11 @@ def _of_kind(namespace: Namespace, kind: type[P]) -> list[P]:
 
 def _read_old_keywords_as_names(namespace: Namespace) -> None:
     """With `pred before {...}` declared, `{ before p }` is two formulas, as in Alloy 5."""
-    callables = (*_of_kind(namespace, tree.Function), *_of_kind(namespace, tree.Macro))
-    words = _TEMPORAL & {each.names[0].text for each in callables if not each.parameters}
+    words = _TEMPORAL & {
+        each.names[0].text
+        for each in namespace.paragraphs
+        if isinstance(each, tree.Function | tree.Macro) and not each.parameters
+    }
     if words:
         namespace.paragraphs = [
             each if isinstance(each, tree.Sig | tree.Broken) else reread(each, words)
@@ -180,8 +183,8 @@ def _function_heading(namespace: Namespace, paragraph: tree.Function) -> Functio
 
 
 def _check_timeless(node: Expr) -> None:
-    is_operator = isinstance(node, typed.Unary | typed.Binary)
-    if isinstance(node, typed.Call) or (is_operator and getattr(node, "op") in _TEMPORAL | {"'"}):
+    op = node.op if isinstance(node, typed.Unary | typed.Binary) else None
+    if isinstance(node, typed.Call) or op in _TEMPORAL or op == "'":
         message = "The bound of a parameter or a result can hold no call and no temporal operator."
         raise AlloyError.at("declaration", node.span, message, "Say it in the body.")
     for child in typed.children(node):

@@ -40,9 +40,10 @@ def declare(cx: Context, binder: Binder, decls: Sequence[tree.Decl]) -> list[Dec
 
 def let(cx: Context, node: tree.Let) -> Draft:
     with cx.scope() as binder:
-        (variable, value), body = both(
+        definition, body = both(
             lambda: _defined(cx, binder, node), lambda: operators.plain(cx.draft(node.body))
         )
+    variable, value = definition
     if variable not in cx.used:
         cx.warnings.append(lints.unused(variable))
 

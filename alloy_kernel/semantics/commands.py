@@ -99,7 +99,7 @@ def _bad(written: tree.TypeScope, message: str, fix: str | None = None) -> Alloy
 
 
 def _check_range(written: tree.TypeScope) -> None:
-    if written.up_to is not None and written.up_to < written.count:
+    if written.up_to is not None and written.up_to < written.least:
         raise _bad(written, "This range ends before it starts.")
     if written.increment < 1:
         raise _bad(written, "A range must grow by at least 1.")
@@ -109,14 +109,14 @@ def _with_size(scope: Scope, word: str, written: tree.TypeScope) -> Scope:
     if written.exact or written.is_open or written.up_to is not None:
         meaning = "a bit width" if word == "Int" else "the greatest length"
         message = f"The scope of `{word}` is {meaning}: one number, with no `exactly`."
-        raise _bad(written, message, f"Write `{written.count} {word}`.")
+        raise _bad(written, message, f"Write `{written.least} {word}`.")
     if word == "Int":
-        return replace(scope, bitwidth=written.count)
-    return replace(scope, max_seq=written.count)
+        return replace(scope, bitwidth=written.least)
+    return replace(scope, max_seq=written.least)
 
 
 def _with_steps(scope: Scope, written: tree.TypeScope) -> Scope:
-    least = written.count
+    least = written.least
     if least < 1:
         raise _bad(written, "A trace has at least 1 step.")
     if written.increment != 1:
@@ -141,5 +141,5 @@ def _sig_scope(root: Namespace, written: tree.TypeScope) -> SigScope:
     if sig.is_var and written.exact:
         raise _bad(written, f"`{sig.name}` is `var`, so its scope cannot be exact.")
     up_to = _ENDLESS if written.is_open else written.up_to
-    up_to = None if up_to == written.count else up_to
-    return SigScope(sig, written.span, written.count, written.exact, up_to, written.increment)
+    up_to = None if up_to == written.least else up_to
+    return SigScope(sig, written.span, written.least, written.exact, up_to, written.increment)

@@ -151,10 +151,10 @@ def _arrow(cx: Context, node: tree.Arrow) -> Draft:
 
 
 def _conditional(cx: Context, node: tree.Conditional) -> Draft:
-    condition, (then, otherwise) = both(
+    condition, branches = both(
         lambda: cx.formula(node.condition), lambda: each(cx.draft, (node.then, node.otherwise))
     )
-    draft = operators.conditional(node.span, condition, then, otherwise)
+    draft = operators.conditional(node.span, condition, *branches)
     return (
         settled(draft.settle(types.TRUTH, cx.warnings)) if draft.products == types.TRUTH else draft
     )

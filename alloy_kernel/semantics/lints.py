@@ -35,10 +35,10 @@ def operation(span: Span, op: str, left: Draft, right: Draft, result: Products) 
         message = f"{_ALWAYS_EMPTY[op]}: {described(left)} and {described(right)}."
         place = place_of_operator(span, left.span)
         yield warning("always-empty", place, message, fix if op == "." else None)
-    elif op == "++" and arises_here:
-        if not types.overlap(*(types.first_column(side.products) for side in (left, right))):
-            message = f"This `++` overrides nothing: {described(left)} and {described(right)}."
-            yield warning("redundant", place_of_operator(span, left.span), message)
+    keys = (types.first_column(side.products) for side in (left, right))
+    if op == "++" and arises_here and not types.overlap(*keys):
+        message = f"This `++` overrides nothing: {described(left)} and {described(right)}."
+        yield warning("redundant", place_of_operator(span, left.span), message)
 
 
 def unneeded(part: Draft, wanted: Products, relevant: Products) -> Found:

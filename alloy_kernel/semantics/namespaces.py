@@ -25,6 +25,7 @@ from alloy_kernel.syntax import tree
 BUILT_IN_SIGS = {sig.name: sig for sig in (UNIV, NONE, INT, SEQ_INT, STRING)}
 
 Meaning = Sig | Field | Function | Claim | tree.Macro
+Kinds = type | tuple[type, ...]
 
 
 class Entry(NamedTuple):
@@ -100,11 +101,11 @@ class Namespace:
         """To be called once modules have been opened since the last lookup."""
         self._nameable = None
 
-    def own(self, name: str, kinds: type | tuple[type, ...]) -> list[Entry]:
+    def own(self, name: str, kinds: Kinds) -> list[Entry]:
         entries = self.world.entries.get(name, ())
         return [each for each in entries if each.owner is self and isinstance(each.meaning, kinds)]
 
-    def lookup(self, name: str, kinds: type | tuple[type, ...]) -> list[Entry]:
+    def lookup(self, name: str, kinds: Kinds) -> list[Entry]:
         """A qualified name prefers the module that it names to those which that one opens."""
         home: Namespace | None = self
         is_qualified = "/" in name

@@ -245,7 +245,7 @@ def _result(span: Span, op: str, left: Draft, right: Draft) -> Products:
     if op == ".":
         raise type_errors.join_of_sets(span, left, right)
     if op in ("<:", ":>"):
-        fix = "The set stands by the point of the operator: `set <: relation`, `relation :> set`."
+        fix = "Write `set <: relation`, or `relation :> set`."
         side = f"The {'left' if op == '<:' else 'right'} side of `{op}`"
         raise type_errors.not_unary(left if op == "<:" else right, side, fix)
     raise type_errors.different_arities(span, op, left, right)

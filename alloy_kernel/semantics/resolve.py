@@ -119,7 +119,8 @@ def _checking(root: Namespace, warnings: list[Diagnostic] | None) -> Iterator[li
 
 def _in_order(root: Namespace, diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
     """As they stand in the text, and each once, though a macro or `sig A, B` is checked twice."""
-    sources = [each.span.source for each in (*root.paragraphs, *diagnostics)]
+    sources = [each.span.source for each in root.paragraphs]
+    sources += [each.span.source for each in diagnostics]
     ranks = {source: rank for rank, source in enumerate(dict.fromkeys(sources))}
     return sorted(dict.fromkeys(diagnostics), key=lambda d: (ranks[d.span.source], d.span.start))
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from alloy_kernel.diagnostics import AlloyError, Diagnostic, Span
-from alloy_kernel.semantics import binders, operators, typed, types
-from alloy_kernel.semantics.context import Exhausted
+from alloy_kernel.semantics import binders, operators, types
+from alloy_kernel.semantics.context import Exhausted, Place
 from alloy_kernel.semantics.drafts import already_reported, each
 from alloy_kernel.semantics.expressions import Checker
 from alloy_kernel.semantics.namespaces import Namespace, World
@@ -242,7 +242,7 @@ def _add_field(namespace: Namespace, sig: Sig, decl: tree.Decl, is_orphan: bool)
 
 
 def _field_bound(namespace: Namespace, sig: Sig, decl: tree.Decl) -> Expr:
-    place = "body" if decl.is_defined else "field"
+    place: Place = "body" if decl.is_defined else "field"
     cx = Checker(namespace, namespace.warnings, sig=sig, place=place)
     if decl.is_defined:
         bound = operators.as_set(operators.plain(cx.draft(decl.bound)), None, cx.warnings)

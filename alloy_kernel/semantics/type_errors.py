@@ -55,6 +55,8 @@ def not_a_formula(draft: Draft, operator: str | None = None) -> AlloyError:
         fix = _FOR_SETS[operator]
     elif operator == "not":
         fix = f"`not` negates a formula. To say that a set is empty, write `no {text}`."
+    elif text == "none":
+        fix = "`none` is the empty set. To say that a set is empty, write `no` before it."
     elif draft.products == types.INTEGERS:
         fix = f"Compare it with something, as in `{text} > 0`."
     elif "->" in text:
@@ -68,9 +70,10 @@ def not_a_formula(draft: Draft, operator: str | None = None) -> AlloyError:
 def not_a_set(draft: Draft, operator: str | None) -> AlloyError:
     size = _SIZE_TEST.match(draft.span.text)
     if operator in ("in", "=") and size:
-        fix = (
-            f"`{size[1]} a {operator} b` is read as `({size[1]} a) {operator} b`. "
-            f"Write `{size[1]} x: a | x {operator} b`, or `{size[1]} a & b`."
+        fix = f"`{size[1]} a {operator} b` is read as `({size[1]} a) {operator} b`. " + (
+            f"Write `{size[1]} a & b`, or just `a in b`."
+            if operator == "in"
+            else "Write `a = b` or `a != b`."
         )
     elif operator in ("in", "="):
         fix = (
@@ -90,7 +93,9 @@ def not_a_number(draft: Draft, operator: str) -> AlloyError:
     if draft.products == types.TRUTH:
         fix = "Comparisons do not chain: write `a < b and b < c`."
     else:
-        fix = f"For its size, write `#{excerpt(draft.span)}`."
+        text = excerpt(draft.span)
+        operand = text if text.replace(".", "").isidentifier() else f"({text})"
+        fix = f"For its size, write `#{operand}`."
         if operator in ("<", "<=", ">", ">="):
             fix += " To compare atoms, open `util/ordering` and call `lt`, `lte`, `gt` or `gte`."
     message = f"{described(draft)}, but `{operator}` needs a number."
@@ -110,13 +115,15 @@ def different_arities(span: Span, operator: str, left: Draft, right: Draft) -> A
     )
     narrow, wide = sorted((left, right), key=lambda side: max(types.arities(side.products)))
     name = excerpt(wide.span)
-    if name.replace("_", "").isalnum():
+    if types.arities(narrow.products) == {1} and operator == "&":
+        fix = "To keep the tuples that start or end in a set S, write `S <: r` or `r :> S`."
+    elif name == "iden":
+        fix = "`iden` is the relation of each atom to itself. The set of all atoms is `univ`."
+    elif name.isidentifier():
         fix = (
             f"Each join takes a column away: `x.{name}` is what x maps to, and `{name}.y` is what "
             "maps to y."
         )
-    elif types.arities(narrow.products) == {1} and operator in ("&", "-"):
-        fix = "To keep the tuples that start or end in a set S, write `S <: r` or `r :> S`."
     else:
         fix = "A join with a set takes a column away, and `->` adds one."
     return AlloyError.at("arity", place_of_operator(span, left.span), message, fix)
@@ -147,7 +154,8 @@ def not_unary(draft: Draft, needer: str, fix: str | None = None) -> AlloyError:
 
 
 def different_branches(span: Span, then: Draft, otherwise: Draft) -> AlloyError:
-    message = f"The branches around `else` must be alike, but {described(then)} and {described(otherwise)}."
+    found = f"{described(then)} and {described(otherwise)}"
+    message = f"The branches around `else` must be alike, but {found}."
     return AlloyError.at("arity", span, message)
 
 

@@ -76,9 +76,7 @@ def merge(products: Iterable[Product]) -> Products:
         if wider == distinct:
             break
         distinct = wider
-    return tuple(
-        [a for a in distinct if not any([a is not b and _contains(b, a) for b in distinct])]
-    )
+    return tuple([a for a in distinct if not any(a is not b and _contains(b, a) for b in distinct)])
 
 
 def arities(products: Products) -> set[int]:
@@ -99,7 +97,7 @@ def with_arity_of(products: Products, other: Products) -> Products:
 
 
 def has_tuple(products: Products) -> bool:
-    return any([product[0] is not NONE for product in products if product])
+    return any(product[0] is not NONE for product in products if product)
 
 
 def is_integer(products: Products) -> bool:
@@ -107,7 +105,7 @@ def is_integer(products: Products) -> bool:
 
 
 def overlap(left: Products, right: Products) -> bool:
-    return any([NONE not in _meet(a, b) for a in left for b in right if len(a) == len(b)])
+    return any(NONE not in _meet(a, b) for a in left for b in right if len(a) == len(b))
 
 
 def fits(argument: Products, parameter: Products) -> bool:

@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
-from alloy_kernel.diagnostics import AlloyError, Diagnostic
+from alloy_kernel.diagnostics import AlloyError, Diagnostic, Span
 from alloy_kernel.semantics.drafts import already_reported
-from alloy_kernel.semantics.namespaces import BUILT_IN_SIGS, Namespace
-from alloy_kernel.semantics.typed import Sig
+from alloy_kernel.semantics.namespaces import BUILT_IN_SIGS, Kinds, Namespace
 from alloy_kernel.semantics.type_errors import ambiguous
+from alloy_kernel.semantics.typed import Field, Sig
 from alloy_kernel.syntax import tree
 from alloy_kernel.syntax.habits import advice_on_word
+from alloy_kernel.syntax.lexer import SOFT_KEYWORDS, tokenize
 
+_EXPRESSION_WORDS = (
+    *sorted(SOFT_KEYWORDS), "all", "some", "lone", "one", "not", "and", "implies", "iff", "else",
+    "disj", "iden",
+)  # fmt: skip
+_LOOKAHEAD = 1000
 _CLOSE_ENOUGH = 0.66
 _MAX_SUGGESTIONS = 50  # each one looks at every name
 
@@ -29,27 +35,49 @@ def unknown(
     namespace: Namespace,
     name: tree.Name,
     noun: str,
-    kinds: type | tuple[type, ...],
+    kinds: Kinds,
     variables: Collection[str] = (),
     fix: str | None = None,
 ) -> AlloyError:
     world, text = namespace.world, name.text.removeprefix("@")
     if world.lacks_a_module or text.rpartition("/")[2].rstrip("'") in world.broken_names:
         return already_reported()
+    if text in SOFT_KEYWORDS and (unfinished := _unfinished_operator(name)):
+        return unfinished
     world.unknown_count += 1
-    fix = fix or _about_modules(namespace, name, kinds) or advice_on_word(name.span)
-    if fix is None and world.unknown_count <= _MAX_SUGGESTIONS:
-        nearest = _nearest(text.rpartition("/")[2], _candidates(namespace, kinds, variables))
-        fix = f"Did you mean `{nearest}`?" if nearest else None
-    if fix is None and noun == "name" and text[0].islower() and len(text) <= 2:
+    fix = (
+        fix or _about_modules(namespace, name, kinds) or _advice(namespace, name, kinds, variables)
+    )
+    if fix is None and noun == "name" and text[0].islower() and len(text.rstrip("0123456789")) == 1:
         fix = f"A variable needs a quantifier, as in `all {text}: A | ...`."
     message = f"The {noun} `{text}` is not declared."
     return AlloyError([Diagnostic("unknown-name", name.span, message, fix, subject=text)])
 
 
-def _about_modules(
-    namespace: Namespace, name: tree.Name, kinds: type | tuple[type, ...]
+def _unfinished_operator(name: tree.Name) -> AlloyError | None:
+    """`always }` parses, since an older model may have declared `always`. This one has not."""
+    source, start, end = name.span
+    following = tokenize(source.text, end, min(end + _LOOKAHEAD, len(source.text)))[0]
+    if following.kind not in ("}", ")") or source.text.endswith(".", 0, start):
+        return None
+    message = f"A formula is missing after `{name.text}`, before `{following.kind}`."
+    return AlloyError.at("syntax", Span(source, following.start, following.end), message)
+
+
+def _advice(
+    namespace: Namespace, name: tree.Name, kinds: Kinds, variables: Collection[str]
 ) -> str | None:
+    habit, wanted = advice_on_word(name.span), name.text.rpartition("/")[2].removeprefix("@")
+    if namespace.world.unknown_count > _MAX_SUGGESTIONS:
+        return habit
+    is_after_dot = name.span.source.text.endswith(".", 0, name.span.start)
+    nearest = _nearest(wanted, _candidates(namespace, kinds, variables, is_after_dot))
+    if nearest is None or (habit and nearest.lower() != wanted.lower()):
+        return habit
+    return f"Did you mean `{nearest}`? {habit or ''}".strip()
+
+
+def _about_modules(namespace: Namespace, name: tree.Name, kinds: Kinds) -> str | None:
     alias, _, last = name.text.removeprefix("this/").rpartition("/")
     if alias and alias.partition("/")[0] not in namespace.opened:
         first = alias.partition("/")[0]
@@ -61,15 +89,22 @@ def _about_modules(
 
 
 def _candidates(
-    namespace: Namespace, kinds: type | tuple[type, ...], variables: Collection[str]
-) -> Iterable[tuple[str, float]]:
-    """Each name with a bonus for being close at hand."""
+    namespace: Namespace, kinds: Kinds, variables: Collection[str], is_after_dot: bool
+) -> Iterator[tuple[str, float]]:
+    """Each name with a bonus for being likely here."""
     yield from ((variable, 0.1) for variable in variables)
     for name, entry in namespace.visible():
-        if isinstance(entry.meaning, kinds):
-            yield name, -0.12 if entry.owner.prefix == "integer/" else 0.0
+        if isinstance(entry.meaning, Field) and is_after_dot:
+            yield name, 0.1
+        elif isinstance(entry.meaning, kinds):
+            is_odd = entry.owner.prefix == "integer/" or (
+                is_after_dot and isinstance(entry.meaning, Sig)
+            )
+            yield name, -0.15 if is_odd else 0.0
     if issubclass(Sig, kinds):
-        yield from ((name, -0.05) for name in (*BUILT_IN_SIGS, "iden"))
+        yield from ((name, -0.1) for name in BUILT_IN_SIGS)
+    if issubclass(Field, kinds):
+        yield from ((word, -0.15) for word in _EXPRESSION_WORDS)
 
 
 def _nearest(wanted: str, candidates: Iterable[tuple[str, float]]) -> str | None:
@@ -79,10 +114,12 @@ def _nearest(wanted: str, candidates: Iterable[tuple[str, float]]) -> str | None
     best, best_score = None, _CLOSE_ENOUGH
     for name, bonus in candidates:
         matcher.set_seq1(name.lower()[:80])
-        is_hopeless = matcher.quick_ratio() + bonus < best_score
-        score = 0.0 if is_hopeless else matcher.ratio()
-        if name.startswith(wanted) and (len(wanted) > 1 or bonus > 0):
+        bonus += 0.02 * (name[:1] == wanted[:1])
+        score = matcher.ratio() if matcher.quick_ratio() + bonus > best_score else 0.0
+        if name.startswith(wanted) and (len(wanted) > 1 or bonus >= 0.1):
             score = max(score, 0.7 + 0.1 * len(wanted) / len(name))
+        elif sorted(name) == sorted(wanted):  # two letters swapped in a short name
+            score = max(score, 0.7)
         if name != wanted and score + bonus > best_score:
             best, best_score = name, score + bonus
     return best

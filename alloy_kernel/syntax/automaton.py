@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from typing import Any
 
@@ -40,6 +41,7 @@ class Automaton:
         self.tokens = tokens
         self.index = index
         self.values: list[Any] = [None]
+        self._goal = goal
         self._names = names
         self._actions = tables.actions
         self._accept = tables.accept[goal]
@@ -73,16 +75,29 @@ class Automaton:
 
     def accepts(self, *kinds: str) -> bool:
         """Whether tokens of these kinds could come next."""
-        states = self._states.copy()
+        return self._after(self._states, kinds) is not None
+
+    def rewind(self) -> int:
+        """Undo what a refused token reduced. Gives the index at which its paragraph starts."""
+        first = 0
+        if self._goal == "file":
+            start = self._starts[2] if len(self._starts) > 2 else self.tokens[self.index].start
+            first = bisect_left(self.tokens, start, key=lambda token: token.start)
+        kinds = [token.kind for token in self.tokens[first : self.index]]
+        self._states = self._after(self._states[:1], kinds) or self._states
+        return first
+
+    def _after(self, states: list[int], kinds: Iterable[str]) -> list[int] | None:
+        states = states.copy()
         for kind in kinds:
             while (action := self._actions[states[-1]].get(kind)) is not None and action < 0:
                 name, length, _, _ = self._rules[~action]
                 del states[len(states) - length :]
                 states.append(self._actions[states[-1]][name])
             if action is None:
-                return False
+                return None
             states.append(action)
-        return True
+        return states
 
     def _is_name(self, keyword: str) -> bool:
         """A keyword that Alloy 6 added is a name only where Alloy 6 could not read it."""

@@ -16,6 +16,12 @@ _LOOP = "Alloy has no loops. To say something of each element, write `all x: A |
 _EMPTY = "To say that a set is empty, write `no x`. The empty set is `none`."
 _SIZE = "For the size of a set, write `#x`."
 
+STATEMENT_WORDS = frozenset({
+    "class", "interface", "struct", "implements", "public", "protected", "static", "final", "void",
+    "boolean", "import", "return", "if", "while", "foreach", "forall", "exists", "new",
+    "instanceof",
+})  # fmt: skip
+
 _WORDS = {
     "null nil": (
         "Alloy has no `null`. The empty set is `none`: declare the field `lone`, "
@@ -48,8 +54,10 @@ _WORDS = {
     "xor": "For one or the other but not both, write `a iff not b`.",
     "this": "`this` exists only in a signature's fields and fact, and in `pred A.name { ... }`.",
     "first last": "For an order on A, `open util/ordering[A]`.",
-    " ".join(TEMPORAL_PREFIXES): "As a temporal operator, it stands right before a formula.",
-    " ".join(TEMPORAL_INFIXES): "As a temporal operator, it stands between two formulas.",
+    " ".join(TEMPORAL_PREFIXES): (
+        "As an operator, it goes before a whole formula. For a value in the next state, write `x'`."
+    ),
+    " ".join(TEMPORAL_INFIXES): "As an operator, it goes between two formulas.",
 }
 _METHODS = {
     "size length count": _SIZE,

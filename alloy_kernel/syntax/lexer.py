@@ -113,8 +113,7 @@ def _split(text: str, start: int, end: int) -> list[Token]:
                 tokens.append(_unicode_name(word, first, last))
                 continue
         tokens.append(Token(kind, word, first, last))
-    last = tokens[-1].end if tokens else start
-    return [*tokens, Token(END, "", last, last)]
+    return [*tokens, Token(END, "", end, end)]
 
 
 def _unicode_name(word: str, start: int, end: int) -> Token:

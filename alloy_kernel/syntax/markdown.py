@@ -12,7 +12,7 @@ def has_front_matter(text: str) -> bool:
 
 
 def blank_prose(text: str) -> str:
-    """The text with each line outside an `alloy` block emptied, so that lines keep their numbers."""
+    """Empties each line outside an `alloy` block, so that lines keep their numbers."""
     lines = []
     fence = language = ""
     for line in text.split("\n"):

@@ -142,7 +142,7 @@ class TypeScope(NamedTuple):
 
     span: Span
     target: Name
-    count: int
+    least: int
     exact: bool = False
     up_to: int | None = None
     is_open: bool = False  # `3..` or `3:2`
