@@ -15,10 +15,12 @@ if TYPE_CHECKING:
 
     from pyvis.network import Network
 
+    from alloy_kernel.analysis.explanation import Explanation
+    from alloy_kernel.analysis.why import Reason
     from alloy_kernel.instances.trace import Ints, Scopes, Trace, Tuples
     from alloy_kernel.search.options import Move, Outcome, Progress
     from alloy_kernel.search.search import Search
-    from alloy_kernel.semantics.typed import Command, Module
+    from alloy_kernel.semantics.typed import Command, Module, Scope
 
 
 def load(path: str | os.PathLike[str]) -> Model:
@@ -90,6 +92,24 @@ class Model:
             command = find_command(self.module, command)
         return Result(self, Search(self.module, command, Options(ints, timeout, progress)))
 
+    def deepen(
+        self,
+        command: int | str | Command = 0,
+        *,
+        ints: Ints = "exact",
+        timeout: float | None = None,
+        progress: Callable[[Progress], None] | None = None,
+    ) -> Deepening:
+        """Raise a command's scope until it finds something, or for `timeout` (10) seconds."""
+        from alloy_kernel.analysis.deepening import deepen
+        from alloy_kernel.search.options import Options
+        from alloy_kernel.semantics.resolve import find_command
+
+        if isinstance(command, int | str):
+            command = find_command(self.module, command)
+        search, cleared, reason = deepen(self.module, command, Options(ints, timeout, progress))
+        return Deepening(Result(self, search), cleared, reason)
+
     def solve_all(
         self,
         executor: Executor | None = None,
@@ -149,11 +169,48 @@ class Result:
         """The text form, with one of the instances."""
         from alloy_kernel.display.text import result_text
 
-        trace = instance.trace if instance else None
-        return result_text(self.command, self.outcome, self.reason, self.scopes, trace)
+        parts = [result_text(self.command, self.outcome, self.reason, self.scopes, None)]
+        parts += [self.explain(instance) if explains else "", str(instance or "")]
+        return "\n\n".join(filter(None, parts))
+
+    @cached_property
+    def explanation(self) -> Explanation | None:
+        """Why nothing was found, as data; None if something was, or if that is undecided."""
+        from alloy_kernel.analysis.explanation import Explanation
+
+        return Explanation(self._search) if self.outcome == "unsat" else None
+
+    @property
+    def is_vacuous(self) -> bool:
+        """Whether this is a check that passed because there was provably nothing to check."""
+        return self.outcome == "unsat" and bool(self.explanation and self.explanation.vacuity)
+
+    def explain(self, instance: Instance | None = None) -> str:
+        """Why nothing was found, or why an instance is a counterexample. May be empty."""
+        if self.outcome == "sat":
+            shown = self.command.kind == "check" and (instance or self.instance)
+            return shown.explain() if shown else ""
+        from alloy_kernel.display.explanations import explanation_text
+
+        return explanation_text(self.explanation) if self.explanation else ""
 
     def __str__(self) -> str:
         return self.describe(self.instance)
+
+
+class Deepening:
+    """What raising a command's scope showed."""
+
+    def __init__(self, result: Result, cleared: Scope | None, reason: str | None) -> None:
+        self.result = result  # in the last scope that was decided
+        self.cleared = cleared  # the largest scope in which nothing was found
+        self.reason = reason  # why it stopped before finding anything
+
+    def __str__(self) -> str:
+        from alloy_kernel.display.explanations import deepening_text
+
+        result = self.result
+        return deepening_text(result.command, result.outcome, self.cleared, self.reason)
 
 
 class Instance:
@@ -176,6 +233,21 @@ class Instance:
         from alloy_kernel.instances.query import evaluate_source
 
         return evaluate_source(self.trace, Source("expression", text), state)
+
+    def why(self, formula: str | Source | None = None, state: int = 0) -> Reason:
+        """The parts and the values that decide a formula here; by default, the command's."""
+        from alloy_kernel.analysis.why import explain_formula, explain_source
+
+        if formula is None:
+            return explain_formula(self.trace, self.command.formula)
+        source = Source("expression", formula) if isinstance(formula, str) else formula
+        return explain_source(self.trace, source, state)
+
+    def explain(self, formula: str | Source | None = None, state: int = 0) -> str:
+        """What `why` gives, as text."""
+        from alloy_kernel.display.explanations import reason_text
+
+        return reason_text(self.why(formula, state), bool(self.trace.scopes.steps), formula is None)
 
     def to_xml(self) -> str:
         """The instance in the Alloy Analyzer's format."""

@@ -3,10 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
-from alloy_kernel.analysis.formulas import conjunction, inlined, negation, spelled, unwrapped
+from alloy_kernel.analysis.formulas import (
+    conjunction,
+    existential,
+    inlined,
+    negation,
+    spelled,
+    unwrapped,
+)
 from alloy_kernel.instances.code import Bindings
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.instances.trace import Trace
@@ -43,11 +50,13 @@ class Action:
 
 def find_actions(module: Module, command: Command | None = None) -> list[Action]:
     """Looks in the facts, in what a run asks for, and in a check's premises."""
-    assumed = [fact.body for fact in module.facts]
-    if command:
-        assumed += [command.formula] if command.kind == "run" else _premises(command.formula)
     finder = _Finder()
-    steps = [actions for formula in assumed for actions in finder.steps(formula) if actions]
+    steps = [actions for fact in module.facts for actions in finder.steps(fact.body)]
+    if command:
+        assumed = [command.formula] if command.kind == "run" else _premises(command.formula)
+        for actions in finder.steps(conjunction(command.span, assumed)):
+            steps.append(_under(lambda f: conjunction(command.span, [*assumed, f]), actions))
+    steps = [actions for actions in steps if actions]
     choices = [action for actions in steps if len(actions) > 1 for action in actions]
     return choices or (steps[0] if len(steps) == 1 else [])
 
@@ -72,14 +81,10 @@ def _premises(assertion: Expr) -> list[Expr]:
         case Binary(op="implies"):
             return [node.left, *_premises(node.right)]
         case Quantified(op="all") | Let():
-            return [_rewrapped(node, premise) for premise in _premises(node.body)]
+            return [existential(node, premise) for premise in _premises(node.body)]
+        case Call() if isinstance(unwrapped(node.function.body), Binary):
+            return _premises(inlined(node))
     return []
-
-
-def _rewrapped(binder: Quantified | Let, body: Expr) -> Expr:
-    if isinstance(binder, Quantified):
-        return replace(binder, op="some", body=body)
-    return replace(binder, body=body)
 
 
 def _under(wrap: Callable[[Expr], Expr], actions: list[Action]) -> list[Action]:
@@ -104,7 +109,7 @@ class _Finder:
                     yield _under(lambda f: Unary(node.span, FORMULA, "eventually", f), actions)
             case Quantified(op="all" | "some") | Let():
                 for actions in self.steps(node.body, always):
-                    yield _under(lambda body: _rewrapped(node, body), actions)
+                    yield _under(lambda body: existential(node, body), actions)
             case Call() if node.function not in self._entered:
                 self._entered.add(node.function)
                 inner = list(self.steps(inlined(node), always))
@@ -123,7 +128,7 @@ class _Finder:
                 other = conjunction(node.span, [negation(node.condition), node.otherwise])
                 return self._branches(then) + self._branches(other)
             case Quantified(op="some" | "one") | Let():
-                return _under(lambda body: _rewrapped(node, body), self._branches(node.body))
+                return _under(lambda body: existential(node, body), self._branches(node.body))
             case Nary(op="and"):
                 return self._guarded(node)
             case Call() if self._is_step(node) and node.function not in self._entered:

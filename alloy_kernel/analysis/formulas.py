@@ -2,12 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.instances.evaluator import Value
 from alloy_kernel.instances.trace import sorted_tuples
-from alloy_kernel.semantics.typed import FORMULA, Call, Expr, Let, Nary, Unary
+from alloy_kernel.semantics.typed import (
+    FORMULA,
+    Call,
+    Command,
+    Expr,
+    Let,
+    Module,
+    Nary,
+    Quantified,
+    Unary,
+    children,
+)
 
 
 def unwrapped(formula: Expr) -> Expr:
@@ -38,3 +50,26 @@ def spelled(value: Value | None) -> str:
     if value is None or isinstance(value, int):
         return "?" if value is None else str(value).lower()
     return " + ".join("->".join(map(str, row)) for row in sorted_tuples(value)) or "none"
+
+
+def existential(binder: Quantified | Let, body: Expr) -> Expr:
+    """That `body` holds for some value of the binder's variables."""
+    if isinstance(binder, Quantified):
+        return replace(binder, op="some", body=body)
+    return replace(binder, body=body)
+
+
+def reached(module: Module, command: Command) -> Iterator[Expr]:
+    """Each node that the declarations, the facts or the command mention, through calls too."""
+    pending = [command.formula, *(fact.body for fact in module.facts)]
+    pending += [member.bound for member in module.fields]
+    pending += [fact for sig in module.sigs for fact in sig.facts]
+    seen: set[Expr] = set()
+    while pending:
+        node = pending.pop()
+        if node not in seen:
+            seen.add(node)
+            yield node
+            pending += children(node)
+            if isinstance(node, Call):
+                pending.append(node.function.body)

@@ -10,7 +10,7 @@ from alloy_kernel.instances.bounds import Bound, Counted, candidates, count_cand
 from alloy_kernel.instances.code import Bindings, Code, Run
 from alloy_kernel.instances.formulas import Truth, unknown_if_undefined
 from alloy_kernel.instances.relations import ALLOWS
-from alloy_kernel.instances.trace import Tuples
+from alloy_kernel.instances.trace import Row, Tuples, sorted_tuples
 from alloy_kernel.instances.world import World
 from alloy_kernel.semantics.typed import Quantified, Var
 
@@ -56,12 +56,11 @@ def _values(world: World, variable: Var, bound: Bound) -> Iterable[Tuples]:
     hinted = [value for value in dict.fromkeys(hints) if fits(value, bound)] if hints else []
     if type(bound) is not Counted or bound.multiplicity != "one":
         return _subsets(world, variable, bound, hinted)
-    if hinted:
-        return _hinted_atoms(hinted, bound.tuples)
-    return map(frozenset, zip(bound.tuples))
+    atoms = sorted_tuples(bound.tuples) if world.is_orderly else bound.tuples
+    return _hinted_atoms(hinted, atoms) if hinted else map(frozenset, zip(atoms))
 
 
-def _hinted_atoms(hinted: list[Tuples], atoms: Tuples) -> Iterator[Tuples]:
+def _hinted_atoms(hinted: list[Tuples], atoms: Iterable[Row]) -> Iterator[Tuples]:
     yield from hinted
     tried = set(hinted)
     yield from (value for value in map(frozenset, zip(atoms)) if value not in tried)

@@ -33,6 +33,7 @@ class World:
         self.hints: dict[Var, tuple[Tuples, ...]] = dict(trace.choices)
         for witness in trace.witnesses:
             self.hints[witness.variable] = (witness.value, *self.hints.get(witness.variable, ()))
+        self.is_orderly = False  # atoms are tried in the order of their names
         self.allowance = 0  # how many more sets a quantifier over sets may try beyond its hints
         self.gave_up = False  # some quantifier had more to try
         self.doubt: Undefined | None = None  # why a formula was last unknown

@@ -53,6 +53,8 @@ class _Lowering:
     ) -> None:
         self._module, self._command, self._ints, self._bitwidth = module, command, ints, bitwidth
         self._limits, self._exact = scopes.derive_limits(module, command)
+        if itemize:
+            self._limits, self._exact = scopes.loosen(command, self._limits, self._exact)
         self._atoms = Atoms(module, self._limits, self._exact, pooled=itemize)
         self._build = Builder()
         self.integers = Integers(self._build, bitwidth, ints == "exact")

@@ -135,6 +135,33 @@ def _raise_to_fit(sig: Sig, limits: dict[Sig, int], exact: set[Sig]) -> int:
     return limits[sig] if sig in exact else needed
 
 
+def loosen(
+    command: Command, limits: dict[Sig, int], exact: frozenset[Sig]
+) -> tuple[dict[Sig, int], frozenset[Sig]]:
+    """Room for one more atom where declarations keep the limit, so that a conflict names them."""
+    stated = {entry.sig for entry in command.scope.sigs}
+
+    def is_kept(sig: Sig) -> bool:
+        if sig in stated or sig.is_var or sig.is_meta or sig.is_private:
+            return False
+        if sig.multiplicity in ("one", "lone"):
+            return sig.multiplicity == "one" or sig not in exact
+        return (
+            sig.is_abstract
+            and 0 < sum(limits[child] for child in sig.children) <= limits[sig]
+            and all(child in stated or is_kept(child) for child in sig.children)
+            and (sig not in exact or all(child in exact for child in sig.children))
+        )
+
+    def loosened(sig: Sig) -> int:
+        if sig.parent is None:
+            return limits[sig] + is_kept(sig)
+        inherits = sig not in stated and sig not in exact and limits[sig] == limits[sig.parent]
+        return loosened(sig.parent) if inherits or is_kept(sig) else limits[sig]
+
+    return {sig: loosened(sig) for sig in limits}, frozenset(s for s in exact if not is_kept(s))
+
+
 def stated_bitwidth(command: Command) -> int:
     bitwidth = command.scope.bitwidth
     if bitwidth is not None and bitwidth > WIDEST_STATED:

@@ -20,6 +20,7 @@ from alloy_kernel.logic.expressions import (
 )
 from alloy_kernel.logic.terms import FORMULA, VARYING, Relation, Term
 from alloy_kernel.semantics import typed
+from alloy_kernel.semantics.library import is_in_library
 from alloy_kernel.semantics.typed import Expr, Var
 
 # Past this many, first-order existentials are expanded: calls can multiply them without end.
@@ -199,7 +200,7 @@ class Skolemizer:
         with expressions.enter_call(node, arguments) as frame:
             inner = Place(frame, owner, place.positive, place.when)
             parts = list(self.parts(node.function.body, inner))
-        if node.function.span.source.name.startswith("util/"):
+        if is_in_library(node.function.span):
             parts = [(node.span, self._build.all_of([formula for _, formula in parts]))]
         yield from parts
 

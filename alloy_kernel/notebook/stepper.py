@@ -56,7 +56,7 @@ class Stepper:
     @property
     def explanation(self) -> str:
         """Why there is no instance, or why the one shown is a counterexample. May be empty."""
-        return ""
+        return self.result.explain(self.instance) if self._explains and not self.heading else ""
 
     def text(self) -> str:
         """The whole `text/plain` form of what is shown now."""

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from alloy_kernel.instances.trace import Scopes
 from alloy_kernel.logic.lower import lower
-from alloy_kernel.logic.problem import Constraint
+from alloy_kernel.logic.problem import Constraint, Problem
 from alloy_kernel.sat.encoding import Encoding
 from alloy_kernel.sat.watch import Watch
 from alloy_kernel.search.options import Options, Undecided
 from alloy_kernel.search.shortest import lengths
 from alloy_kernel.search.working import working
-from alloy_kernel.semantics.typed import Command, Module
+from alloy_kernel.semantics.library import is_in_library
+from alloy_kernel.semantics.typed import Command, Field, Module, Sig
 
 # Left out first, so that of two conflicts the one in the user's own formulas is reported.
 _IMPLICIT_FIRST = ("scope", "exact-scope", "hierarchy", "abstract", "multiplicity", "disj", "field")
@@ -27,20 +29,26 @@ class Conflict(NamedTuple):
 def find_conflict(
     module: Module, command: Command, options: Options, scopes: Scopes
 ) -> Conflict | None:
-    """None if the command has an instance, or if time or effort ran out before any conflict.
+    """For a command that has no instance. None if time ran out before even a start was made.
 
     The scopes of top-level signatures and the types of fields are taken as given.
     """
     watch = Watch()
     watch.start(options.timeout)
-    finder = None
-    try:
-        with working(command, watch):
-            finder = _Finder(module, command, options, scopes, watch)
-            finder.minimize()
-    except Undecided:
-        pass
-    return finder.conflict if finder else None
+    conflict = None
+    with suppress(Undecided), working(command, watch):
+        problem = lower(module, command, options.ints, like=scopes, itemize=True)
+        for smaller in _shrinking_conflicts(problem, watch, options.effort):
+            conflict = smaller
+    return conflict
+
+
+def _is_given(constraint: Constraint) -> bool:
+    """Whether it is machinery, which no user wrote or could change."""
+    sig = constraint.owner.sig if isinstance(constraint.owner, Field) else constraint.owner
+    if isinstance(sig, Sig) and sig.is_private and is_in_library(constraint.span):
+        return constraint.kind != "appended-fact"
+    return constraint.kind == "structure" or (isinstance(sig, Sig) and sig.is_meta)
 
 
 def _rank(constraint: Constraint) -> int:
@@ -48,42 +56,40 @@ def _rank(constraint: Constraint) -> int:
     return _IMPLICIT_FIRST.index(kind) if kind in _IMPLICIT_FIRST else len(_IMPLICIT_FIRST)
 
 
-class _Finder:
-    def __init__(
-        self, module: Module, command: Command, options: Options, scopes: Scopes, watch: Watch
-    ) -> None:
-        problem = lower(module, command, options.ints, like=scopes, itemize=True)
-        given = [rule.formula for rule in problem.constraints if rule.kind == "structure"]
-        self._encoding = encoding = Encoding(problem, watch, given)
-        self._effort = options.effort
-        length = lengths(encoding)[-1]
-        encoding.require(encoding.goal(length), encoding.canonical(length, by_witnesses=False))
-        self._switches: dict[int, Constraint] = {}
-        for rule in problem.constraints:
-            if rule.kind != "structure":
-                switch = encoding.circuit.input()
-                literal = encoding.translator.value(rule.formula, 0, length)
-                encoding.require(encoding.circuit.either(-switch, literal))
-                self._switches[switch] = rule
-        self.conflict: Conflict | None = None
-
-    def _keep(self, switches: Sequence[int], is_minimal: bool = False) -> None:
-        self.conflict = Conflict([self._switches[x] for x in sorted(switches)], is_minimal)
-
-    def minimize(self) -> None:
-        answer = self._encoding.solve(list(self._switches), self._effort)
-        if answer.outcome is not False:
+def _shrinking_conflicts(problem: Problem, watch: Watch, effort: int | None) -> Iterator[Conflict]:
+    """Leaves out one constraint after another, for good wherever the rest still conflict."""
+    blamable = [rule for rule in problem.constraints if not _is_given(rule)]
+    yield Conflict(blamable, is_minimal=False)
+    given = [rule.formula for rule in problem.constraints if _is_given(rule)]
+    encoding = Encoding(problem, watch, given)
+    switches = _switched(encoding, blamable)
+    answer = encoding.solve(list(switches), effort)
+    if answer.outcome is not False:
+        return
+    needed: list[int] = []
+    untried = sorted(answer.literals, key=lambda switch: (_rank(switches[switch]), switch))
+    is_minimal = True
+    while True:
+        yield Conflict([switches[x] for x in sorted(needed + untried)], is_minimal and not untried)
+        if not untried:
             return
-        needed: list[int] = []
-        untried = sorted(answer.literals, key=lambda switch: _rank(self._switches[switch]))
-        is_minimal = True
-        while untried:
-            self._keep(needed + untried)
-            candidate = untried.pop(0)
-            answer = self._encoding.solve(needed + untried, self._effort)
-            if answer.outcome is False:
-                untried = [switch for switch in untried if switch in answer.literals]
-            else:
-                needed.append(candidate)
-                is_minimal &= answer.outcome is True
-        self._keep(needed, is_minimal)
+        candidate = untried.pop(0)
+        answer = encoding.solve(needed + untried, effort)
+        if answer.outcome is False:
+            untried = [switch for switch in untried if switch in answer.literals]
+        else:
+            needed.append(candidate)
+            is_minimal &= answer.outcome is True
+
+
+def _switched(encoding: Encoding, constraints: list[Constraint]) -> dict[int, Constraint]:
+    """A literal for each constraint that, if assumed, makes it hold in the longest traces."""
+    length = lengths(encoding)[-1]
+    encoding.require(encoding.goal(length), encoding.canonical(length, by_witnesses=False))
+    switches = {}
+    for rule in constraints:
+        switch = encoding.circuit.input()
+        literal = encoding.translator.value(rule.formula, 0, length)
+        encoding.require(encoding.circuit.either(-switch, literal))
+        switches[switch] = rule
+    return switches

@@ -65,6 +65,7 @@ class Search:
         self._variety: Variety | None = None
         self._traces: list[Trace] = []
         self._first: Solution | None = None
+        self.found: Trace | None = None  # as the solver gave it, before any shrinking
         self.reason: str | None = None
         if known is None:
             started = monotonic()
@@ -129,7 +130,8 @@ class Search:
         if self._solution is None and last is not None:
             self._stage, self._encoding, self._solution = last
         if self._solution is not None:
-            confirm(decode(self._encoding, self._solution), self.command)
+            self.found = decode(self._encoding, self._solution)
+            confirm(self.found, self.command)
 
     def _solve(self, command: Command) -> Solution | None:
         least_width = 0

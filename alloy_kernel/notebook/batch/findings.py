@@ -41,7 +41,7 @@ def status_of(result: Result) -> Status:
         return "failed" if unmet_expectation(result) else "ok"
     if command.kind == "run":
         return "ok" if result.outcome == "sat" else "failed"
-    return "failed" if result.outcome == "sat" else "ok"
+    return "failed" if result.outcome == "sat" or result.is_vacuous else "ok"
 
 
 def exit_code(findings: Iterable[Finding]) -> int:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from alloy_kernel.diagnostics import Diagnostic
     from alloy_kernel.instances.trace import Scopes, Trace
     from alloy_kernel.notebook.batch.plan import Plan
+    from alloy_kernel.semantics.typed import Command
 
 Json = dict[str, Any]
 
@@ -36,6 +37,7 @@ def _finding(finding: Finding) -> Json:
         "place": command and str(command.span),
         "expect": command and command.expect,
         "outcome": result and result.outcome,
+        "vacuous": result and result.is_vacuous,
         "reason": result and result.reason,
         "seconds": result and round(result.seconds, 4),
         "scopes": result and _scopes(result.scopes),
@@ -100,11 +102,18 @@ def _totals(findings: Sequence[Finding]) -> dict[str, str]:
     }
 
 
+def _test_name(command: Command | None) -> str:
+    if command is None:
+        return "the model loads"
+    is_unnamed = command.label.startswith(f"{command.kind}$")
+    return f"{command.kind} at {command.span}" if is_unnamed else f"{command.kind} {command.label}"
+
+
 def _test_case(finding: Finding) -> ElementTree.Element:
     command = finding.command
     case = ElementTree.Element(
         "testcase",
-        name=printable(f"{command.kind} {command.label}") if command else "the model loads",
+        name=printable(_test_name(command)),
         classname=printable(finding.path.stem),
         file=printable(str(finding.path)),
         time=_totals([finding])["time"],

@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from alloy_kernel.diagnostics import AlloyError
-from alloy_kernel.notebook.magics import commands, exercises, files, instances, module, options
+from alloy_kernel.notebook.magics import (
+    commands,
+    exercises,
+    explanations,
+    files,
+    instances,
+    module,
+    options,
+)
 from alloy_kernel.notebook.magics.magic import Magic, misuse
 from alloy_kernel.notebook.outputs import Note
 
@@ -26,13 +34,13 @@ def find_magic(call: Call) -> Magic:
     magic = MAGICS.get(call.name.text)
     if magic is None:
         raise AlloyError.at(
-            "magic", call.name, f"there is no magic `{call.name.text}`", _hint(call)
+            "magic", call.name, f"There is no magic `{call.name.text}`.", _hint(call)
         )
     given = call.arguments.text
     if given and not magic.arguments:
-        raise misuse(call, f"`{magic.name}` takes no argument")
+        raise misuse(call, f"`{magic.name}` takes no argument.")
     if not given and magic.arguments and not magic.arguments.startswith("["):
-        raise misuse(call, f"`{magic.name}` needs an argument", f"Write `{magic.usage}`.")
+        raise misuse(call, f"`{magic.name}` needs an argument.", f"Write `{magic.usage}`.")
     return magic
 
 
@@ -68,6 +76,7 @@ MAGICS = {
     for magic in (
         *commands.MAGICS,
         *instances.MAGICS,
+        *explanations.MAGICS,
         *module.MAGICS,
         *files.MAGICS,
         *options.MAGICS,

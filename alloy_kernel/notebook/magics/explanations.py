@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def _why(notebook: Notebook, call: Call) -> Iterator[Output]:
     stepper = showing(notebook, call.name)
     assert stepper.instance
-    yield Note(stepper.instance.why_text(isolate(call.arguments), stepper.state))
+    yield Note(stepper.instance.explain(isolate(call.arguments), stepper.state))
     yield from staleness(stepper)
 
 

@@ -1,0 +1,67 @@
+"""Side questions about a command, each put to the solver with a small, fixed effort."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import replace
+
+from alloy_kernel.analysis.formulas import negation
+from alloy_kernel.diagnostics import AlloyError
+from alloy_kernel.instances.trace import Ints, Scopes
+from alloy_kernel.search.options import Options
+from alloy_kernel.search.search import Search
+from alloy_kernel.semantics.typed import Command, Expr, Module, Scope
+
+# Effort is counted in the solver's conflicts and in our own processor time, so that a busy machine
+# gives the same explanation. The clock on the wall only bounds what a large model can cost.
+_CONFLICTS = 5_000
+_SECONDS_FOR_A_HINT = 0.03
+
+
+class Inquiry:
+    """Questions in the setting of a command, which together take at most `seconds`."""
+
+    def __init__(self, module: Module, command: Command, scopes: Scopes, seconds: float) -> None:
+        self.module = module
+        self.command = command
+        self.scopes = scopes
+        self._deadline = time.monotonic() + seconds
+        self._spent = 0.0
+        self._last_cost = 0.0
+
+    @property
+    def options(self) -> Options:
+        seconds = max(self._deadline - time.monotonic(), 0.001)
+        return Options(self.scopes.ints, seconds, effort=_CONFLICTS)
+
+    @property
+    def has_time(self) -> bool:
+        """Whether one more question, a little dearer than the last, fits the time for a hint."""
+        return self._spent + 1.5 * self._last_cost < _SECONDS_FOR_A_HINT
+
+    def run(self, formula: Expr) -> Command:
+        """A `run` of another formula among the same atoms."""
+        if any(stated.up_to is not None for stated in self.command.scope.sigs):
+            # Along a scope range only a check goes on until it finds something.
+            return replace(self.command, kind="check", formula=negation(formula), expect=None)
+        return replace(self.command, kind="run", formula=formula, expect=None)
+
+    def ask(
+        self, command: Command, scope: Scope | None = None, ints: Ints | None = None
+    ) -> Search | None:
+        """None if the question cannot be analysed, or is not settled within the effort."""
+        command = replace(command, scope=scope or command.scope)
+        options = replace(self.options, ints=ints or self.scopes.ints)
+        started = time.thread_time()
+        try:
+            search = Search(self.module, command, options, like=self.scopes)
+        except AlloyError:
+            return None
+        finally:
+            self._last_cost = time.thread_time() - started
+            self._spent += self._last_cost
+        return None if search.outcome == "undecided" else search
+
+    def is_impossible(self, command: Command) -> bool:
+        search = self.ask(command)
+        return search is not None and search.outcome == "unsat"

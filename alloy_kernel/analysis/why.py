@@ -1,0 +1,278 @@
+"""Walks a formula down to the parts that decide it in an instance, as a failed test is reported."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from alloy_kernel.analysis.formulas import unwrapped
+from alloy_kernel.diagnostics import AlloyError, Source
+from alloy_kernel.instances.code import Bindings
+from alloy_kernel.instances.evaluator import Evaluator, Value
+from alloy_kernel.instances.formulas import FUTURE, PAST
+from alloy_kernel.instances.query import defined_value, read_query
+from alloy_kernel.instances.trace import Trace
+from alloy_kernel.semantics.library import is_in_library
+from alloy_kernel.semantics.typed import (
+    Arrow,
+    Binary,
+    Call,
+    Conditional,
+    Expr,
+    Let,
+    Name,
+    Nary,
+    Number,
+    Quantified,
+    Sig,
+    Text,
+    Unary,
+    children,
+)
+
+_MOST_REASONS = 30
+_MOST_CASES = 3
+_COMPARISONS = ("in", "=", "<", "<=", ">", ">=", "no", "some", "lone", "one", "disj", "total_order")
+_SEEKS_TRUTH = ("eventually", "once", "until", "since")
+
+Remark = Literal["no case", "more cases", "no earlier state", "throughout"]
+
+
+class Place(NamedTuple):
+    """Where a part of a formula is read: under which variables, and how far along the trace."""
+
+    bindings: Bindings
+    position: int
+
+
+@dataclass(frozen=True)
+class Quote:
+    """A value that an explanation shows, under a name or an expression's own text."""
+
+    label: str
+    node: Expr
+    place: Place
+    value: Value | None  # None if it is undefined
+
+
+@dataclass(frozen=True)
+class Reason:
+    """That a formula is true, false or unknown, and why."""
+
+    formula: Expr
+    place: Place
+    state: int
+    truth: bool | None
+    given: tuple[Quote, ...] = ()  # the variables chosen, or parameters passed, on the way here
+    values: tuple[Quote, ...] = ()
+    because: tuple[Reason, ...] = ()
+    remark: Remark | None = None
+
+    @property
+    def is_temporal(self) -> bool:
+        """Whether the parts in `because` are read in states of their own."""
+        return _is(self.formula, *FUTURE, *PAST)
+
+
+def explain_formula(trace: Trace, formula: Expr) -> Reason:
+    return _Walk(Evaluator(trace)).reason(unwrapped(formula), Place({}, 0))
+
+
+def explain_source(trace: Trace, source: Source, state: int = 0) -> Reason:
+    formula, bindings = read_query(trace, source, state)
+    if formula.type.arity:
+        message = "This is a set or a number, and only a formula is true or false for a reason."
+        fix = "Compare it with something, or run it alone in a cell to see its value."
+        raise AlloyError.at("not-a-formula", formula.span, message, fix)
+    evaluator = Evaluator(trace)
+    defined_value(evaluator, formula, bindings, state)
+    return _Walk(evaluator).reason(unwrapped(formula), Place(bindings, state))
+
+
+class _Walk:
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator = evaluator
+        self._world = evaluator.world
+        self._world.is_orderly = True
+        self._left = _MOST_REASONS
+
+    def reason(self, formula: Expr, place: Place) -> Reason:
+        reason = self._bare(formula, place)
+        if reason.truth is None or self._left < 0:
+            return reason
+        compared = (
+            formula.operand if _is(formula, "not") and isinstance(formula, Unary) else formula
+        )
+        if _is_comparison(compared):
+            return replace(reason, values=tuple(self._sides(compared, place)))
+        match formula:
+            case Quantified():
+                return self._quantifier(reason, formula)
+            case Call():
+                return self._call(reason, formula)
+            case Unary(op="after" | "before"):
+                return self._neighbour(reason, formula)
+            case Unary() | Binary() if formula.op not in ("not", "implies", "iff"):
+                return self._over_time(reason, formula)
+        return replace(reason, because=tuple(self._connective(formula, place, reason.truth)))
+
+    def _bare(self, formula: Expr, place: Place) -> Reason:
+        self._left -= 1
+        state = self._world.state_number(place.position)
+        return Reason(unwrapped(formula), place, state, self._truth(formula, place))
+
+    def _truth(self, formula: Expr, place: Place) -> bool | None:
+        truth = self._evaluator.value(formula, *place)
+        return None if truth is None else bool(truth)
+
+    def _deciding(self, formula: Expr, place: Place) -> list[Reason]:
+        """The reasons for a part, without a line of its own for what merely groups others."""
+        formula = unwrapped(formula)
+        reason = self.reason(formula, place)
+        groups = isinstance(formula, Let) or _is(formula, "and", "implies")
+        return list(reason.because) if groups and reason.because else [reason]
+
+    def _connective(self, formula: Expr, place: Place, truth: bool) -> Iterator[Reason]:
+        match formula:
+            case Let():
+                inner = self._evaluator.substitute(
+                    [formula.variable], [formula.value], place.bindings
+                )
+                yield from self._deciding(formula.body, Place(inner, place.position))
+            case Conditional():
+                condition = self._bare(formula.condition, place)
+                yield condition
+                yield from self._deciding(
+                    formula.then if condition.truth else formula.otherwise, place
+                )
+            case Binary(op="implies") if truth and self._truth(formula.left, place) is False:
+                yield self.reason(unwrapped(formula.left), place)
+            case Binary(op="implies"):
+                yield self._bare(formula.left, place)
+                yield from self._deciding(formula.right, place)
+            case Nary() if truth == (formula.op == "or"):
+                decisive = (part for part in formula.operands if self._truth(part, place) is truth)
+                for part in islice(decisive, 1):
+                    yield from self._deciding(part, place)
+            case _:
+                for part in children(formula):
+                    if self._left > 0:
+                        yield self.reason(unwrapped(part), place)
+
+    def _call(self, reason: Reason, call: Call) -> Reason:
+        place, function = reason.place, call.function
+        if is_in_library(function.span):
+            return replace(reason, values=tuple(self._quotes(call.arguments, place)))
+        bindings = self._evaluator.substitute(function.variables, call.arguments, place.bindings)
+        passed = [
+            self._quote(argument, place, variable.name)
+            for variable, argument in zip(function.variables, call.arguments, strict=True)
+            if _text(argument) != variable.name
+        ]
+        because = self._deciding(function.body, Place(bindings, place.position))
+        return replace(reason, because=_given(passed, because))
+
+    def _quantifier(self, reason: Reason, node: Quantified) -> Reason:
+        place = reason.place
+        places = (
+            Place(bindings, place.position)
+            for bindings in self._evaluator.each_binding(node, *place)
+        )
+        if not next(self._evaluator.each_binding(node, *place), None):
+            return replace(reason, remark="no case")
+        if reason.truth and node.op in ("all", "no"):
+            return reason
+        sought = node.op != "all"
+        one_decides = node.op in ("all", "no") or (node.op == "some" and reason.truth)
+        cases = [] if node.op == "some" and not reason.truth else self._where(node, places, sought)
+        cases = list(islice(cases, 1 if one_decides else _MOST_CASES + 1))
+        if not cases:  # none matches, so each is a reason
+            every = self._evaluator.each_binding(node, *place)
+            cases = [Place(each, place.position) for each in islice(every, _MOST_CASES + 1)]
+        return self._with_cases(reason, node.body, cases, node)
+
+    def _where(self, node: Quantified, places: Iterator[Place], truth: bool) -> Iterator[Place]:
+        return (place for place in places if self._truth(node.body, place) is truth)
+
+    def _with_cases(
+        self, reason: Reason, body: Expr, cases: Sequence[Place], binder: Quantified | None = None
+    ) -> Reason:
+        because: list[Reason] = []
+        for count, place in enumerate(cases):
+            if count and (count == _MOST_CASES or self._left <= 0):
+                return replace(reason, because=tuple(because), remark="more cases")
+            chosen = [
+                self._quote(Name(variable.span, variable.type, variable), place, variable.name)
+                for decl in (binder.decls if binder else ())
+                for variable in decl.variables
+            ]
+            because += _given(chosen, self._deciding(body, place))
+        return replace(reason, because=tuple(because))
+
+    def _neighbour(self, reason: Reason, node: Unary) -> Reason:
+        bindings, position = reason.place
+        if node.op == "before" and position == 0:
+            return replace(reason, remark="no earlier state")
+        moved = position - 1 if node.op == "before" else self._world.following(position)
+        return self._with_cases(reason, node.operand, [Place(bindings, moved)])
+
+    def _over_time(self, reason: Reason, node: Unary | Binary) -> Reason:
+        bindings, position = reason.place
+        direction = self._world.future if node.op in FUTURE else self._world.past
+        places = [Place(bindings, moment) for moment in direction(position)]
+        *guards, goal = children(node)
+        decisive = node.op in _SEEKS_TRUTH
+        for place in places:
+            if self._truth(goal, place) is decisive:
+                return self._with_cases(reason, goal, [place])
+            if guards and self._truth(guards[0], place) is (not decisive):
+                both = [self.reason(unwrapped(part), place) for part in (*guards, goal)]
+                return replace(reason, because=tuple(both))
+        if not decisive:
+            return replace(reason, remark="throughout")
+        states = {self._world.state_number(place.position): place for place in reversed(places)}
+        return self._with_cases(reason, goal, [each for each in places if each in states.values()])
+
+    def _sides(self, comparison: Expr, place: Place) -> Iterator[Quote]:
+        for side in self._quotes(children(comparison), place):
+            yield side
+            if _is(side.node, "#") or (isinstance(side.node, Call) and type(side.value) is int):
+                yield from self._quotes(children(side.node), place)
+
+    def _quotes(self, nodes: Sequence[Expr], place: Place) -> Iterator[Quote]:
+        return (self._quote(node, place, _text(node)) for node in nodes if _is_worth_quoting(node))
+
+    def _quote(self, node: Expr, place: Place, label: str) -> Quote:
+        return Quote(label, node, place, self._evaluator.value(node, *place))
+
+
+def _given(quotes: Sequence[Quote], reasons: Sequence[Reason]) -> tuple[Reason, ...]:
+    first, *others = reasons
+    return (replace(first, given=(*quotes, *first.given)), *others)
+
+
+def _is(node: Expr, *operators: str) -> bool:
+    return isinstance(node, Unary | Binary | Nary) and node.op in operators
+
+
+def _is_comparison(node: Expr) -> bool:
+    return _is(node, *_COMPARISONS)
+
+
+def _is_worth_quoting(node: Expr) -> bool:
+    """Not a literal, a built-in set, or a declaration's right side."""
+    match node:
+        case Number() | Text() | Name(target=Sig(is_builtin=True)):
+            return False
+        case Arrow():
+            plain = node.left_multiplicity == node.right_multiplicity == "set"
+            return plain and all(
+                isinstance(each, Number) or _is_worth_quoting(each) for each in children(node)
+            )
+    return not _is(node, "set_of", "one_of", "lone_of", "some_of")
+
+
+def _text(node: Expr) -> str:
+    return " ".join(node.span.text.split())

@@ -1,0 +1,220 @@
+"""Explanations as plain text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from alloy_kernel.diagnostics import Span
+from alloy_kernel.display.text import printable, value_text
+from alloy_kernel.instances.trace import sorted_tuples
+from alloy_kernel.semantics.library import is_in_library
+from alloy_kernel.semantics.typed import Claim, Command, Field, Scope, SigScope
+
+if TYPE_CHECKING:
+    from alloy_kernel.analysis.actions import Action
+    from alloy_kernel.analysis.explanation import Explanation
+    from alloy_kernel.analysis.vacuity import Vacuity
+    from alloy_kernel.analysis.why import Quote, Reason
+    from alloy_kernel.logic.problem import Constraint
+    from alloy_kernel.search.conflicts import Conflict
+    from alloy_kernel.search.options import Outcome
+
+_LONGEST_QUOTE = 100
+_MOST_TUPLES = 12
+_MOST_CONSTRAINTS = 30
+_MOST_UNPROVED = 10
+_TRUTHS = {True: "true", False: "false", None: "undefined"}
+_CONSTRAINTS = {
+    "hierarchy": "the place of `{name}` among the signatures",
+    "abstract": "`{name}` is abstract",
+    "multiplicity": "the multiplicity of `{name}`",
+    "scope": "the scope of `{name}`",
+    "exact-scope": "the exact scope of `{name}`",
+    "field": "the declaration of `{name}`",
+    "disj": "`disj` on `{name}`",
+    "appended-fact": "the fact appended to `{name}`",
+}
+_REMARKS = {
+    "no case": "there is nothing for it to range over",
+    "more cases": "and so on",
+    "no earlier state": "no state comes before the first",
+    "throughout": "in every state that it speaks of",
+}
+
+
+def explanation_text(explanation: Explanation) -> str:
+    """Why a run has no instance, or what a check's pass is not worth. May be empty."""
+    return "\n".join(_explanation_lines(explanation))
+
+
+def _explanation_lines(explanation: Explanation) -> Iterator[str]:
+    vacuity, is_check = explanation.vacuity, explanation.command.kind == "check"
+    if vacuity:
+        yield from _vacuity_lines(vacuity)
+    if explanation.conflict:
+        yield from _conflict_lines(explanation.conflict, explanation.command, vacuity)
+    if explanation.larger_scope:
+        outcome = "the check has something to test" if is_check else "there is an instance"
+        yield f"The scope is too small: with `{scope_text(explanation.larger_scope)}` {outcome}."
+    sought = "counterexamples" if is_check else "instances"
+    if explanation.wider_scope:
+        wider = scope_text(explanation.wider_scope)
+        yield f"The bit width alone kept {sought} out: with `{wider}` there is one."
+    if explanation.division_by_zero:
+        yield f"A division by zero, which has no value, kept {sought} out:"
+        yield f"  {_quoted(explanation.division_by_zero)}"
+    if explanation.dead_actions:
+        yield from _dead_action_lines(explanation.dead_actions)
+
+
+def _vacuity_lines(vacuity: Vacuity) -> Iterator[str]:
+    why = {
+        "facts": "the model has no instance at all in this scope, so anything would pass.",
+        "domain": "in this scope, there is never anything for it to range over:",
+        "premise": "in this scope, its premise never holds:",
+    }
+    yield f"This check is vacuous: {why[vacuity.cause]}"
+    yield from (f"  {_quoted(span)}" for span in vacuity.spans)
+
+
+def _conflict_lines(conflict: Conflict, command: Command, vacuity: Vacuity | None) -> Iterator[str]:
+    constraints = conflict.constraints
+    asked = [each for each in constraints if each.kind == "command"] if vacuity else []
+    listed = [each for each in constraints if each not in asked]
+    if not listed:
+        return
+    if not conflict.is_minimal and len(listed) > _MOST_UNPROVED:
+        left = f"{len(listed)} constraints still in the conflict"
+        yield f"The effort ran out with {left}, so that set is not shown to be minimal."
+        return
+    if asked:
+        yield "That is ruled out by:"
+    elif len(listed) == 1:
+        yield "This constraint cannot hold in this scope:"
+    else:
+        yield "These constraints cannot all hold in this scope:"
+    entries: dict[tuple[str, str], dict[str, None]] = {}  # those on one line are quoted once
+    for constraint in listed:
+        name, span = _described(constraint, command)
+        place = "" if is_in_library(span) else f"  [{span}]"
+        entries.setdefault((place, _clipped(span.text) if place else ""), {})[name] = None
+    for (place, quote), names in islice(entries.items(), _MOST_CONSTRAINTS):
+        yield f"  {', '.join(names)}{place}"
+        yield from [f"      {quote}"] if quote else []
+    if len(entries) > _MOST_CONSTRAINTS:
+        yield f"  and {len(entries) - _MOST_CONSTRAINTS} more"
+    if not conflict.is_minimal:
+        yield "The effort ran out, so this set is not shown to be minimal."
+    elif len(listed) > 1:
+        yield "Each of them is needed for the conflict."
+
+
+def _described(constraint: Constraint, command: Command) -> tuple[str, Span]:
+    """What to call a constraint, and the text to quote for it."""
+    owner, kind, span = constraint.owner, constraint.kind, constraint.span
+    if isinstance(owner, Command):
+        return "the command", span
+    if is_in_library(span):
+        return f"what `{span.source.name.removesuffix('.als')}` requires", span
+    if isinstance(owner, Claim):
+        return f"fact `{owner.name}`" if owner.name else "a fact", span
+    name = _CONSTRAINTS[kind].format(name=owner.name)
+    if isinstance(owner, Field) or kind == "appended-fact":
+        return name, span
+    stated = [each.span for each in command.scope.sigs if each.sig is owner]
+    if kind == "exact-scope" and not any(e.sig is owner and e.exact for e in command.scope.sigs):
+        name += ", as an opened module such as `util/ordering` makes it"
+    return name, stated[0] if stated and kind.endswith("scope") else _line_of(span)
+
+
+def _line_of(span: Span) -> Span:
+    start = span.start - span.column + 1
+    return Span(span.source, start, start + len(span.source.text[start:].partition("\n")[0]))
+
+
+def _dead_action_lines(actions: Sequence[Action]) -> Iterator[str]:
+    which, them = ("this action", "it") if len(actions) == 1 else ("these actions", "them")
+    yield f"No trace in this scope takes {which}, so the check says nothing about {them}:"
+    yield from (f"  {_quoted(action.call.span)}" for action in actions)
+
+
+def reason_text(reason: Reason, is_temporal: bool, is_of_command: bool) -> str:
+    """A formula's truth, and under it the parts and the values that decide it."""
+    lines = _reason_lines(reason, is_temporal, None if is_of_command else reason.formula.span)
+    return "\n".join(["Why:", *_indented(lines)] if is_of_command else lines)
+
+
+def _reason_lines(reason: Reason, names_state: bool, around: Span | None) -> Iterator[str]:
+    """The state and the place are named only where they are not those of the line above."""
+    if reason.given:
+        yield f"with {', '.join(map(_quote_text, reason.given))}:"
+    span, position = reason.formula.span, reason.place.position
+    line = f"`{_clipped(span.text)}` is {_TRUTHS[reason.truth]}"
+    if names_state:
+        line += f" in state {reason.state}" + " (a later round)" * (position != reason.state)
+    yield line if str(around) == str(span) else f"{line}  [{span}]"
+    yield from _indented(map(_quote_text, reason.values))
+    for part in reason.because:
+        yield from _indented(_reason_lines(part, reason.is_temporal, span))
+    if reason.remark:
+        yield f"  {_REMARKS[reason.remark]}"
+
+
+def _indented(lines: Iterable[str]) -> Iterator[str]:
+    return (f"  {line}" for line in lines)
+
+
+def _quote_text(quote: Quote) -> str:
+    value, label = quote.value, _clipped(quote.label)
+    if value is None:
+        return f"{label} is undefined"
+    if isinstance(value, int) or len(value) <= _MOST_TUPLES:
+        return f"{label} = {value_text(value)}"
+    rows = frozenset(islice(sorted_tuples(value), _MOST_TUPLES))
+    return f"{label} = {value_text(rows)[:-1]}, and {len(value) - _MOST_TUPLES} more}}"
+
+
+def deepening_text(
+    command: Command, outcome: Outcome, cleared: Scope | None, reason: str | None
+) -> str:
+    """`command` has the last scope that was tried; `cleared` is the largest with nothing in it."""
+    sought = "counterexample" if command.kind == "check" else "instance"
+    lines = [
+        f"Largest scope cleared: `{scope_text(cleared)}`." if cleared else "No scope was cleared."
+    ]
+    if outcome == "sat":
+        lines.insert(0, f"The first {sought} is at `{scope_text(command.scope)}`.")
+    return " ".join(filter(None, [*lines, reason]))
+
+
+def scope_text(scope: Scope) -> str:
+    """The scope as a command would state it."""
+    parts = [_sig_scope_text(stated) for stated in scope.sigs]
+    parts += [
+        f"{n} {unit}"
+        for n, unit in ((scope.bitwidth, "Int"), (scope.max_seq, "seq"))
+        if n is not None
+    ]
+    if scope.max_steps or scope.unbounded_steps:
+        least = f"{scope.min_steps}.." if scope.min_steps else ""
+        parts.append(f"{least}{scope.max_steps or ''} steps")
+    overall = 3 if scope.overall is None and not scope.sigs else scope.overall
+    clauses = ["" if overall is None else str(overall), ", ".join(parts)]
+    return f"for {' but '.join(filter(None, clauses))}"
+
+
+def _sig_scope_text(stated: SigScope) -> str:
+    span = "" if stated.up_to is None else f"..{stated.up_to}:{stated.increment}".removesuffix(":1")
+    return f"{'exactly ' * stated.exact}{stated.count}{span} {stated.sig.name}"
+
+
+def _quoted(span: Span) -> str:
+    return f"{_clipped(span.text)}  [{span}]"
+
+
+def _clipped(text: str) -> str:
+    """Source text on one line."""
+    text = printable(" ".join(text.split()))
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[: _LONGEST_QUOTE - 1]}…"
