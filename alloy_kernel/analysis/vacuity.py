@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -66,10 +67,8 @@ def _occasion(assertion: Expr, with_premise: bool, inside: frozenset[Function]) 
             return _Occasion(node.left, (node.left.span,))
         case Quantified(op="all" | "no"):
             inner = _occasion(node.body, with_premise, inside) if node.op == "all" else None
-            first, last = node.decls[0].variables[0].span, node.decls[-1].bound.span
-            domain = first.through(last) if first.source is last.source else node.span
             body, spans = inner or (conjunction(node.span, []), ())
-            return _Occasion(existential(node, body), (domain, *spans))
+            return _Occasion(existential(node, body), (_declarations(node), *spans))
         case Let():
             inner = _occasion(node.body, with_premise, inside)
             return inner and inner._replace(formula=existential(node, inner.formula))
@@ -87,3 +86,12 @@ def _occasion(assertion: Expr, with_premise: bool, inside: frozenset[Function]) 
                 either = Nary(node.span, FORMULA, "or", tuple(part.formula for part in found))
                 return _Occasion(either, tuple(span for part in found for span in part.spans))
     return None
+
+
+def _declarations(node: Quantified) -> Span:
+    """The text between the quantifier's keyword and its bar, unless a macro has scattered it."""
+    whole, last = node.span, node.decls[-1].bound.span
+    keyword = re.match(rf"\(*{node.op}\s+", whole.text)
+    if keyword and last.source is whole.source and whole.start < last.end <= whole.end:
+        return Span(whole.source, whole.start + keyword.end(), last.end)
+    return whole

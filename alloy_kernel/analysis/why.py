@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from alloy_kernel.analysis.formulas import unwrapped
-from alloy_kernel.diagnostics import AlloyError, Source
+from alloy_kernel.diagnostics import BUILT_IN, AlloyError, Source
 from alloy_kernel.instances.code import Bindings
 from alloy_kernel.instances.evaluator import Evaluator, Value
 from alloy_kernel.instances.formulas import FUTURE, PAST
@@ -29,6 +29,7 @@ from alloy_kernel.semantics.typed import (
     Sig,
     Text,
     Unary,
+    Var,
     children,
 )
 
@@ -266,6 +267,8 @@ def _is_worth_quoting(node: Expr) -> bool:
     match node:
         case Number() | Text() | Name(target=Sig(is_builtin=True)):
             return False
+        case Name(target=Var(span=declared)) if declared == BUILT_IN:  # an atom, or a witness
+            return node.span.text.startswith("$")
         case Arrow():
             plain = node.left_multiplicity == node.right_multiplicity == "set"
             return plain and all(

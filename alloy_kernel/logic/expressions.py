@@ -346,7 +346,9 @@ class Expressions:
             key = build.variable(frame.depth, domain.sort)
             image = build.make(op, value.sort - key.sort, value, key)
             rule = build.counted(multiplicity, image), self.multiplicities(image, rest, inner)
-            parts.append(build.forall(frame.depth, domain, build.all_of(rule)))
+            # As in the Analyzer, only a key that fits its side's multiplicities all alone counts.
+            held = self.multiplicities(key, keys, inner)
+            parts.append(build.forall(frame.depth, domain, build.implies(held, build.all_of(rule))))
         if bound.is_seq:
             parts.append(self._has_no_gap(value))
         return build.all_of(parts)
