@@ -90,7 +90,9 @@ class Model:
 
         if isinstance(command, int | str):
             command = find_command(self.module, command)
-        return Result(self, Search(self.module, command, Options(ints, timeout, progress)))
+        return Result(
+            self, Search(command.module or self.module, command, Options(ints, timeout, progress))
+        )
 
     def deepen(
         self,
@@ -107,7 +109,9 @@ class Model:
 
         if isinstance(command, int | str):
             command = find_command(self.module, command)
-        search, cleared, reason = deepen(self.module, command, Options(ints, timeout, progress))
+        search, cleared, reason = deepen(
+            command.module or self.module, command, Options(ints, timeout, progress)
+        )
         return Deepening(Result(self, search), cleared, reason)
 
     def solve_all(
@@ -130,7 +134,7 @@ class Model:
         from alloy_kernel.search.options import Options
         from alloy_kernel.search.remote import submit
 
-        finish = submit(executor, self.module, command, Options(ints, timeout))
+        finish = submit(executor, command.module or self.module, command, Options(ints, timeout))
         return lambda: Result(self, finish())
 
 

@@ -21,10 +21,10 @@ from alloy_kernel.semantics.signatures import (
     declared_twice,
 )
 from alloy_kernel.semantics.typed import Claim, Expr, Function, Module, Sig
+from alloy_kernel.semantics.types import TRUTH
 from alloy_kernel.semantics.wording import kind_of
 from alloy_kernel.syntax import tree
 from alloy_kernel.syntax.lexer import TEMPORAL_INFIXES, TEMPORAL_PREFIXES
-from alloy_kernel.syntax.parser import reread
 
 P = TypeVar("P", bound=tree.Paragraph)
 
@@ -50,7 +50,7 @@ class Assembly:
         for number, command in enumerate(_of_kind(self.root, tree.Command), 1):
             with self.world:
                 self.module.commands.append(
-                    check_command(self.root, command, number, self.root.warnings)
+                    check_command(self.root, command, number, self.world.warnings)
                 )
         self.module.commands = self.module.commands or [default_command(whole)]
         return self.module
@@ -60,7 +60,6 @@ class Assembly:
         opener = Opener(signatures)
         opener.open_all(self.root, path)
         for namespace in world.namespaces:
-            _read_old_keywords_as_names(namespace)
             self._declare_broken_and_macros(namespace)
         signatures.link()
         self._make_exact(opener.exact)
@@ -70,8 +69,8 @@ class Assembly:
         signatures.add_fields(defined=True)
         with world:
             check_field_names(signatures.origins)
-        for sig, origin in signatures.origins.items():
-            origin.namespace.warnings.extend(lints.mutability(sig))
+        for sig in signatures.origins:
+            world.warnings.extend(lints.mutability(sig))
         if user := next((p for _, p in self._all(tree.Paragraph) if p.uses_meta), None):
             from alloy_kernel.semantics.meta import add_meta_signatures
 
@@ -119,7 +118,7 @@ class Assembly:
             if origin and origin.fact and sig not in self._signatures.unlinked:
                 with self.world:
                     sig.facts.append(
-                        Checker(namespace, namespace.warnings, sig=sig).formula(origin.fact)
+                        Checker(namespace, namespace.world.warnings, sig=sig).formula(origin.fact)
                     )
         for namespace, fact in self._all(tree.Fact):
             with self.world:
@@ -138,20 +137,6 @@ def _of_kind(namespace: Namespace, kind: type[P]) -> list[P]:
     return [paragraph for paragraph in namespace.paragraphs if isinstance(paragraph, kind)]
 
 
-def _read_old_keywords_as_names(namespace: Namespace) -> None:
-    """With `pred before {...}` declared, `{ before p }` is two formulas, as in Alloy 5."""
-    words = _TEMPORAL & {
-        each.names[0].text
-        for each in namespace.paragraphs
-        if isinstance(each, tree.Function | tree.Macro) and not each.parameters
-    }
-    if words:
-        namespace.paragraphs = [
-            each if isinstance(each, tree.Sig | tree.Broken) else reread(each, words)
-            for each in namespace.paragraphs
-        ]
-
-
 def _declare_once(
     namespace: Namespace,
     noun: str,
@@ -165,12 +150,12 @@ def _declare_once(
 
 
 def _claim(namespace: Namespace, paragraph: tree.Fact | tree.Assertion) -> Claim:
-    body = Checker(namespace, namespace.warnings).formula(paragraph.body)
+    body = Checker(namespace, namespace.world.warnings).formula(paragraph.body)
     return Claim(paragraph.names[0].text if paragraph.names else None, paragraph.span, body)
 
 
 def _function_heading(namespace: Namespace, paragraph: tree.Function) -> Function:
-    cx = Checker(namespace, namespace.warnings, place="parameter")
+    cx = Checker(namespace, namespace.world.warnings, place="parameter")
     check_distinct("parameter", (name for decl in paragraph.parameters for name in decl.names))
     decls, result = both(
         lambda: binders.declare(cx, Binder(cx.variables), paragraph.parameters),
@@ -192,11 +177,13 @@ def _check_timeless(node: Expr) -> None:
 
 
 def _function_body(namespace: Namespace, paragraph: tree.Function, function: Function) -> Expr:
-    cx = Checker(namespace, namespace.warnings, {each.name: each for each in function.variables})
+    cx = Checker(
+        namespace, namespace.world.warnings, {each.name: each for each in function.variables}
+    )
     if function.result is None:
         return cx.formula(paragraph.body)
     draft = operators.plain(cx.draft(paragraph.body))
-    if draft.products == ((),):
+    if draft.products == TRUTH:
         message = (
             f"The body of `{function.name}` is a formula, but a `fun` gives a set or a number."
         )
@@ -204,9 +191,7 @@ def _function_body(namespace: Namespace, paragraph: tree.Function, function: Fun
     body = operators.as_set(draft, None, cx.warnings)
     if body.type.arity != function.result.type.arity:
         found, declared = kind_of(body.type.products), kind_of(function.result.type.products)
-        message = (
-            f"The body of `{function.name}` is {found}, but its result is declared as {declared}."
-        )
+        message = f"The body of `{function.name}` is {found}, but its result is to be {declared}."
         raise AlloyError.at("arity", body.span, message)
     cx.warnings.extend(lints.disjoint_result(body, function.result))
     return body

@@ -8,7 +8,7 @@ from functools import partial
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.semantics import lints, operators, type_errors, typed, types
 from alloy_kernel.semantics.context import Argument, Binder, Context
-from alloy_kernel.semantics.drafts import Draft, Warnings, both, each, settled
+from alloy_kernel.semantics.drafts import Draft, Warnings, both, each, raise_after, settled
 from alloy_kernel.semantics.overloads import Reading
 from alloy_kernel.semantics.references import named
 from alloy_kernel.semantics.typed import FORMULA, INTEGER, NONE, Decl, Expr, Sig, Type, Var
@@ -28,7 +28,7 @@ def bound(cx: Context, node: tree.Expr) -> Expr:
     draft = bound_draft(cx, node)
     warnings: Warnings = []
     value = operators.as_set(draft, None, warnings)
-    cx.warnings += [warning for warning in warnings if warning.code != "set-arithmetic"]
+    cx.warnings += lints.without_arithmetic(warnings)
     if draft.sized or value.type.arity > 1:
         return value
     return typed.Unary(value.span, value.type, "one_of", value)
@@ -59,8 +59,7 @@ def quantified(cx: Context, node: tree.Quantified) -> Draft:
         try:
             decls = declare(cx, binder, node.decls)
         except AlloyError as error:
-            both(partial(_raise, error), lambda: _body(cx, node))
-            raise
+            raise_after(error, lambda: _body(cx, node))
         if atoms := _meta_atoms(cx, node, decls):
             return settled(_expanded(cx, binder, node, decls[0], atoms))
         if node.op in ("set", "sum"):
@@ -73,10 +72,6 @@ def quantified(cx: Context, node: tree.Quantified) -> Draft:
         type = INTEGER if node.op == "sum" else FORMULA
         cx.warnings += [lints.unused(each) for each in variables if each not in cx.used]
     return settled(typed.Quantified(node.span, type, node.op, tuple(decls), body))
-
-
-def _raise(error: AlloyError) -> None:
-    raise error
 
 
 def _body(cx: Context, node: tree.Quantified) -> Expr:

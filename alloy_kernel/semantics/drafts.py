@@ -7,7 +7,7 @@ have. The second goes down: `settle` is told which of those types matter, and gi
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, NoReturn, TypeVar
 
 from alloy_kernel.diagnostics import AlloyError, Diagnostic, Span
 from alloy_kernel.semantics.typed import Expr
@@ -44,9 +44,13 @@ def each(check: Callable[[T], U], items: Iterable[T]) -> list[U]:
             results.append(check(item))
         except AlloyError as error:
             failures.append(error)
+    raise_together(failures)
+    return results
+
+
+def raise_together(failures: list[AlloyError]) -> None:
     if failures:
         raise AlloyError(diagnostic for failure in failures for diagnostic in failure.diagnostics)
-    return results
 
 
 def both(first: Callable[[], T], second: Callable[[], U]) -> tuple[T, U]:
@@ -54,9 +58,14 @@ def both(first: Callable[[], T], second: Callable[[], U]) -> tuple[T, U]:
     try:
         result = first()
     except AlloyError as error:
-        try:
-            second()
-        except AlloyError as other:
-            raise AlloyError(error.diagnostics + other.diagnostics) from None
-        raise
+        raise_after(error, second)
     return result, second()
+
+
+def raise_after(error: AlloyError, check: Callable[[], object]) -> NoReturn:
+    """Raise the error, together with those of one more check."""
+    try:
+        check()
+    except AlloyError as other:
+        raise AlloyError(error.diagnostics + other.diagnostics) from None
+    raise error

@@ -8,7 +8,7 @@ from typing import Any, cast
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.semantics import binders, lints, operators, references, typed, types
 from alloy_kernel.semantics.context import Context
-from alloy_kernel.semantics.drafts import Draft, already_reported, both, each, settled
+from alloy_kernel.semantics.drafts import Draft, both, each, raise_together, settled
 from alloy_kernel.semantics.typed import FORMULA, INTEGER, Expr, Type
 from alloy_kernel.syntax import tree
 from alloy_kernel.syntax.lexer import TEMPORAL_INFIXES, TEMPORAL_PREFIXES
@@ -54,8 +54,8 @@ def _unary(cx: Context, node: tree.Unary) -> Draft:
     if op == "not" or op in TEMPORAL_PREFIXES:
         return settled(typed.Unary(span, FORMULA, cast(Any, op), *_formulas(cx, op, [operand])))
     if op in operators.RESULT_OF_PREFIX:
-        if unprimed := references.prime_outside(cx, node):
-            return cx.draft(unprimed)
+        if unprimed := references.unprimed_operand(cx, node):
+            return references.primed(cx, span, cx.draft(unprimed))
         return operators.prefix(span, op, cx.draft(operand))
     inner = cx.draft(operand)
     match op:
@@ -123,24 +123,24 @@ def _chain(cx: Context, node: tree.Chain) -> Draft:
 def _block(cx: Context, node: tree.Block) -> Draft:
     if len(node.items) == 1:
         return cx.draft(node.items[0])
-    previous: Span | None = None
-    is_line_broken = False
-
-    def check(item: tree.Expr) -> Expr:
-        """What follows a fault on its line, like the `x` of `return x`, is a part of the fault."""
-        nonlocal previous, is_line_broken
-        text, before, previous = item.span.source.text, previous, item.span
-        is_same_line = before is not None and text.find("\n", before.end, item.span.start) < 0
-        if is_same_line and is_line_broken:
-            raise already_reported()
-        is_line_broken = True
-        formula = cx.formula(item)
-        is_line_broken = False
+    formulas: list[Expr] = []
+    failures: list[AlloyError] = []
+    follows_fault = False
+    for before, item in zip((None, *node.items), node.items, strict=False):
+        source, start, _ = item.span
+        is_same_line = before and source.text.find("\n", before.span.end, start) < 0
+        follows_fault = follows_fault and bool(is_same_line)
+        try:
+            draft = cx.draft(item)
+            if not follows_fault:  # the `x` of `return x` is a part of that fault
+                formulas.append(operators.as_formula(draft, cx.warnings))
+        except AlloyError as error:
+            failures.append(error)
+            follows_fault = True
         if before and is_same_line:
-            cx.warnings.append(lints.same_line(before, item.span))
-        return formula
-
-    return settled(typed.Nary(node.span, FORMULA, "and", tuple(each(check, node.items))))
+            cx.warnings.append(lints.same_line(before.span, item.span))
+    raise_together(failures)
+    return settled(typed.Nary(node.span, FORMULA, "and", tuple(formulas)))
 
 
 def _arrow(cx: Context, node: tree.Arrow) -> Draft:

@@ -73,13 +73,19 @@ def sum_of_no_integers(operand: Draft) -> Diagnostic:
 
 def arithmetic(span: Span, op: str, operands: Sequence[Expr]) -> Found:
     """`a + 1` is a set of two integers."""
-    if all(map(is_one_integer, operands)):
+    is_listing = len(operands) > 2 and all(isinstance(each, typed.Number) for each in operands)
+    if not is_listing and all(map(is_one_integer, operands)):
         meaning, function = ("a union", "plus") if op == "+" else ("a difference", "minus")
         a, b = (excerpt(operand.span) for operand in operands[:2])
         message = f"`{op}` is {meaning} of sets, even between integers."
         yield warning(
             "set-arithmetic", span, message, f"For arithmetic, write `{function}[{a}, {b}]`."
         )
+
+
+def without_arithmetic(warnings: Sequence[Diagnostic]) -> list[Diagnostic]:
+    """For a place at which a set of numbers is what one expects."""
+    return [each for each in warnings if each.code != "set-arithmetic"]
 
 
 def unused(variable: Var) -> Diagnostic:

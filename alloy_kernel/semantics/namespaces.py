@@ -21,6 +21,7 @@ from alloy_kernel.semantics.typed import (
     Sig,
 )
 from alloy_kernel.syntax import tree
+from alloy_kernel.syntax.parser import with_old_names
 
 BUILT_IN_SIGS = {sig.name: sig for sig in (UNIV, NONE, INT, SEQ_INT, STRING)}
 
@@ -41,6 +42,7 @@ class World:
         self.namespaces: list[Namespace] = []
         self.entries: defaultdict[str, list[Entry]] = defaultdict(list)
         self.errors: list[Diagnostic] = []
+        self.warnings: list[Diagnostic] = []
         self.broken_names: set[str] = set()  # their uses fail without a further message
         self.broken_assertions: set[str] = set()
         self.lacks_a_module = False
@@ -79,10 +81,9 @@ class Namespace:
         self.prefix = prefix
         self.folder = folder
         self.header = header
-        self.paragraphs = paragraphs
+        self.paragraphs = with_old_names(paragraphs)
         self.source: Source | None = None  # of an opened module
         self.is_library = False
-        self.warnings: list[Diagnostic] = []
         self.parameters: dict[str, Sig] = {}
         self.sigs: dict[str, Sig] = {}
         self.opened: dict[str, Opened] = {}

@@ -194,7 +194,8 @@ def comparison(span: Span, op: str, left: Draft, right: Draft, warnings: Warning
     of_right: Warnings = []
     b = right.settle(wanted_right, of_right)
     # `x in 1 + 2` is a set of numbers on purpose.
-    warnings.extend(w for w in of_right if op == "=" or w.code != "set-arithmetic")
+    is_set = op == "in" or not lints.is_one_integer(a)
+    warnings += lints.without_arithmetic(of_right) if is_set else of_right
     if a.type.arity != b.type.arity:
         raise type_errors.different_arities(span, op, settled(a), settled(b))
     warnings.extend(lints.comparison(span, op, left, right))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from alloy_kernel.diagnostics import AlloyError, Span
@@ -14,7 +15,7 @@ from alloy_kernel.semantics.context import (
     PartialBuiltIn,
     PartialMacro,
 )
-from alloy_kernel.semantics.drafts import Draft, Warnings, already_reported, both, settled
+from alloy_kernel.semantics.drafts import Draft, Warnings, already_reported, raise_after, settled
 from alloy_kernel.semantics.namespaces import BUILT_IN_SIGS, Entry
 from alloy_kernel.semantics.overloads import Reading
 from alloy_kernel.semantics.typed import INT, INTEGER, Expr, Field, Function, Sig, Type, Var
@@ -25,6 +26,7 @@ from alloy_kernel.syntax import tree
 
 MAX_MACRO_DEPTH = 20
 
+_MANY_MEANINGS = 16
 _KINDS = (Sig, Field, Function, tree.Macro)
 _BUILT_IN_CALLS = frozenset({"disj", "pred/totalOrder", "int", "sum"})
 _CONSTANTS = {
@@ -50,25 +52,31 @@ def primed(cx: Context, span: Span, operand: Draft) -> Draft:
     return operators.prime(span, operand)
 
 
-def prime_outside(cx: Context, node: tree.Unary) -> tree.Expr | None:
-    """`*r'` as `(*r)'`, unless `r'` is a name."""
+def unprimed_operand(cx: Context, node: tree.Unary) -> tree.Expr | None:
+    """`*r'` means `(*r)'`, unless `r'` is a name. This gives the `*r`."""
     span, op, operand = node
-    shorter = span._replace(end=span.end - 1)
     if operand.span.end != span.end:
         return None
-    if isinstance(operand, tree.Name) and operand.text.endswith("'") and not _lookup(cx, operand):
-        return tree.Unary(span, "'", tree.Unary(shorter, op, _unprimed(operand)))
-    return None
+    inner: tree.Expr | None = None
+    if isinstance(operand, tree.Unary) and operand.op in operators.RESULT_OF_PREFIX:
+        inner = unprimed_operand(cx, operand)
+    elif (
+        isinstance(operand, tree.Name)
+        and operand.text.endswith("'")
+        and not _lookup(cx, operand, [])
+    ):
+        inner = _unprimed(operand)
+    return inner and tree.Unary(span._replace(end=span.end - 1), op, inner)
 
 
 def _callee(cx: Context, node: tree.Expr) -> Callee:
     match node:
         case tree.Name():
-            return _name(cx, node)
+            return _name(cx, node, [])
         case tree.Binary(op="."):
             return _joined(cx, node.span, node.right, (node.left,))
         case tree.Box():
-            return _joined(cx, node.span, node.target, tuple(node.arguments))
+            return _joined(cx, node.span, node.target, node.arguments)
     return [Reading(None, cx.draft(node))]
 
 
@@ -87,22 +95,24 @@ def _closed(cx: Context, span: Span, callee: Callee) -> Draft:
     return settled(rule(span, callee.arguments, cx.warnings))
 
 
-def _joined(cx: Context, span: Span, target: tree.Expr, operands: tuple[tree.Expr, ...]) -> Callee:
-    """`target[operands]`."""
+def _joined(cx: Context, span: Span, target: tree.Expr, operands: Sequence[tree.Expr]) -> Callee:
+    """`target[operands]`, which is the last operand joined to all the rest."""
     if not operands:
         with cx.effort.descend(span):
             return _callee(cx, target)
+
+    def rest(left: Callee) -> Callee:
+        if len(operands) > 1:
+            return _joined(cx, span, target, operands[:-1])
+        return _name(cx, target, left) if isinstance(target, tree.Name) else _callee(cx, target)
+
     with cx.effort.descend(span):
-        argument, callee = both(
-            lambda: _argument(cx, operands[-1]), lambda: _joined_before(cx, span, target, operands)
-        )
+        try:
+            argument = _argument(cx, operands[-1])
+        except AlloyError as error:
+            raise_after(error, lambda: rest([]))
+        callee = rest(argument.callee)
     return _applied(cx, span, callee, argument, operands[-1].span)
-
-
-def _joined_before(
-    cx: Context, span: Span, target: tree.Expr, operands: tuple[tree.Expr, ...]
-) -> Callee:
-    return _joined(cx, span, target, operands[:-1]) if len(operands) > 1 else _callee(cx, target)
 
 
 def _argument(cx: Context, node: tree.Expr) -> Argument:
@@ -175,10 +185,10 @@ def _moved(span: Span, body: Draft) -> Draft:
     return body._replace(span=span, settle=settle)
 
 
-def _name(cx: Context, name: tree.Name) -> Callee:
+def _name(cx: Context, name: tree.Name, left: Callee) -> Callee:
     """A primed name that is declared is a name. Otherwise its last prime is the operator."""
     shorter, primes = name, 0
-    while not (callee := _lookup(cx, shorter)):
+    while not (callee := _lookup(cx, shorter, left)):
         if not shorter.text.endswith("'"):
             raise _unknown(cx, name)
         shorter, primes = _unprimed(shorter), primes + 1
@@ -194,7 +204,7 @@ def _unprimed(name: tree.Name) -> tree.Name:
     return tree.Name(name.span._replace(end=name.span.end - 1), name.text[:-1])
 
 
-def _lookup(cx: Context, name: tree.Name) -> Callee:
+def _lookup(cx: Context, name: tree.Name, left: Callee) -> Callee:
     """A variable hides a macro, which hides the rest. Those overload one another."""
     span, text = name
     if text in cx.variables:
@@ -219,7 +229,23 @@ def _lookup(cx: Context, name: tree.Name) -> Callee:
         return macros[0]
     if not entries and text == "disjoint":  # as Alloy 4 also spelled it
         return PartialBuiltIn("disj", ())
+    if len(entries) > _MANY_MEANINGS and isinstance(left, list):
+        entries = _joinable(cx, entries, left)
     return [reading for entry in entries for reading in _readings(cx, name, entry)]
+
+
+def _joinable(cx: Context, entries: list[Entry], left: list[Reading]) -> list[Entry]:
+    """Without the fields whose join with `left` is empty, so long as another one's is not."""
+    ends = [product[-1:] for each in left if each.draft for product in each.draft.products]
+    owners = tuple(ends) + (cx.sig.this.type.products if cx.sig else ())
+    others = [entry for entry in entries if not isinstance(entry.meaning, Field)]
+    fields = [
+        entry
+        for entry in entries
+        if isinstance(entry.meaning, Field)
+        and types.overlap(entry.meaning.sig.this.type.products, owners)
+    ]
+    return others + fields if ends and fields else entries
 
 
 def _local(cx: Context, span: Span, local: Var | Argument | None) -> Callee:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from alloy_kernel.diagnostics import BUILT_IN, AlloyError, Diagnostic, Source, Span
@@ -15,7 +16,12 @@ from alloy_kernel.semantics.namespaces import Meaning, Namespace, World
 from alloy_kernel.semantics.typed import Command, Expr, Module, Var
 from alloy_kernel.semantics.wording import counted
 from alloy_kernel.syntax import tree
-from alloy_kernel.syntax.parser import parse_expression, parse_leniently, parse_module
+from alloy_kernel.syntax.parser import (
+    parse_expression,
+    parse_leniently,
+    parse_module,
+    with_old_names,
+)
 from alloy_kernel.syntax.skim import skim
 
 
@@ -37,9 +43,16 @@ def resolve_command(
 ) -> Command:
     """A command that is no part of the module. Its warnings are added to `warnings`."""
     root: Namespace = module.namespace
-    number = 1 + sum(isinstance(paragraph, tree.Command) for paragraph in root.paragraphs)
+    paragraphs = with_old_names([*root.paragraphs, command])
+    lacks_meta = command.uses_meta and "sig$" not in root.sigs
+    if lacks_meta or (command.uses_seq and "seq" not in root.opened):
+        larger = resolve_paragraphs(paragraphs, root.folder, root.header)
+        if warnings is not None:
+            warnings += [each for each in larger.warnings if each not in module.warnings]
+        return replace(larger.commands[-1], module=larger)
+    commands = [each for each in paragraphs if isinstance(each, tree.Command)]
     with _checking(root, warnings) as found:
-        return check_command(root, command, number, found)
+        return check_command(root, commands[-1], len(commands), found)
 
 
 def find_command(module: Module, wanted: int | str) -> Command:
@@ -98,8 +111,7 @@ def _resolve(root: Namespace, whole: Span) -> Module:
         raise AlloyError(_in_order(root, [*world.errors, *exhausted.error.diagnostics])) from None
     if world.errors:
         raise AlloyError(_in_order(root, world.errors))
-    own = (space for space in world.namespaces if not space.is_library)
-    module.warnings = _in_order(root, [warning for space in own for warning in space.warnings])
+    module.warnings = _users_own(root, world.warnings)
     return module
 
 
@@ -114,7 +126,12 @@ def _checking(root: Namespace, warnings: list[Diagnostic] | None) -> Iterator[li
     except AlloyError as error:
         raise AlloyError(_in_order(root, error.diagnostics)) from None
     if warnings is not None:
-        warnings += _in_order(root, found)
+        warnings += _users_own(root, found)
+
+
+def _users_own(root: Namespace, warnings: Sequence[Diagnostic]) -> list[Diagnostic]:
+    library = {space.source for space in root.world.namespaces if space.is_library}
+    return _in_order(root, [each for each in warnings if each.span.source not in library])
 
 
 def _in_order(root: Namespace, diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:

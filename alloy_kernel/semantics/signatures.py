@@ -76,7 +76,7 @@ class Signatures:
             is_var=paragraph.is_var,
             is_private=paragraph.is_private,
         )
-        self.world.is_mutable |= sig.is_var or any(decl.is_var for decl in paragraph.fields)
+        self.world.is_mutable |= paragraph.has_var
         self._add(namespace, paragraph, name, sig)
 
     def _declare_enum(self, namespace: Namespace, paragraph: tree.Enum) -> None:
@@ -243,7 +243,7 @@ def _add_field(namespace: Namespace, sig: Sig, decl: tree.Decl, is_orphan: bool)
 
 def _field_bound(namespace: Namespace, sig: Sig, decl: tree.Decl) -> Expr:
     place: Place = "body" if decl.is_defined else "field"
-    cx = Checker(namespace, namespace.warnings, sig=sig, place=place)
+    cx = Checker(namespace, namespace.world.warnings, sig=sig, place=place)
     if decl.is_defined:
         bound = operators.as_set(operators.plain(cx.draft(decl.bound)), None, cx.warnings)
     else:

@@ -19,6 +19,7 @@ from alloy_kernel.semantics.wording import (
     quoted,
     reference,
 )
+from alloy_kernel.syntax.lexer import KEYWORDS
 
 _ROUND_CALL = re.compile(r"([\w']+)\(\Z")
 _FOR_SETS = {
@@ -46,9 +47,8 @@ _SIZE_TEST = re.compile(r"(no|some|one|lone)\b")
 def not_a_formula(draft: Draft, operator: str | None = None) -> AlloyError:
     """`operator` is given where all its operands are sets."""
     text = excerpt(draft.span)
-    source, start, _ = draft.span
-    if called := _ROUND_CALL.search(source.text, max(start - 80, 0), start):
-        fix = f"Alloy writes a call or a join with square brackets: `{called[1]}[{text}]`."
+    if brackets := _round_brackets(draft.span):
+        fix = brackets
     elif draft.sized == "arrow":
         fix = f"To say that a relation has this shape, write `r in {text}`."
     elif operator in _FOR_SETS:
@@ -115,7 +115,9 @@ def different_arities(span: Span, operator: str, left: Draft, right: Draft) -> A
     )
     narrow, wide = sorted((left, right), key=lambda side: max(types.arities(side.products)))
     name = excerpt(wide.span)
-    if types.arities(narrow.products) == {1} and operator == "&":
+    if brackets := _round_brackets(right.span):
+        fix = brackets
+    elif types.arities(narrow.products) == {1} and operator == "&":
         fix = "To keep the tuples that start or end in a set S, write `S <: r` or `r :> S`."
     elif name == "iden":
         fix = "`iden` is the relation of each atom to itself. The set of all atoms is `univ`."
@@ -192,6 +194,16 @@ def irrelevant(span: Span, meanings: Sequence[Sig | Field | Function]) -> AlloyE
     name = meanings[0].name.rpartition("/")[2]
     message = f"`{name}` could be {_listed(meanings)}, but none has a type that matters here."
     return AlloyError.at("ambiguous", span, message, _how_to_choose(meanings))
+
+
+def _round_brackets(span: Span) -> str | None:
+    """`r(x)` parses as the two formulas `r` and `(x)`. The span may be either."""
+    text = span.source.text
+    opener = span.end if text.startswith("(", span.end) else span.start - 1
+    called = _ROUND_CALL.search(text, max(opener - 80, 0), opener + 1)
+    if called is None or called[1] in KEYWORDS:
+        return None
+    return f"Alloy writes a call or a join with square brackets: `{called[1]}[...]`."
 
 
 def _listed(meanings: Sequence[Sig | Field | Function]) -> str:

@@ -315,6 +315,8 @@ class Command:
     formula: Expr = field(repr=False)
     scope: Scope = field(default=Scope(), repr=False)
     expect: int | None = None
+    # Where a later command brings `seq` or meta signatures with it: the module with those added.
+    module: Module | None = None
 
 
 @dataclass(eq=False)

@@ -71,12 +71,17 @@ def merge(products: Iterable[Product]) -> Products:
     distinct = tuple(dict.fromkeys(products))
     if len(distinct) < 2:
         return distinct
+    inhabited = {len(each) for each in distinct if NONE not in each}
+    distinct = tuple([each for each in distinct if NONE not in each or len(each) not in inhabited])
     while len(distinct) > _MAX_PRODUCTS:
         wider = tuple(dict.fromkeys(_widened(distinct)))
         if wider == distinct:
             break
         distinct = wider
-    return tuple([a for a in distinct if not any(a is not b and _contains(b, a) for b in distinct)])
+    sigs = set().union(*distinct)
+    ancestors = {above for sig in sigs if sig.parent for above in lineage(sig.parent)} | {UNIV}
+    wide = [each for each in distinct if not ancestors.isdisjoint(each)]
+    return tuple([a for a in distinct if not any(a is not b and _contains(b, a) for b in wide)])
 
 
 def arities(products: Products) -> set[int]:

@@ -27,6 +27,22 @@ def _grammar() -> tuple[Tables, list[Rule]]:
     ]
 
 
+@cache
+def _unit_actions() -> frozenset[int]:
+    """The reductions that only rename the top of the stack."""
+    rules = enumerate(_grammar()[0].rules)
+    return frozenset(~n for n, (_, length, alias, _) in rules if length == 1 and not alias)
+
+
+@cache
+def _after_units(below: int, state: int, kind: str) -> int:
+    """A name climbs through every level of precedence, so the whole climb is remembered."""
+    actions, rules, _, _ = _grammar()[0]
+    while (action := actions[state].get(kind, 0)) in _unit_actions():
+        state = actions[below][rules[~action][0]]
+    return state
+
+
 class Automaton:
     """One parse, from `tokens[index]` on. Afterwards `index` is where it stopped.
 
@@ -50,7 +66,7 @@ class Automaton:
 
     def run(self) -> bool:
         """Whether the tokens are a sentence. If so, its tree is the last of `values`."""
-        actions, rules, tokens = self._actions, self._rules, self.tokens
+        actions, rules, units, tokens = self._actions, self._rules, _unit_actions(), self.tokens
         states, values, starts = self._states, self.values, self._starts
         while True:
             token = tokens[self.index]
@@ -59,11 +75,10 @@ class Automaton:
                 kind = "NAME"
                 token = tokens[self.index] = token._replace(kind=kind)
             while (action := actions[states[-1]].get(kind)) is not None and action < 0:
-                name, length, builder, _ = rule = rules[~action]
-                if length == 1 and builder is None:
-                    states[-1] = actions[states[-2]][name]
+                if action in units:
+                    states[-1] = _after_units(states[-2], states[-1], kind)
                 else:
-                    self._reduce(rule, token)
+                    self._reduce(rules[~action], token)
             if action is None:
                 return kind == END and states[-1] == self._accept
             if len(states) > _MAX_STACK:

@@ -49,6 +49,7 @@ _KINDS = (
 )
 _MULTIPLICITIES = frozenset({"set", "one", "lone", "some"})
 _QUANTIFIERS = frozenset({"all", "some", "no", "one", "lone", "sum"})
+_BEFORE_SET = frozenset({".", "=", "in", "COMPARISON", "+", "-", "&", "[", ","})
 _MERGING = _QUANTIFIERS | {"in", "=", "COMPARISON", "->", "NUMBER", "run", "check"}
 _NAME_CATEGORIES = frozenset({"Lu", "Ll", "Lt", "Lm", "Lo", "Nl", "Nd", "Sc", "Pc", "Mn", "Mc"})
 _PLAIN_PRIMES = str.maketrans("‘’", "''")
@@ -134,7 +135,7 @@ def _merge(done: list[Token], plain: list[Token], index: int) -> int:
         if previous not in (":", "disj") and _starts_declaration(plain, index + 1):
             token = Token("QUANTIFIER", *token[1:])
     elif kind == "NUMBER":
-        if previous == "-" and not (len(done) > 1 and _can_be_subtracted_from(done[-2])):
+        if previous == "-" and not _ends_operand(done[-3:-1]):
             token = Token(kind, "-" + token.text, done.pop().start, token.end)
     elif kind in ("run", "check"):
         if previous == ":" and len(done) > 1 and done[-2].kind in NAME_LIKE:
@@ -145,8 +146,12 @@ def _merge(done: list[Token], plain: list[Token], index: int) -> int:
     return index
 
 
-def _can_be_subtracted_from(token: Token) -> bool:
-    return token.kind in ENDS_OPERAND or token.kind in SOFT_KEYWORDS or token.kind in ("int", "sum")
+def _ends_operand(done: list[Token]) -> bool:
+    """Whether these last tokens end an operand, so that a `-` after them subtracts."""
+    kinds = [token.kind for token in done]
+    if kinds[-1:] and kinds[-1] in SOFT_KEYWORDS:
+        return kinds[0] in _BEFORE_SET
+    return bool(kinds) and (kinds[-1] in ENDS_OPERAND or kinds[-1] in ("int", "sum"))
 
 
 def _merge_arrow(done: list[Token], plain: list[Token], index: int) -> int:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from itertools import pairwise
 
 from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source, Span
 from alloy_kernel.syntax import tree
 from alloy_kernel.syntax.automaton import Automaton
-from alloy_kernel.syntax.lexer import Token, tokenize
+from alloy_kernel.syntax.lexer import SOFT_KEYWORDS, Token, tokenize
 from alloy_kernel.syntax.limits import MAX_CHARACTERS, too_long
 from alloy_kernel.syntax.skim import mentioned_declarations, next_paragraph
 
@@ -25,7 +27,7 @@ def parse_module(source: Source) -> tree.File:
 
 def parse_leniently(source: Source) -> tree.File:
     """A paragraph with a syntax error is kept as `Broken`, so that the others can be checked."""
-    parts = _read(source, _tokens(source), ())
+    parts = _read(source, _tokens(source))
     first = next((part for part in parts if not isinstance(part, tree.Open)), None)
     header = first if isinstance(first, tree.Header) else None
     paragraphs = (
@@ -46,13 +48,28 @@ def parse_expression(source: Source) -> tree.Expr:
     return items[0] if len(items) == 1 else tree.Block(items[0].span.through(items[-1].span), items)
 
 
-def reread(paragraph: tree.Paragraph, names: Collection[str]) -> tree.Paragraph:
-    """The paragraph as an older Alloy reads it, to which these keywords are names, if it can."""
-    source, start, end = paragraph.span
-    match _read(source, tokenize(source.text, start, end), names):
-        case [tree.Paragraph() as again] if not isinstance(again, tree.Broken):
-            return again
-    return paragraph
+def with_old_names(paragraphs: Sequence[tree.Paragraph]) -> Sequence[tree.Paragraph]:
+    """With `pred before {...}` declared and nothing `var`, `{ before p }` is two formulas."""
+    words = (SOFT_KEYWORDS - {"var"}) & {
+        each.names[0].text
+        for each in paragraphs
+        if isinstance(each, tree.Function | tree.Macro) and not each.parameters
+    }
+    if not words or any(isinstance(each, tree.Sig) and each.has_var for each in paragraphs):
+        return paragraphs
+    return [_reread(each.span, words) or each for each in paragraphs]
+
+
+def _reread(span: Span, names: Collection[str]) -> tree.Paragraph | None:
+    """One paragraph as an older Alloy reads it, to which these keywords are names."""
+    tokens = tokenize(span.source.text, span.start, span.end)
+    automaton = Automaton(span.source, tokens, "file", 0, names)
+    with suppress(AlloyError):
+        match automaton.run() and automaton.values[1]:
+            case [tree.Paragraph() as paragraph]:
+                _note_features(paragraph, tokens, 0)
+                return paragraph
+    return None
 
 
 def _tokens(source: Source) -> list[Token]:
@@ -72,13 +89,11 @@ def _run(automaton: Automaton) -> Diagnostic | None:
     return explain(automaton)
 
 
-def _read(
-    source: Source, tokens: list[Token], names: Collection[str]
-) -> list[tree.Header | tree.Paragraph]:
+def _read(source: Source, tokens: list[Token]) -> list[tree.Header | tree.Paragraph]:
     parts: list[tree.Header | tree.Paragraph] = []
     index = errors = 0
     while index < len(tokens) - 1:
-        automaton = Automaton(source, tokens, "file", index, names)
+        automaton = Automaton(source, tokens, "file", index, ())
         error = _run(automaton)
         for part in automaton.values[1] if len(automaton.values) > 1 else ():
             index = _note_features(part, tokens, index)
@@ -87,7 +102,7 @@ def _read(
             errors += 1
             failed = max(automaton.index, index + 1) if errors < _MAX_ERRORS else len(tokens) - 1
             resume = next_paragraph(source.text, tokens, index, failed)
-            parts.append(_broken(source, tokens[index:resume], error))
+            parts.append(_recovered(source, tokens[index:resume], error))
             index = resume
     return parts
 
@@ -106,13 +121,18 @@ def _note_features(part: tree.Header | tree.Paragraph, tokens: list[Token], firs
     return index
 
 
-def _broken(source: Source, tokens: list[Token], error: Diagnostic) -> tree.Broken:
+def _recovered(source: Source, tokens: list[Token], error: Diagnostic) -> tree.Paragraph:
+    """`all x: after { ... }` has no reading in Alloy 6, but has one where `after` is a name."""
+    span = Span(source, tokens[0].start, tokens[-1].end)
+    words = SOFT_KEYWORDS & {token.kind for token, after in pairwise(tokens) if after.kind == "{"}
+    if words and (paragraph := _reread(span, words)):
+        return paragraph
     names = (
         tree.Name(Span(source, token.start, token.end), token.text)
         for token in mentioned_declarations(tokens)
     )
     opens = any(token.kind in ("open", "module", "enum", "seq") for token in tokens)
-    return tree.Broken(Span(source, tokens[0].start, tokens[-1].end), tuple(names), error, opens)
+    return tree.Broken(span, tuple(names), error, opens)
 
 
 def _misplaced(header: tree.Header) -> tree.Broken:

@@ -187,6 +187,10 @@ class Sig(Paragraph):
     fields: Sequence[Decl]
     fact: Expr | None
 
+    @property
+    def has_var(self) -> bool:
+        return self.is_var or any(decl.is_var for decl in self.fields)
+
 
 @dataclass(eq=False, repr=False)
 class Enum(Paragraph):
