@@ -14,7 +14,7 @@ from alloy_kernel.semantics.typed import Command, Expr, Module, Scope
 
 # Effort is counted in the solver's conflicts and in our own processor time, so that a busy machine
 # gives the same explanation. The clock on the wall only bounds what a large model can cost.
-_CONFLICTS = 5_000
+_CONFLICTS = 2_000
 _SECONDS_FOR_A_HINT = 0.03
 
 

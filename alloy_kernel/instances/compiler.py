@@ -18,6 +18,7 @@ from alloy_kernel.semantics.typed import (
     INT,
     UNIV,
     Arrow,
+    Binary,
     Call,
     Conditional,
     Constant,
@@ -26,11 +27,13 @@ from alloy_kernel.semantics.typed import (
     Function,
     Let,
     Name,
+    Nary,
     Number,
     Quantified,
     Sig,
     Text,
     Type,
+    Unary,
     Var,
     children,
 )
@@ -49,13 +52,17 @@ _LOOPS = frozenset(["^", "*", *formulas.FUTURE, *formulas.PAST]) - {"'", "after"
 
 class Compiler:
     def __init__(self) -> None:
-        self._codes: dict[Expr, Code] = {}
+        self._codes: dict[Expr | Sig | Field | Var, Code] = {}
         self._bodies: dict[Function, Code] = {}
 
     def compile(self, node: Expr) -> Code:
-        code = self._codes.get(node)
+        # All the uses of a name share their code, unless a message may have to point at one.
+        key = node.target if type(node) is Name else node
+        code = self._codes.get(key)
         if code is None:
-            code = self._codes[node] = self._translate(node)
+            code = self._translate(node)
+            if key is node or not code.may_be_number:
+                self._codes[key] = code
         return code
 
     def _translate(self, node: Expr) -> Code:
@@ -63,6 +70,8 @@ class Compiler:
             return _name(node)
         parts = [self.compile(child) for child in children(node)]
         match node:
+            case Binary() | Unary() | Nary() | Constant():
+                return _operation(node, node.op, parts)
             case Call():
                 return _call(node, parts, self._body(node.function))
             case Quantified():
@@ -81,8 +90,6 @@ class Compiler:
                 code.may_be_number = True
             case Text():
                 code = _combine(node, parts, expressions.text)
-            case _:
-                return _operation(node, node.op, parts)
         return code
 
     def _body(self, function: Function) -> Code:
@@ -114,7 +121,8 @@ def _combine(
         if part.past_depth > past_depth:
             past_depth = part.past_depth
     code = Code(node, free, traits, past_depth, cost, _unbuilt)
-    code.run = build(node, _hoisted(parts, code))
+    is_plain = cost == len(parts) + 1
+    code.run = build(node, parts if is_plain else _hoisted(parts, code))
     return code
 
 
@@ -144,7 +152,7 @@ def _name(node: Name) -> Code:
 
 
 def _admits_numbers(declared: Type) -> bool:
-    return any(len(row) == 1 and row[0].is_builtin for row in declared.products)
+    return declared.arity == 1 and any(row[0].is_builtin for row in declared.products)
 
 
 def may_vary(relation: Sig | Field) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from alloy_kernel.semantics import typed
+from alloy_kernel.semantics.library import is_in_library
 from alloy_kernel.semantics.typed import Field, Module, Sig
 
 
@@ -51,8 +52,7 @@ class Atoms:
         self.upper: dict[Sig, list[int]] = {}
         self.pinned: list[Order] = []
         self._unsliced: set[Sig] = set()
-        if not pooled:
-            self._pin(list(_orders(module)))
+        (self._pin_pools if pooled else self._pin)(list(_orders(module)))
         for sig in limits:
             if sig.parent is None:
                 self._reserve(sig)
@@ -76,6 +76,16 @@ class Atoms:
                 self.pinned.append(order)
                 self._reserving -= below
                 self._unsliced |= below | {sig}
+
+    def _pin_pools(self, orders: list[Order]) -> None:
+        """A library's order on a whole pool runs by number; the signature takes its first atoms."""
+        for order in orders:
+            sig = order.elements
+            is_free = not sig.is_enum and all(other.elements is not sig for other in self.pinned)
+            is_library = is_in_library(order.owner.span)
+            if is_library and is_free and not sig.parent and self._limits.get(sig):
+                self.pinned.append(order)
+                self._reserving.add(order.owner)
 
     def _reserved_below(self, sig: Sig) -> int:
         return sum(

@@ -59,6 +59,12 @@ class Declarations:
             steps = frozenset((owner, *step) for step in pairwise(chain))
             self._meanings[order.first] = build.atoms(frozenset([(owner, chain[0])]), 2)
             self._meanings[order.next] = build.atoms(steps, 3)
+            if itemize:  # the signature may then lack its last atoms
+                members = self.meaning(order.elements)
+                within = build.product(self._constant([owner]), build.product(members, members))
+                self._meanings[order.next] = build.like(
+                    "intersection", build.atoms(steps, 3), within
+                )
 
     def _constant(self, atoms: Iterable[int]) -> Term:
         return self._build.atoms(frozenset((atom,) for atom in atoms))
@@ -159,6 +165,7 @@ class Declarations:
                 yield Constraint(kind, field, field.declaration, always(formula))
         if self._itemize:
             yield from self._enum_rules()
+            yield from self._prefix_rules()
 
     def _sig_rules(self, sig: Sig) -> Iterator[tuple[Kind, Term]]:
         build, members = self._build, self.meaning(sig)
@@ -239,6 +246,15 @@ class Declarations:
         inside = build.subset(whole, build.product(self.meaning(sig), bound))
         counts = expressions.multiplicities(own, field.bound, frame)
         return build.and_(inside, self.for_each(sig, counts))
+
+    def _prefix_rules(self) -> Iterator[Constraint]:
+        """Each signature with a pinned order has the first atoms of its pool."""
+        build = self._build
+        for order in self._atoms.pinned:
+            sig, chain = order.elements, self._atoms.upper[order.elements]
+            earlier = build.join(build.atoms(frozenset(pairwise(chain)), 2), self.meaning(sig))
+            needed = build.union((self._constant(chain[:1]), earlier), 1)
+            yield Constraint("structure", sig, sig.span, build.subset(needed, self.meaning(sig)))
 
     def _enum_rules(self) -> Iterator[Constraint]:
         build = self._build

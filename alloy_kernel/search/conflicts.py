@@ -19,6 +19,7 @@ from alloy_kernel.semantics.typed import Command, Field, Module, Sig
 
 # Left out first, so that of two conflicts the one in the user's own formulas is reported.
 _IMPLICIT_FIRST = ("scope", "exact-scope", "hierarchy", "abstract", "multiplicity", "disj", "field")
+_MOST_UNSETTLED = 2  # attempts that may use up their effort before we give up
 
 
 class Conflict(NamedTuple):
@@ -68,10 +69,11 @@ def _shrinking_conflicts(problem: Problem, watch: Watch, effort: int | None) -> 
         return
     needed: list[int] = []
     untried = sorted(answer.literals, key=lambda switch: (_rank(switches[switch]), switch))
-    is_minimal = True
+    unsettled = 0
     while True:
-        yield Conflict([switches[x] for x in sorted(needed + untried)], is_minimal and not untried)
-        if not untried:
+        is_minimal = not (unsettled or untried)
+        yield Conflict([switches[x] for x in sorted(needed + untried)], is_minimal)
+        if not untried or unsettled == _MOST_UNSETTLED:
             return
         candidate = untried.pop(0)
         answer = encoding.solve(needed + untried, effort)
@@ -79,7 +81,7 @@ def _shrinking_conflicts(problem: Problem, watch: Watch, effort: int | None) -> 
             untried = [switch for switch in untried if switch in answer.literals]
         else:
             needed.append(candidate)
-            is_minimal &= answer.outcome is True
+            unsettled += answer.outcome is None
 
 
 def _switched(encoding: Encoding, constraints: list[Constraint]) -> dict[int, Constraint]:
