@@ -83,6 +83,11 @@ class Cell:
         return self.content.source
 
     @property
+    def has_no_id(self) -> bool:
+        """Typed into a client that tells no cells apart, so it can only be replaced by name."""
+        return self.holders == {NO_ID} and self.source.path is None
+
+    @cached_property
     def declarations(self) -> list[Declaration]:
         return [each for each in self.content.parsed.declarations if each not in self.forgotten]
 

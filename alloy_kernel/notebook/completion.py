@@ -11,7 +11,7 @@ from alloy_kernel.notebook.lexical import without_comments
 from alloy_kernel.notebook.magics import MAGICS
 from alloy_kernel.notebook.surroundings import binders, type_before
 from alloy_kernel.semantics.resolve import visible_names
-from alloy_kernel.semantics.typed import Claim, Field, Function, Sig, Type
+from alloy_kernel.semantics.typed import UNIV, Claim, Field, Function, Sig, Type
 from alloy_kernel.semantics.types import overlap
 from alloy_kernel.syntax.lexer import BUILT_IN_NAMES, ENDS_OPERAND, KEYWORDS, tokenize
 
@@ -89,8 +89,14 @@ def _names(notebook: Notebook, before: str, is_qualified: bool) -> Iterator[Matc
         return
     verb = re.search(r"\b(run|check)\Z", code)
     if verb:
+        sources = {cell.source for cell in notebook.module.cells}
         wanted = Function if verb[1] == "run" else Claim
-        yield from (Match(name, "function") for name, each in meanings if isinstance(each, wanted))
+        own = (
+            name
+            for name, each in meanings
+            if isinstance(each, wanted) and each.span.source in sources
+        )
+        yield from (Match(name, "function") for name in own)
         return
     yield from (Match(each.name, "param") for each in binders(code))
     yield from (Match(name, _kind(each)) for name, each in meanings)
@@ -104,6 +110,8 @@ def _follows(left: Type | None, meaning: object) -> bool:
         case Field():
             taken = tuple(product[:1] for product in meaning.type.products)
         case Function(variables=[first, *_]):
+            if "/" in meaning.name and first.type.products == ((UNIV,),):
+                return False  # a library's function that takes any atom would be in every list
             return left is None or overlap(left.products, first.type.products)
         case Function(result=result) if result and result.type.arity > 1:
             taken = tuple(product[:1] for product in result.type.products)

@@ -41,12 +41,12 @@ def showing(notebook: Notebook, asker: Span) -> Stepper:
     """The stepper of the last command. Refuses, at `asker`, unless that shows an instance."""
     stepper = notebook.stepper
     if stepper is None:
-        message = "there is no instance to read yet"
+        message = "There is no instance to read yet."
         raise AlloyError.at("no-instance", asker, message, "Run a command first, such as `run {}`.")
     if stepper.instance is None:
         command = stepper.result.command
         verdict = verdict_words(command, stepper.result.outcome).lower()
-        message = f"there is no instance to read: `{command.kind} {command.label}` said {verdict}"
+        message = f"There is no instance to read: `{command.kind} {command.label}` said {verdict}."
         raise AlloyError.at("no-instance", asker, message, "Run a command that finds one.")
     notebook.mark_stale_results()
     return stepper

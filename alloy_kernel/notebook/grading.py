@@ -104,7 +104,7 @@ def _mark(sheet: Sheet, name: str, answer: Source | None, timeout: float, notes:
     if answer is None:
         return "not tried"
     try:
-        return sheet.compare(name, answer, Options(timeout=timeout / 2)).mark
+        comparison = sheet.compare(name, answer, Options(timeout=timeout / 2))  # two directions
     except AlloyError as error:
         first = error.diagnostics[0]
         notes.append(f"{name} ({first.span}): {first.message}")
@@ -112,3 +112,6 @@ def _mark(sheet: Sheet, name: str, answer: Source | None, timeout: float, notes:
     except (Undecided, EngineBug) as reason:
         notes.append(f"{name}: {reason}")
         return "undecided"
+    if comparison.reason:
+        notes.append(f"{name}: {comparison.reason}")
+    return comparison.mark

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Mapping, Sequence
 
-from alloy_kernel.notebook.cells import NO_ID, Cell, Declaration
+from alloy_kernel.notebook.cells import Cell, Declaration
 from alloy_kernel.notebook.lexical import words
 from alloy_kernel.syntax import tree
 
@@ -42,8 +42,7 @@ def find_hiders(
 def _keys(declaration: Declaration, cell: Cell) -> list[Hashable]:
     if declaration.names:
         return [(declaration.kind, name) for name in declaration.names]
-    is_typed_in = cell.holders == {NO_ID} and cell.source.path is None
-    return [words(declaration.span.text)] if is_typed_in else []
+    return [words(declaration.span.text)] if cell.has_no_id else []
 
 
 class _ParameterTypes:

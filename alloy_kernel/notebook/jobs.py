@@ -59,5 +59,5 @@ def unmet_expectation(result: Result) -> str | None:
     found = {"sat": "one was found", "unsat": "there is none", "undecided": "it is undecided"}
     return (
         f"{command.span}: {command.kind} {command.label} expects {wanted} {sought} "
-        f"(`expect {command.expect}`), but {found[result.outcome]}"
+        f"(`expect {command.expect}`), but {found[result.outcome]}."
     )

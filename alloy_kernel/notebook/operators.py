@@ -29,7 +29,7 @@ OPERATORS: dict[str, tuple[str, str]] = {
     "^": ("Transitive closure: one step or more.", "n not in n.^next  // no cycle through n"),
     "*": ("Reflexive transitive closure: zero steps or more.", "Node in head.*next"),
     "#": ("The number of tuples.", "#ann.follows > 2"),
-    "'": ("The value in the next state.", "count' = plus[count, 1]"),
+    "'": ("The value in the next state.", "(c.count)' = plus[c.count, 1]"),
     "@": ("In a signature's own fact: the whole field, with no `this.`.", "this in next.@prev"),
     "in": ("Subset, which for one atom is membership.", "ann in bob.follows"),
     "=": ("Both sides hold the same tuples. It assigns nothing.", "follows = ~follows"),

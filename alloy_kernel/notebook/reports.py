@@ -30,7 +30,7 @@ def refusal(troubles: Sequence[Trouble], refused: str = "No command can run") ->
     shown = troubles[:_MOST_LISTED]
     forget = " or ".join(f"`%forget {each.source.name}`" for each in shown)
     parts = [
-        f"{refused} while {listing(troubles)}.",
+        f"{refused} while {' and '.join(map(str, shown))}.",
         *(str(AlloyError(each.diagnostics)) for each in shown),
         f"Mend the cell and run it again, delete it, {forget}, or declare its names again.",
     ]

@@ -10,7 +10,7 @@ from pathlib import Path
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.model import Model, load
 from alloy_kernel.notebook.assembly import Assembly, paragraphs_of
-from alloy_kernel.notebook.cells import NO_ID, Cell, Declaration
+from alloy_kernel.notebook.cells import Cell, Declaration
 from alloy_kernel.notebook.lexical import commented_out, words
 from alloy_kernel.semantics.resolve import opened_sources, resolve_command
 from alloy_kernel.semantics.typed import Command
@@ -71,9 +71,13 @@ def cell_text(
 
 def live_commands(cells: Iterable[Cell], assembly: Assembly) -> dict[tree.Command, Command]:
     """The cells' commands that fit the module as it is now, each once."""
-    distinct = {_identity(each, cell): each for cell in cells for each in _commands(cell)}
-    model = assembly.model
-    return {each: fit for each in distinct.values() if model and (fit := fitted(each, model))}
+    distinct = {
+        _identity(each, cell): (each, fit)
+        for cell in cells
+        for each in _commands(cell)
+        if assembly.model and (fit := fitted(each, assembly.model))
+    }
+    return dict(distinct.values())
 
 
 def fitted(written: tree.Command, model: Model) -> Command | None:
@@ -98,8 +102,7 @@ def _commands(cell: Cell) -> tuple[tree.Command, ...]:
 
 def _identity(command: tree.Command, cell: Cell) -> object:
     """With no cell id, a command that has a name of its own is replaced by that name."""
-    is_typed_in = cell.holders == {NO_ID} and cell.source.path is None
-    if is_typed_in and command.label and isinstance(command.target, tree.Block):
+    if cell.has_no_id and command.label and isinstance(command.target, tree.Block):
         return command.label.text
     return words(command.span.text)
 

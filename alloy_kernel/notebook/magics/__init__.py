@@ -51,7 +51,7 @@ def from_python_notebook(magic: str, line: str, body: str | None) -> str:
     word = next(iter(line.split()), "")
     if body is None and not word:
         return "%help"
-    if body is not None and f"%%{word}" in MAGICS:
+    if f"%%{word}" in MAGICS and (body is not None or word == "python"):
         line = f"%%{line}"
     elif f"%{word}" in MAGICS:
         line = f"%{line}"

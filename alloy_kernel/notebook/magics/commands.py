@@ -39,11 +39,11 @@ def _as_command(call: Call) -> Content:
     name, scope = parts.groups("")
     head = parse_module(Source(cell.name, f"{keyword} {name} {{}} {scope}")).paragraphs
     if len(head) > 1:
-        raise misuse(call, "only a name, a scope and an `expect` belong on this line")
+        raise misuse(call, "Only a name, a scope and an `expect` belong on this line.")
     if not without_comments(call.body.text).strip():
         # An empty block is true, so checking one would pass and mean nothing.
         if not name and keyword.endswith("check"):
-            raise misuse(call, "there is nothing to check", "Write a formula on the next line.")
+            raise misuse(call, "There is nothing to check.", "Write a formula on the next line.")
         return Content(Source(cell.name, f"{keyword} {name or '{}'} {scope}"))
     parse_expression(isolate(call.body))  # so that no brace in it can close ours
     label = f"{keyword} {name}".rstrip()

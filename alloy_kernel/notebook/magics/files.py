@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
@@ -25,7 +26,7 @@ _MARK = "// Saved from a notebook by alloy-kernel, under"
 def _load(notebook: Notebook, call: Call) -> Iterator[Output]:
     name, path = _file_of(notebook, call)
     if holds_exercises(path):
-        raise misuse(call, f"{name} holds the answers to exercises, so it cannot be loaded")
+        raise misuse(call, f"{name} holds the answers to exercises, so it cannot be loaded.")
     content = Content(Source(name, read_source(path).text, path))
     notebook.adopt(content)
     parsed = content.parsed
@@ -47,14 +48,14 @@ def _save(notebook: Notebook, call: Call) -> Iterator[Output]:
         yield reports.refusal(assembly.troubles, "The module cannot be saved")
         return
     if any(each.path and each.path.resolve() == path for each in assembly.opened):
-        raise misuse(call, f"the module opens {name}, so it cannot be saved over it")
+        raise misuse(call, f"The module opens {name}, so it cannot be saved over it.")
     text = f"{_MARK} {notebook.settings}\n\n{module_text(notebook.module.cells, assembly)}"
     try:
         backup = _back_up(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text((fenced(text) if path.suffix.lower() == ".md" else text) + "\n", "utf-8")
     except (OSError, ValueError) as error:
-        raise misuse(call, f"cannot write {name}: {getattr(error, 'strerror', error)}") from None
+        raise misuse(call, f"Cannot write {name}: {getattr(error, 'strerror', error)}.") from None
     yield Note(f"Saved {name}." + (f" What it held is now in {backup.name}." if backup else ""))
     if warning := relocation_warning(assembly, path):
         yield Note(warning, "warning")
@@ -73,10 +74,10 @@ def _back_up(path: Path) -> Path | None:
 
 def _file_of(notebook: Notebook, call: Call) -> tuple[str, Path]:
     name = call.arguments.text.strip("\"'")
-    path = (notebook.folder / Path(name).expanduser()).resolve()
+    path = (notebook.folder / os.path.expanduser(name)).resolve()
     if path.suffix.lower() == ".ipynb":
         fix = "`alloy-kernel convert` turns a notebook into one of these, and back."
-        raise misuse(call, f"`{call.name.text}` is for .als and .md files", fix)
+        raise misuse(call, f"`{call.name.text}` is for .als and .md files.", fix)
     return name, path
 
 

@@ -22,7 +22,7 @@ def _next(notebook: Notebook, call: Call) -> Iterator[Output]:
     stepper = showing(notebook, call.name).copy()
     word = call.arguments.text
     if word and word not in _MOVES:
-        raise misuse(call, f"`{word}` is no way to step", f"Write one of {', '.join(_MOVES)}.")
+        raise misuse(call, f"`{word}` is no way to step.", f"Write one of {', '.join(_MOVES)}.")
     if stepper.move(_MOVES[word]) if word else stepper.next():
         yield notebook.show_copy(stepper)
     else:
@@ -36,7 +36,7 @@ def _state(notebook: Notebook, call: Call) -> Iterator[Output]:
     assert stepper.instance
     last = stepper.instance.length - 1
     if call.arguments.text not in map(str, range(last + 1)):
-        raise misuse(call, f"the states of this instance go from 0 to {last}")
+        raise misuse(call, f"The states of this instance go from 0 to {last}.")
     stepper.show_state(int(call.arguments.text))
     yield Note(f"Expressions now read state {stepper.state}.")
 

@@ -22,7 +22,7 @@ def _module(notebook: Notebook, call: Call) -> Iterator[Output]:
 
     assembly = notebook.module.assemble()
     if call.arguments.text not in ("", "facts"):
-        raise misuse(call, "`%module` shows the whole module, and `%module facts` its facts")
+        raise misuse(call, "`%module` shows the whole module, and `%module facts` its facts.")
     if not call.arguments.text:
         text = module_text(notebook.module.cells, assembly) or "// The module is empty."
         remarks = (commented_out(f"Not in force: {each}.") for each in assembly.troubles)
@@ -86,7 +86,7 @@ def _nothing_called(notebook: Notebook, call: Call, name: str) -> AlloyError:
     declared = (each for cell in notebook.module.cells for each in cell.declarations)
     nearest = get_close_matches(name, [one for each in declared for one in each.names], n=1)
     fix = f"Did you mean `{nearest[0]}`?" if nearest else "`%module` shows what there is."
-    return misuse(call, f"the module has no declaration, cell or file called `{name}`", fix)
+    return misuse(call, f"The module has no declaration, cell or file called `{name}`.", fix)
 
 
 def _reset(notebook: Notebook, call: Call) -> Iterator[Output]:

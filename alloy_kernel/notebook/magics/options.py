@@ -25,7 +25,7 @@ def _options(notebook: Notebook, call: Call) -> Iterator[Note]:
         try:
             settings = _changed(settings, pair)
         except ValueError:
-            raise misuse(call, f"`{'='.join(pair)}` is no option", _CHOICES) from None
+            raise misuse(call, f"`{'='.join(pair)}` is no option.", _CHOICES) from None
     notebook.settings = settings
     yield Note(str(settings))
 
