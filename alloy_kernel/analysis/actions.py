@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from alloy_kernel.analysis.formulas import (
@@ -82,7 +82,7 @@ def _premises(assertion: Expr) -> list[Expr]:
             return [node.left, *_premises(node.right)]
         case Quantified(op="all") | Let():
             return [existential(node, premise) for premise in _premises(node.body)]
-        case Call() if isinstance(unwrapped(node.function.body), Binary):
+        case Call():
             return _premises(inlined(node))
     return []
 
@@ -107,6 +107,9 @@ class _Finder:
             case Unary(op="always") if not always:
                 for actions in self.steps(node.operand, always=True):
                     yield _under(lambda f: Unary(node.span, FORMULA, "eventually", f), actions)
+            case Unary(op="after") if not always:
+                for actions in self.steps(node.operand):
+                    yield _under(lambda later: replace(node, operand=later), actions)
             case Quantified(op="all" | "some") | Let():
                 for actions in self.steps(node.body, always):
                     yield _under(lambda body: existential(node, body), actions)

@@ -24,7 +24,7 @@ from alloy_kernel.semantics.typed import (
 )
 
 _DEFAULT_SCOPE = 3
-_GROWTHS = (1, 2, 3, 5, 9)
+_GROWTHS = (1, 2, 3, 4, 5, 7, 9, 13, 17)
 _WIDENINGS = (1, 2, 4)
 
 

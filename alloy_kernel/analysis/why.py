@@ -158,9 +158,11 @@ class _Walk:
                 for part in islice(decisive, 1):
                     yield from self._deciding(part, place)
             case _:
-                for part in children(formula):
+                for part in map(unwrapped, children(formula)):
+                    # All that a call does is no news where it is one true conjunct among others.
+                    is_routine = _is(formula, "and") and isinstance(part, Call)
                     if self._left > 0:
-                        yield self.reason(unwrapped(part), place)
+                        yield self._bare(part, place) if is_routine else self.reason(part, place)
 
     def _call(self, reason: Reason, call: Call) -> Reason:
         place, function = reason.place, call.function
@@ -177,25 +179,20 @@ class _Walk:
 
     def _quantifier(self, reason: Reason, node: Quantified) -> Reason:
         place = reason.place
-        places = (
-            Place(bindings, place.position)
-            for bindings in self._evaluator.each_binding(node, *place)
-        )
-        if not next(self._evaluator.each_binding(node, *place), None):
+        every = list(islice(self._places(node, place), _MOST_CASES + 1))
+        if not every:
             return replace(reason, remark="no case")
         if reason.truth and node.op in ("all", "no"):
             return reason
+        if node.op == "some" and not reason.truth:
+            return self._with_cases(reason, node.body, every, node)
         sought = node.op != "all"
-        one_decides = node.op in ("all", "no") or (node.op == "some" and reason.truth)
-        cases = [] if node.op == "some" and not reason.truth else self._where(node, places, sought)
-        cases = list(islice(cases, 1 if one_decides else _MOST_CASES + 1))
-        if not cases:  # none matches, so each is a reason
-            every = self._evaluator.each_binding(node, *place)
-            cases = [Place(each, place.position) for each in islice(every, _MOST_CASES + 1)]
-        return self._with_cases(reason, node.body, cases, node)
+        matches = (at for at in self._places(node, place) if self._truth(node.body, at) is sought)
+        cases = list(islice(matches, _MOST_CASES + 1 if node.op in ("one", "lone") else 1))
+        return self._with_cases(reason, node.body, cases or every, node)
 
-    def _where(self, node: Quantified, places: Iterator[Place], truth: bool) -> Iterator[Place]:
-        return (place for place in places if self._truth(node.body, place) is truth)
+    def _places(self, node: Quantified, place: Place) -> Iterator[Place]:
+        return (Place(each, place.position) for each in self._evaluator.each_binding(node, *place))
 
     def _with_cases(
         self, reason: Reason, body: Expr, cases: Sequence[Place], binder: Quantified | None = None
@@ -233,8 +230,10 @@ class _Walk:
                 return replace(reason, because=tuple(both))
         if not decisive:
             return replace(reason, remark="throughout")
-        states = {self._world.state_number(place.position): place for place in reversed(places)}
-        return self._with_cases(reason, goal, [each for each in places if each in states.values()])
+        visits: dict[int, Place] = {}
+        for place in places:
+            visits.setdefault(self._world.state_number(place.position), place)
+        return self._with_cases(reason, goal, list(visits.values()))
 
     def _sides(self, comparison: Expr, place: Place) -> Iterator[Quote]:
         for side in self._quotes(children(comparison), place):

@@ -10,7 +10,7 @@ from alloy_kernel.diagnostics import Span
 from alloy_kernel.display.text import printable, value_text
 from alloy_kernel.instances.trace import sorted_tuples
 from alloy_kernel.semantics.library import is_in_library
-from alloy_kernel.semantics.typed import Claim, Command, Field, Scope, SigScope
+from alloy_kernel.semantics.typed import Claim, Command, Field, Module, Scope, SigScope
 
 if TYPE_CHECKING:
     from alloy_kernel.analysis.actions import Action
@@ -54,7 +54,7 @@ def _explanation_lines(explanation: Explanation) -> Iterator[str]:
     if vacuity:
         yield from _vacuity_lines(vacuity)
     if explanation.conflict:
-        yield from _conflict_lines(explanation.conflict, explanation.command, vacuity)
+        yield from _conflict_lines(explanation.conflict, explanation)
     if explanation.larger_scope:
         outcome = "the check has something to test" if is_check else "there is an instance"
         yield f"The scope is too small: with `{scope_text(explanation.larger_scope)}` {outcome}."
@@ -79,54 +79,73 @@ def _vacuity_lines(vacuity: Vacuity) -> Iterator[str]:
     yield from (f"  {_quoted(span)}" for span in vacuity.spans)
 
 
-def _conflict_lines(conflict: Conflict, command: Command, vacuity: Vacuity | None) -> Iterator[str]:
-    constraints = conflict.constraints
-    asked = [each for each in constraints if each.kind == "command"] if vacuity else []
-    listed = [each for each in constraints if each not in asked]
-    if not listed:
-        return
+def _conflict_lines(conflict: Conflict, explanation: Explanation) -> Iterator[str]:
+    vacuity = explanation.vacuity
+    listed = [each for each in conflict.constraints if not (vacuity and _restates(each, vacuity))]
     if not conflict.is_minimal and len(listed) > _MOST_UNPROVED:
         left = f"{len(listed)} constraints still in the conflict"
         yield f"The effort ran out with {left}, so that set is not shown to be minimal."
-        return
-    if asked:
-        yield "That is ruled out by:"
-    elif len(listed) == 1:
-        yield "This constraint cannot hold in this scope:"
-    else:
-        yield "These constraints cannot all hold in this scope:"
-    entries: dict[tuple[str, str], dict[str, None]] = {}  # those on one line are quoted once
-    for constraint in listed:
-        name, span = _described(constraint, command)
+    elif listed:
+        if len(listed) < len(conflict.constraints):
+            yield "That is ruled out by:"
+        else:
+            which = "This constraint cannot" if len(listed) == 1 else "These constraints cannot all"
+            yield f"{which} hold in this scope:"
+        yield from _indented(_constraint_lines(listed, explanation))
+        if not conflict.is_minimal:
+            yield "The effort ran out, so this set is not shown to be minimal."
+        elif len(listed) > 1:
+            yield "Each of them is needed for the conflict."
+
+
+def _restates(constraint: Constraint, vacuity: Vacuity) -> bool:
+    """Whether the constraint is just the domain or the premise that was quoted above it."""
+    if constraint.kind != "command":
+        return False
+    return vacuity.cause == "domain" or any(_within(s, constraint.span) for s in vacuity.spans)
+
+
+def _within(inner: Span, outer: Span) -> bool:
+    return inner.source is outer.source and outer.start <= inner.start <= inner.end <= outer.end
+
+
+def _constraint_lines(constraints: Sequence[Constraint], explanation: Explanation) -> Iterator[str]:
+    entries: dict[tuple[str, str], dict[str, None]] = {}  # those with one text are quoted once
+    for constraint in constraints:
+        name, span = _described(constraint, explanation)
         place = "" if is_in_library(span) else f"  [{span}]"
         entries.setdefault((place, _clipped(span.text) if place else ""), {})[name] = None
     for (place, quote), names in islice(entries.items(), _MOST_CONSTRAINTS):
-        yield f"  {', '.join(names)}{place}"
-        yield from [f"      {quote}"] if quote else []
+        yield f"{', '.join(names)}{place}"
+        if quote:
+            yield f"    {quote}"
     if len(entries) > _MOST_CONSTRAINTS:
-        yield f"  and {len(entries) - _MOST_CONSTRAINTS} more"
-    if not conflict.is_minimal:
-        yield "The effort ran out, so this set is not shown to be minimal."
-    elif len(listed) > 1:
-        yield "Each of them is needed for the conflict."
+        yield f"and {len(entries) - _MOST_CONSTRAINTS} more"
 
 
-def _described(constraint: Constraint, command: Command) -> tuple[str, Span]:
+def _described(constraint: Constraint, explanation: Explanation) -> tuple[str, Span]:
     """What to call a constraint, and the text to quote for it."""
     owner, kind, span = constraint.owner, constraint.kind, constraint.span
-    if isinstance(owner, Command):
-        return "the command", span
     if is_in_library(span):
         return f"what `{span.source.name.removesuffix('.als')}` requires", span
-    if isinstance(owner, Claim):
-        return f"fact `{owner.name}`" if owner.name else "a fact", span
+    if isinstance(owner, Claim | Command):
+        return _formula_name(owner, span, explanation.module), span
     name = _CONSTRAINTS[kind].format(name=owner.name)
     if isinstance(owner, Field) or kind == "appended-fact":
         return name, span
-    stated = [each.span for each in command.scope.sigs if each.sig is owner]
-    if kind == "exact-scope" and not any(e.sig is owner and e.exact for e in command.scope.sigs):
+    stated = [each for each in explanation.command.scope.sigs if each.sig is owner]
+    if kind == "exact-scope" and not any(each.exact for each in stated):
         name += ", as an opened module such as `util/ordering` makes it"
-    return name, stated[0] if stated and kind.endswith("scope") else _line_of(span)
+    return name, stated[0].span if stated and kind.endswith("scope") else _line_of(span)
+
+
+def _formula_name(owner: Claim | Command, span: Span, module: Module) -> str:
+    if isinstance(owner, Command):
+        name = "the command"
+    else:
+        name = f"fact `{owner.name}`" if owner.name else "a fact"
+    homes = (each.name for each in module.functions if _within(span, each.body.span))
+    return next((f"pred `{home}`, through {name}" for home in homes), name)
 
 
 def _line_of(span: Span) -> Span:

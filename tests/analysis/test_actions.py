@@ -35,6 +35,11 @@ def test_each_step_is_named_however_the_choice_is_written(spec):
     assert step_actions(trace, trace.module.commands[0]) == NAMED
 
 
+def test_a_step_may_start_after_the_first_state():
+    trace = trace_of(ACTIONS + "fact { no On ; always step }", *STATES, loop=2)
+    assert step_actions(trace)[1:] == NAMED[1:]
+
+
 def test_a_model_with_no_step_names_nothing():
     assert step_actions(trace_of(ACTIONS, *STATES, loop=2)) == [[], [], []]
 

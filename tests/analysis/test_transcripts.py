@@ -8,6 +8,9 @@ from support.notebooks import Cells
 import alloy_kernel
 from alloy_kernel.analysis import inquiry
 from alloy_kernel.cli import main
+from alloy_kernel.notebook.outputs import Verdict
+from alloy_kernel.notebook.stepper import Stepper
+from alloy_kernel.widgets.show import mime_bundle
 
 
 @pytest.fixture(autouse=True)
@@ -144,6 +147,36 @@ TRANSCRIPTS = {
               f: lone A
         """,
     ),
+    "vacuous predicate": (
+        [
+            "sig A {}\npred full { some A\n  lone A\n  no A }",
+            "check { full implies #A = 2 }",
+        ],
+        """
+        This check is vacuous: in this scope, its premise never holds:
+          full  [cell 2, line 1]
+        These constraints cannot all hold in this scope:
+          pred `full`, through the command  [cell 1, line 2]
+              some A
+          pred `full`, through the command  [cell 1, line 4]
+              no A
+        Each of them is needed for the conflict.
+        """,
+    ),
+    "an order in a conflict": (
+        [
+            "open util/ordering[T]\nsig T { n: lone T }\nfact { n in next }",
+            "run { some ^n & iden } for 12",
+        ],
+        """
+        These constraints cannot all hold in this scope:
+          a fact  [cell 1, line 3]
+              n in next
+          the command  [cell 2, line 1]
+              some ^n & iden
+        Each of them is needed for the conflict.
+        """,
+    ),
     "real pass": ([MAP, "check { all m: Map | keeps[m, m] }"], ""),
     "real pass along a range": (["sig A {}", "check { #A = 3 implies some A } for 1..3 A"], ""),
     "dead action": (
@@ -194,6 +227,12 @@ def test_a_conflict_says_when_it_is_not_shown_to_be_minimal(monkeypatch):
     result = alloy_kernel.parse(pigeons).solve()
     assert not result.explanation.conflict.is_minimal
     assert "The effort ran out, so this set is not shown to be minimal." in str(result)
+
+
+def test_the_html_form_holds_the_explanation_as_text():
+    result = alloy_kernel.parse('sig A {} check { "<b>" = "<i>" }').solve()
+    page = mime_bundle(Verdict(Stepper(result)), live=False)["text/html"]
+    assert "Why:" in page and "&lt;b&gt;" in page and "<i>" not in page
 
 
 def test_solving_computes_no_explanation(monkeypatch):

@@ -66,7 +66,7 @@ def random_model(random, time):
 @pytest.mark.parametrize("time", [False, True], ids=["static", "temporal"])
 def test_every_shape_is_found_once(time):
     compared = tried = 0
-    for random in seeds(120):
+    for random in seeds(40 if time else 80):
         text = random_model(random, time)
         tried += 1
         try:

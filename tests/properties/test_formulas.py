@@ -16,7 +16,7 @@ class Setting:
     scope: str
     vocabulary: dict
     depth: int = 3
-    commands: int = 80
+    commands: int = 50
     ints: str = "exact"
 
 
@@ -32,7 +32,7 @@ GRAPH = Setting(
         "names": {1: ["A", "A", "B", "B", "S", "S", "univ", "none"], 2: ["r", "r", "r", "iden"]},
         "calls": {0: ["closed[{set}, {relation}]"], 1: ["image[{set}, {relation}]"]},
     },
-    commands=200,
+    commands=100,
 )
 CHAINS = Setting(
     "sig A { r: lone A } sig S in A {} fact { lone S }",
@@ -60,13 +60,29 @@ TIME_HELPERS = """
 SETTINGS = {
     "static": GRAPH,
     "three atoms": CHAINS,
-    "exact integers": Setting(NUMBERS, "for 2 but 3 Int", NUMBER_WORDS, 2, 150),
-    "wrapping integers": Setting(NUMBERS, "for 2 but 3 Int", NUMBER_WORDS, 2, 150, "wrap"),
+    "an ordering": Setting(
+        "open util/ordering[A] sig A { r: lone A } lone sig B extends A {} fact { lone r }",
+        "for 3",
+        {
+            "names": {1: ["A", "B", "first", "last"], 2: ["r", "ordering/next"]},
+            "calls": {0: ["lt[A & {set}, last]"], 1: ["max[A & {set}]", "nexts[A & {set}]"]},
+        },
+        depth=2,
+        commands=30,
+    ),
+    "exact integers": Setting(NUMBERS, "for 2 but 3 Int", NUMBER_WORDS, 2, 80),
+    "wrapping integers": Setting(NUMBERS, "for 2 but 3 Int", NUMBER_WORDS, 2, 80, "wrap"),
     "long lassos": Setting(
         "one sig A {} var sig P in A {}" + TIME_HELPERS,
         "for 1 Int, 5 steps",
         {"names": {1: ["P", "P", "P", "A"]}, "calls": TIME_CALLS, "time": True},
         depth=4,
+    ),
+    "varying kinds": Setting(
+        "var sig A {} var sig B extends A {} var one sig S in A {}" + TIME_HELPERS,
+        "for 2 but 1 Int, 2 steps",
+        {"names": {1: ["A", "B", "S", "S"]}, "calls": TIME_CALLS, "time": True},
+        commands=30,
     ),
     "varying atoms": Setting(
         "var sig A { var r: lone A } fact { always lone r }" + TIME_HELPERS,

@@ -1,6 +1,6 @@
 """Every instance of a tiny model, found by trying them all with the evaluator."""
 
-from itertools import chain, combinations, groupby, permutations, product
+from itertools import chain, combinations, groupby, pairwise, permutations, product
 
 from alloy_kernel.instances.confirm import violations
 from alloy_kernel.instances.evaluator import Evaluator
@@ -68,6 +68,8 @@ def candidate_states(module, scopes, most):
 
 
 def _values(relation, state, scopes):
+    if relation.name in ("First", "Next"):  # any order is a renaming of the one by name
+        return [_order(relation, state)]
     if hasattr(relation, "bound"):
         columns = [[_atoms(sig, state) for sig in row] for row in relation.type.products]
         rows = sorted({row for each in columns for row in product(*each)}, key=str)
@@ -82,6 +84,12 @@ def _values(relation, state, scopes):
     if relation.is_var:
         return subsets(atoms)
     return [frozenset(atoms[:count]) for count in range(len(atoms) + 1)]
+
+
+def _order(relation, state):
+    atoms = sorted(_atoms(relation.type.products[0][1], state))
+    rows = zip(atoms[:1]) if relation.name == "First" else pairwise(atoms)
+    return frozenset(owner + row for row in rows for owner in state[relation.sig])
 
 
 def _atoms(sig, state):
