@@ -2,22 +2,41 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from typing import Literal
+
 from alloy_kernel.analysis.actions import Action, find_actions
 from alloy_kernel.analysis.inquiry import Inquiry
 from alloy_kernel.instances.evaluator import Evaluator
+from alloy_kernel.instances.trace import Trace
+from alloy_kernel.search.search import Search
 from alloy_kernel.semantics.typed import FORMULA, Nary
 
 
-def dead_actions(inquiry: Inquiry) -> list[Action]:
-    """Only those proved dead. Each trace found clears all the actions that it takes."""
+def dead_actions(inquiry: Inquiry, known: Iterable[Trace]) -> list[Action]:
+    """Only those proved dead. Each trace, `known` or found, clears all the actions it takes."""
     suspects = find_actions(inquiry.module, inquiry.command) if inquiry.scopes.steps else []
+    for trace in known:
+        suspects = _not_taken(suspects, trace)
+    if len(suspects) > 2:  # one long trace often takes them all
+        search = _ask(inquiry, "and", suspects)
+        if search and search.found:
+            return []
     while suspects:
-        taken = Nary(inquiry.command.span, FORMULA, "or", tuple(each.taken for each in suspects))
-        search = inquiry.ask(inquiry.run(taken))
+        search = _ask(inquiry, "or", suspects)
         if search is None:
             return []
         if search.found is None:
             break
-        evaluator = Evaluator(search.found)
-        suspects = [action for action in suspects if not evaluator.value(action.taken)]
+        suspects = _not_taken(suspects, search.found)
     return suspects
+
+
+def _ask(inquiry: Inquiry, op: Literal["and", "or"], actions: list[Action]) -> Search | None:
+    taken = tuple(action.taken for action in actions)
+    return inquiry.ask(inquiry.run(Nary(inquiry.command.span, FORMULA, op, taken)))
+
+
+def _not_taken(actions: list[Action], trace: Trace) -> list[Action]:
+    evaluator = Evaluator(trace)
+    return [action for action in actions if not evaluator.value(action.taken)]

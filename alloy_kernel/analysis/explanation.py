@@ -6,16 +6,17 @@ from functools import cached_property
 
 from alloy_kernel.analysis import coverage, scopes
 from alloy_kernel.analysis.actions import Action
-from alloy_kernel.analysis.inquiry import Inquiry
+from alloy_kernel.analysis.inquiry import Effort, Inquiry
 from alloy_kernel.analysis.vacuity import Vacuity, find_vacuity
 from alloy_kernel.diagnostics import AlloyError, Span
+from alloy_kernel.instances.trace import Trace
 from alloy_kernel.search.conflicts import Conflict, find_conflict
 from alloy_kernel.search.search import Search
 from alloy_kernel.semantics.typed import Command, Scope
 
-# The longest that each part may take on a large model.
-_VACUITY_SECONDS = 3.0
-_SECONDS = 1.0
+_FOR_VACUITY = Effort(conflicts=10_000, seconds=3.0)  # the most, since it decides an exit code
+_FOR_PROOFS = Effort(conflicts=2_000, seconds=1.0)
+_FOR_HINTS = Effort(conflicts=500, seconds=0.5)
 
 
 class Explanation:
@@ -26,14 +27,16 @@ class Explanation:
         self.command = search.command
         self.scopes = search.scopes
         self._needs_atoms = "atom" in search.problem.operators
+        self._traces: list[Trace] = []  # of the model, in this scope
 
-    def _inquiry(self, seconds: float = _SECONDS) -> Inquiry:
-        return Inquiry(self.module, self.command, self.scopes, seconds)
+    def _inquiry(self, effort: Effort) -> Inquiry:
+        return Inquiry(self.module, self.command, self.scopes, effort)
 
     @cached_property
     def vacuity(self) -> Vacuity | None:
-        is_check = self.command.kind == "check"
-        return find_vacuity(self._inquiry(_VACUITY_SECONDS)) if is_check else None
+        inquiry = self._inquiry(_FOR_VACUITY)
+        self._traces = inquiry.found
+        return find_vacuity(inquiry) if self.command.kind == "check" else None
 
     @property
     def impossible(self) -> Command | None:
@@ -47,7 +50,7 @@ class Explanation:
         """Constraints that leave `impossible` no instance."""
         if self.impossible is None:
             return None
-        options = self._inquiry().options
+        options = self._inquiry(_FOR_PROOFS).options
         try:
             return find_conflict(self.module, self.impossible, options, self.scopes)
         except AlloyError:  # told apart, the constraints can pass a limit that the whole did not
@@ -56,18 +59,24 @@ class Explanation:
     @cached_property
     def larger_scope(self) -> Scope | None:
         """One with more atoms or steps, in which `impossible` has an instance."""
-        return scopes.larger_scope(self._inquiry(), self.impossible) if self.impossible else None
+        return (
+            scopes.larger_scope(self._inquiry(_FOR_HINTS), self.impossible)
+            if self.impossible
+            else None
+        )
 
     @cached_property
     def wider_scope(self) -> Scope | None:
         """One that differs only in its bit width, in which the command finds something."""
-        return scopes.wider_scope(self._inquiry(), self._needs_atoms)
+        return scopes.wider_scope(self._inquiry(_FOR_HINTS), self._needs_atoms)
 
     @cached_property
     def division_by_zero(self) -> Span | None:
         """A formula that would let something be found, if dividing by zero gave a value."""
-        return scopes.division_by_zero(self._inquiry())
+        return scopes.division_by_zero(self._inquiry(_FOR_HINTS))
 
     @cached_property
     def dead_actions(self) -> list[Action]:
-        return [] if self.impossible else coverage.dead_actions(self._inquiry())
+        if self.impossible:
+            return []
+        return coverage.dead_actions(self._inquiry(_FOR_PROOFS), self._traces)

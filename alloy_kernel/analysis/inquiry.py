@@ -4,35 +4,42 @@ from __future__ import annotations
 
 import time
 from dataclasses import replace
+from typing import NamedTuple
 
 from alloy_kernel.analysis.formulas import negation
 from alloy_kernel.diagnostics import AlloyError
-from alloy_kernel.instances.trace import Ints, Scopes
+from alloy_kernel.instances.trace import Ints, Scopes, Trace
 from alloy_kernel.search.options import Options
 from alloy_kernel.search.search import Search
 from alloy_kernel.semantics.typed import Command, Expr, Module, Scope
 
 # Effort is counted in the solver's conflicts and in our own processor time, so that a busy machine
 # gives the same explanation. The clock on the wall only bounds what a large model can cost.
-_CONFLICTS = 2_000
 _SECONDS_FOR_A_HINT = 0.03
 
 
-class Inquiry:
-    """Questions in the setting of a command, which together take at most `seconds`."""
+class Effort(NamedTuple):
+    conflicts: int  # for each question
+    seconds: float  # for all of them
 
-    def __init__(self, module: Module, command: Command, scopes: Scopes, seconds: float) -> None:
+
+class Inquiry:
+    """Questions in the setting of a command. `found` holds the instances that they gave."""
+
+    def __init__(self, module: Module, command: Command, scopes: Scopes, effort: Effort) -> None:
         self.module = module
         self.command = command
         self.scopes = scopes
-        self._deadline = time.monotonic() + seconds
+        self.found: list[Trace] = []
+        self._effort = effort
+        self._deadline = time.monotonic() + effort.seconds
         self._spent = 0.0
         self._last_cost = 0.0
 
     @property
     def options(self) -> Options:
         seconds = max(self._deadline - time.monotonic(), 0.001)
-        return Options(self.scopes.ints, seconds, effort=_CONFLICTS)
+        return Options(self.scopes.ints, seconds, effort=self._effort.conflicts)
 
     @property
     def has_time(self) -> bool:
@@ -50,7 +57,11 @@ class Inquiry:
         self, command: Command, scope: Scope | None = None, ints: Ints | None = None
     ) -> Search | None:
         """None if the question cannot be analysed, or is not settled within the effort."""
-        command = replace(command, scope=scope or command.scope)
+        scope = scope or command.scope
+        if self.scopes.steps:  # the longest lassos include the shorter ones, unrolled
+            longest = scope.max_steps or self.scopes.steps[1]
+            scope = replace(scope, min_steps=longest, max_steps=longest)
+        command = replace(command, scope=scope)
         options = replace(self.options, ints=ints or self.scopes.ints)
         started = time.thread_time()
         try:
@@ -60,6 +71,7 @@ class Inquiry:
         finally:
             self._last_cost = time.thread_time() - started
             self._spent += self._last_cost
+        self.found += [search.found] if search.found else []
         return None if search.outcome == "undecided" else search
 
     def is_impossible(self, command: Command) -> bool:

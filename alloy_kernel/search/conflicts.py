@@ -87,7 +87,7 @@ def _shrinking_conflicts(problem: Problem, watch: Watch, effort: int | None) -> 
 def _switched(encoding: Encoding, constraints: list[Constraint]) -> dict[int, Constraint]:
     """A literal for each constraint that, if assumed, makes it hold in the longest traces."""
     length = lengths(encoding)[-1]
-    encoding.require(encoding.goal(length), encoding.canonical(length, by_witnesses=False))
+    encoding.require(encoding.goal(length), encoding.canonical(length))
     switches = {}
     for rule in constraints:
         switch = encoding.circuit.input()

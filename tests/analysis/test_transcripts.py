@@ -6,7 +6,7 @@ import pytest
 from support.notebooks import Cells
 
 import alloy_kernel
-from alloy_kernel.analysis import inquiry
+from alloy_kernel.analysis import explanation, inquiry
 from alloy_kernel.cli import main
 from alloy_kernel.notebook.outputs import Verdict
 from alloy_kernel.notebook.stepper import Stepper
@@ -17,6 +17,8 @@ from alloy_kernel.widgets.show import mime_bundle
 def patient(monkeypatch):
     """So that no hint is dropped on a slow machine."""
     monkeypatch.setattr(inquiry, "_SECONDS_FOR_A_HINT", 10)
+    for name in ("_FOR_VACUITY", "_FOR_PROOFS", "_FOR_HINTS"):
+        monkeypatch.setattr(explanation, name, getattr(explanation, name)._replace(seconds=60))
 
 
 def explained(*cells, tmp_path):
@@ -222,7 +224,7 @@ def test_transcript(name, tmp_path):
 
 
 def test_a_conflict_says_when_it_is_not_shown_to_be_minimal(monkeypatch):
-    monkeypatch.setattr(inquiry, "_CONFLICTS", 1)
+    monkeypatch.setattr(explanation, "_FOR_PROOFS", inquiry.Effort(1, 60))
     pigeons = "sig P { in_: disj one H } sig H {} run { #P = 7 and #H = 6 } for 7"
     result = alloy_kernel.parse(pigeons).solve()
     assert not result.explanation.conflict.is_minimal
