@@ -78,10 +78,12 @@ def node_marks(node: Node, shape: Outline) -> list[Mark]:
 
 def _node_text(node: Node, shape: Outline, rule: Paint) -> Iterator[Mark]:
     text = typeset.node_text(node)
-    inner = text.size - typeset.PADDING
-    at = shape.text_centre + (typeset.LINE_HEIGHT + 2 - inner.imag) / 2 * 1j
+    inner = shape.content.size - typeset.PADDING
+    at = shape.content.centre + (typeset.LINE_HEIGHT + 2 - inner.imag) / 2 * 1j
     if node.change == "removed":
-        yield from _label(Label(text.title, change="removed"), shape.text_centre, INK, centred=True)
+        yield from _label(
+            Label(text.title, change="removed"), shape.content.centre, INK, centred=True
+        )
         return
     yield text_mark(text.title, at, INK, size=typeset.TITLE_SIZE, bold=True, centred=True)
     for row in text.badge_rows:

@@ -51,7 +51,7 @@ class _Builder:
         ]
         return Scene(
             tuple(self._node(atom, styles[atom]) for atom in wanted if atom in visible),
-            tuple(_merged_pairs([edge for _, _, edge in edges])),
+            tuple(edge for _, _, edge in edges),
             (*self._sig_entries(wanted), *self._entries),
         )
 
@@ -99,9 +99,17 @@ class _Builder:
         for atom in members if relation.name else ():
             self._badges[atom].append(Label(relation.name, strong=relation.declaration is None))
         for atom, drawn in lines.items():
+            name = self._name(relation, drawn[0][1])
             values = ", ".join(self._snapshot.spell(row) for row, _ in drawn)
-            self._lines[atom].append(Label(f"{relation.name}: {values}", _rows(drawn)))
+            self._lines[atom].append(Label(f"{name}: {values}", _rows(drawn)))
         self._edges += ((*ends, self._edge(relation, ends, edges[ends])) for ends in edges)
+
+    def _name(self, relation: Relation, fact: Fact) -> str:
+        """Where the owner's column is not drawn, the name says whose relation it is."""
+        is_unowned = relation.style.label is None and drawn_row(relation, fact) != fact.left
+        return (
+            f"{self._snapshot.title(fact.left[0])}.{relation.name}" if is_unowned else relation.name
+        )
 
     def _is_written(self, relation: Relation, row: Row) -> bool:
         if relation.style.attribute is not None:
@@ -120,7 +128,7 @@ class _Builder:
         for row, fact in drawn:
             middle = f"[{', '.join(map(self._snapshot.title, row[1:-1]))}]" if row[2:] else ""
             if relation.name or middle:
-                labels.append(Label(relation.name + middle, _rows([(row, fact)])))
+                labels.append(Label(self._name(relation, fact) + middle, _rows([(row, fact)])))
         style = relation.style
         return Edge(
             self._id(ends[0]),
@@ -188,17 +196,3 @@ class _Builder:
 
 def _rows(drawn: _Drawn) -> frozenset[Row]:
     return frozenset(row for shown, fact in drawn for row in (shown, *fact) if len(row) > 1)
-
-
-def _merged_pairs(edges: list[Edge]) -> Iterator[Edge]:
-    """Two edges that mirror each other become one with two heads."""
-    by_id = {edge.id: edge for edge in edges}
-    for edge in edges:
-        mirror = by_id.get((edge.target, edge.source, edge.kind), edge)
-        texts = [[label.text for label in each.labels] for each in (edge, mirror)]
-        if mirror is edge or texts[0] != texts[1]:
-            yield edge
-        elif edge.source < edge.target:
-            pairs = zip(edge.labels, mirror.labels, strict=True)
-            labels = tuple(replace(one, rows=one.rows | other.rows) for one, other in pairs)
-            yield replace(edge, kind=f"{edge.kind} both ways", labels=labels, head="both")

@@ -71,7 +71,7 @@ def _dot(
 def _dot_source(plan: Plan, nodes: list[str], routed: bool) -> str:
     """Graphviz gets numbers and sizes only: no text of the user's, and none to measure."""
     number = {node: index for index, node in enumerate(nodes)}
-    spacing = "ranksep=0.42" if routed else "ranksep=1.1; splines=none; nslimit=4; mclimit=0.5"
+    spacing = "ranksep=0.56" if routed else "ranksep=1.1; splines=none; nslimit=4; mclimit=0.5"
     lines = [f'digraph {{ nodesep=0.4; {spacing}; node [shape=box, fixedsize=true, label=""]']
     for node in nodes:
         inches = plan.outlines[node].size / _POINTS_PER_INCH

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from alloy_kernel.display.layers import layered
 from alloy_kernel.display.placing import place_among
-from alloy_kernel.display.plan import Layout, Plan, plan_for
-from alloy_kernel.display.routing import route_edges
-from alloy_kernel.display.scene import Scene
+from alloy_kernel.display.plan import Layout, Plan, Route, plan_for
+from alloy_kernel.display.routing import route_edges, runs_into
+from alloy_kernel.display.scene import EdgeId, Scene
+from alloy_kernel.display.shapes import Box
 
 _MOST_NEWCOMERS = 24
 
@@ -24,7 +25,7 @@ def lay_out(scenes: Iterable[Scene], previous: Layout | None = None) -> Layout:
     if not kept or len(plan.outlines) - len(kept) > _MOST_NEWCOMERS:
         return layered(plan)
     places = place_among(plan, kept)
-    return Layout(plan, places, route_edges(plan, places))
+    return Layout(plan, places, route_edges(plan, places, _lasting_routes(previous, plan, places)))
 
 
 def move_node(layout: Layout, node: str, place: complex) -> Layout:
@@ -32,6 +33,21 @@ def move_node(layout: Layout, node: str, place: complex) -> Layout:
     places = {**layout.places, node: place}
     kept = {edge: route for edge, route in layout.routes.items() if node not in edge[:2]}
     return Layout(layout.plan, places, route_edges(layout.plan, places, kept))
+
+
+def _lasting_routes(old: Layout, plan: Plan, places: Mapping[str, complex]) -> dict[EdgeId, Route]:
+    """The routes that still fit: no node at their ends, or in their way, is new or changed."""
+    changed = {
+        node: Box(place, plan.outlines[node].size)
+        for node, place in places.items()
+        if (old.places.get(node), old.plan.outlines.get(node)) != (place, plan.outlines[node])
+    }
+    return {
+        edge: old.routes[edge]
+        for edge, size in plan.label_sizes.items()
+        if old.plan.label_sizes.get(edge) == size and changed.keys().isdisjoint(edge[:2])
+        if not any(runs_into(old.routes[edge], size, box) for box in changed.values())
+    }
 
 
 def _has_room(made: Plan, wanted: Plan) -> bool:

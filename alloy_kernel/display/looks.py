@@ -10,6 +10,7 @@ from alloy_kernel.display.schema import (
     column_sigs,
     drawable_functions,
     family,
+    has_named_atoms,
     is_enumeration,
     lineage,
     orderings,
@@ -71,7 +72,7 @@ class Looks:
             for sig in family(root):
                 if plain:
                     colour = _VALUE.colour
-                elif sig.parent and sig.parent.is_abstract and _shares_a_colour(sig, sig.parent):
+                elif sig.parent and _shares_a_colour(sig, sig.parent):
                     colour = self._styles[sig.parent].colour
                 else:
                     colour = next(colours)
@@ -101,7 +102,9 @@ class Looks:
                 default = Style(hidden=is_internal(each) or each.is_private)
                 is_edge = not default.hidden and not column_sigs(each, 1) <= self.values
             else:
-                default, is_edge = Style(hidden=True), True
+                # A set of atoms costs a few badges. Anything else would crowd the picture unasked.
+                is_edge = each.body.type.arity > 1
+                default = Style(hidden=is_edge or (INT,) in each.body.type.products)
             default = default.over(Style(colour=next(colours) if is_edge else "grey"))
             self._styles[each] = self._own(each).over(self.theme.style(EVERY_FIELD).over(default))
 
@@ -112,8 +115,7 @@ class Looks:
 
 def _shares_a_colour(sig: Sig, parent: Sig) -> bool:
     """An abstract parent has no atoms of its own: its colour goes to its first child."""
-    singletons = all(child.multiplicity == "one" for child in parent.children)
-    return singletons or sig is parent.children[0]
+    return has_named_atoms(parent) or (parent.is_abstract and sig is parent.children[0])
 
 
 def is_hoisted(field: Field) -> bool:

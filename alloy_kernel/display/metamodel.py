@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from alloy_kernel.display.looks import Looks
-from alloy_kernel.display.scene import Edge, Label, Node, Scene, Stroke
+from alloy_kernel.display.scene import Edge, Label, Node, Scene, Stroke, join_edges
 from alloy_kernel.display.schema import is_enumeration
 from alloy_kernel.display.svg import scene_svg
 from alloy_kernel.display.text import is_internal
@@ -39,7 +39,7 @@ def metamodel_scene(module: Module, theme: Theme | None = None) -> Scene:
         colour = looks.style(sig).colour or "grey"
         stroke: Stroke = "dashed" if sig.is_abstract and not sig.is_enum else "solid"
         nodes.append(Node(sig.name, sig.name, colour, "box", badges, tuple(lines), stroke))
-    return Scene(tuple(nodes), tuple(edges))
+    return join_edges(Scene(tuple(nodes), tuple(edges)))
 
 
 def metamodel_text(module: Module) -> str:

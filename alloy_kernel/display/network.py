@@ -31,21 +31,12 @@ def scene_network(scene: Scene, layout: Layout) -> Network:
     for node in scene.nodes:
         network.add_node(node.id, **_node_options(node, layout))
     between: Counter[tuple[str, str]] = Counter()
-    loops: dict[str, dict[str, Any]] = {}
     for edge, marks in zip(scene.edges, edge_marks(scene, layout), strict=True):
         options = _edge_options(edge, between[edge.source, edge.target])
         between[edge.source, edge.target] += 1
-        if edge.source == edge.target and (loop := loops.get(edge.source)):
-            # vis-network would draw the two loops on top of each other.
-            loop["label"] += "\n" + options["label"]
-            loop["marks"] += marks.line
-            loop["labelMarks"] += marks.label
-            continue
         network.add_edge(
             edge.source, edge.target, **options, marks=marks.line, labelMarks=marks.label
         )
-        if edge.source == edge.target:
-            loops[edge.source] = network.edges[-1]
     return network
 
 

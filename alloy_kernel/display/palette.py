@@ -18,8 +18,8 @@ PAPER = Paint("#ffffff", "#111111")
 INK = Paint("#1c2128", "#eceff3")
 FAINT = Paint("#6a727c", "#969ea8")
 WITNESS = Paint("#8a1c5a", "#f5a9d3")
-ADDED = Paint("#a8ebcd", "#14573c")
-LIT = Paint("#ffe14d", "#7d6500")
+ADDED = Paint("#8fe8bd", "#11683f")
+LIT = Paint("#ffe14d", "#857000")
 
 COLOURS = {
     "blue": "#0072b2",
@@ -33,7 +33,7 @@ COLOURS = {
     "white": "#f4f4f4",
     "black": "#222222",
 }
-NODE_COLOURS = ("blue", "orange", "green", "purple", "yellow", "sky", "red", "grey")
+NODE_COLOURS = ("blue", "orange", "purple", "green", "yellow", "red", "sky", "grey")
 EDGE_COLOURS = ("blue", "red", "green", "purple", "black", "orange", "sky")
 
 _LEAST_CONTRAST = 4.5  # WCAG's, for text

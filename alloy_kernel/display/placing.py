@@ -8,7 +8,7 @@ from alloy_kernel.display.plan import Plan
 from alloy_kernel.display.shapes import Box, bounds
 
 _TIGHT_GAP = 8 + 16j  # what a node that stays must keep from the others
-_GAP = 44 + 50j  # what a newcomer is given
+_GAP = 56 + 52j  # what a newcomer is given
 _COLUMN = 40
 _REACH = 8  # columns to either side
 _WRONG_WAY = 110  # the cost, in pixels of edge, of an edge that does not point down
@@ -62,7 +62,7 @@ def _best_box(
 ) -> Box:
     whole = bounds(corner for box in boxes for corner in (box.top_left, box.bottom_right))
     anchor = sum(box.centre for box, _ in ties) / len(ties) if ties else whole.centre
-    clearance = size.imag / 2 + _GAP.imag + 12
+    clearance = size.imag / 2 + _GAP.imag + 20
     rows = {round(box.centre.imag) for box in boxes}
     rows |= {round(whole.top_left.imag - clearance), round(whole.bottom_right.imag + clearance)}
 

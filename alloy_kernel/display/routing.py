@@ -9,10 +9,10 @@ from alloy_kernel.display.plan import ARROW_LENGTH, Plan, Route
 from alloy_kernel.display.scene import Edge, EdgeId
 from alloy_kernel.display.shapes import Box
 
-_BENDS = (0, 20, -20, 42, -42, 68, -68, 100, -100, 140, -140)  # of an arc's middle, in pixels
+_BENDS = (0, 14, -14, 30, -30, 52, -52, 80, -80, 120, -120)  # of an arc's middle, in pixels
 _LABEL_SPOTS = (0.5, 0.36, 0.64, 0.25, 0.75)
 _MOST_SEARCHED = 60  # edges; among more there is no clear way to find
-_SAMPLES = 10
+_SAMPLES = 14
 
 
 def route_edges(
@@ -41,6 +41,10 @@ def samples(route: Route) -> list[complex]:
     return [point_at(route, step / _SAMPLES) for step in range(_SAMPLES + 1)]
 
 
+def runs_into(route: Route, label_size: complex, box: Box) -> bool:
+    return box.overlaps(Box(route.label, label_size)) or _count_inside(box, samples(route)) > 0
+
+
 class _Router:
     def __init__(self, plan: Plan, places: Mapping[str, complex]) -> None:
         self._plan = plan
@@ -49,6 +53,7 @@ class _Router:
         self._between: Counter[frozenset[str]] = Counter()
         self._labels: list[Box] = []
         self._points: list[complex] = []
+        self._tips: list[complex] = []
         self.routes: dict[EdgeId, Route] = {}
 
     def take(self, edge: EdgeId, route: Route) -> None:
@@ -57,6 +62,7 @@ class _Router:
         if self._searching:
             self._labels.append(Box(route.label, self._plan.label_sizes[edge]))
             self._points += samples(route)[1:]
+            self._tips.append(route.tip)
 
     def choose(self, edge: Edge) -> Route:
         siblings = self._between[frozenset(edge.id[:2])]
@@ -69,25 +75,33 @@ class _Router:
             return self._arc(edge, _BENDS[siblings % len(_BENDS)])
         best, least = self._arc(edge, 0), float("inf")
         for bend in _BENDS:
-            if abs(bend) / 20 >= least:
+            if abs(bend) / 12 >= least:
                 break
             arc = self._arc(edge, bend)
-            cost = abs(bend) / 20 + self._cost(edge, arc)
-            for rank, spot in enumerate(_LABEL_SPOTS):
-                if cost + rank / 4 >= least:
+            cost = abs(bend) / 12 + self._cost(edge, arc)
+            for price, label in self._label_spots(edge, arc):
+                if cost + price >= least:
                     break
-                route = arc._replace(label=point_at(arc, spot))
-                if (total := cost + rank / 4 + self._label_cost(edge, route)) < least:
+                route = arc._replace(label=label)
+                if (total := cost + price + self._label_cost(edge, route)) < least:
                     best, least = route, total
         return best
 
+    def _label_spots(self, edge: Edge, arc: Route) -> Iterator[tuple[float, complex]]:
+        """On the line, and then beside it, each with its price, cheapest first."""
+        size = self._plan.label_sizes[edge.id]
+        line = arc.tip - arc.tail
+        beside = size.real / 2 if abs(line.imag) > abs(line.real) / 2 else (size.imag / 2 + 2) * 1j
+        for shift, price in ((0, 0.0), (beside, 1.0), (-beside, 1.5)):
+            for rank, spot in enumerate(_LABEL_SPOTS):
+                yield price + rank / 10, point_at(arc, spot) + shift
+
     def _arc(self, edge: Edge, bend: float) -> Route:
-        start, end = self._boxes[edge.source].centre, self._boxes[edge.target].centre
+        start = self._rim(edge.source, self._boxes[edge.target].centre)
+        end = self._rim(edge.target, self._boxes[edge.source].centre)
         line = end - start or 1j
         control = (start + end) / 2 + 2j * bend * line / abs(line)
         tail, tip = self._rim(edge.source, control), self._rim(edge.target, control)
-        if not bend:
-            control = (tail + tip) / 2
         first = _toward(tail, control) if edge.head == "both" else tail
         last = _toward(tip, control)
         points = (first, (first + 2 * control) / 3, (last + 2 * control) / 3, last)
@@ -111,7 +125,7 @@ class _Router:
     def _cost(self, edge: Edge, route: Route) -> float:
         """How badly the line runs through nodes and labels, or along other lines."""
         points = samples(route)[1:]
-        obstacles = [(box, 8) for node, box in self._boxes.items() if node not in edge.id[:2]]
+        obstacles = [(box, 20) for node, box in self._boxes.items() if node not in edge.id[:2]]
         obstacles += ((box, 3) for box in self._labels if box.size)
         cost = sum(weight * _count_inside(box, points) for box, weight in obstacles)
         return cost + sum(abs(point - other) < 7 for point in points for other in self._points)
@@ -121,11 +135,8 @@ class _Router:
         if not label.size:
             return 0
         covered = sum(label.overlaps(box) for box in (*self._boxes.values(), *self._labels))
-        return (
-            12 * covered
-            + 8 * _count_inside(label, [route.tip])
-            + _count_inside(label, self._points)
-        )
+        ends = _count_inside(label, [route.tail, route.points[-1], *self._tips])
+        return 30 * covered + 5 * ends + _count_inside(label, self._points)
 
 
 def _count_inside(box: Box, points: list[complex]) -> int:

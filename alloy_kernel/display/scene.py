@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
@@ -118,6 +119,41 @@ def _old_beside_new(lines: tuple[Label, ...]) -> tuple[Label, ...]:
         range(len(lines)), key=lambda at: (names.index(names[at]), lines[at].change != "removed")
     )
     return tuple(lines[at] for at in order)
+
+
+def join_edges(scene: Scene) -> Scene:
+    """Mirrored edges become one with two heads, and a node's loops one with several labels."""
+    by_id = {edge.id: edge for edge in scene.edges}
+    loops: dict[str, list[Edge]] = defaultdict(list)
+    edges = []
+    for edge in scene.edges:
+        mirror = by_id.get((edge.target, edge.source, edge.kind))
+        if mirror is edge:
+            loops[edge.source].append(edge)
+        elif mirror is None or _wording(mirror) != _wording(edge):
+            edges.append(edge)
+        elif edge.source < edge.target:
+            pairs = zip(edge.labels, mirror.labels, strict=True)
+            labels = tuple(replace(one, rows=one.rows | other.rows) for one, other in pairs)
+            edges.append(replace(edge, kind=f"{edge.kind} both ways", labels=labels, head="both"))
+    return replace(scene, edges=(*edges, *map(_one_loop, loops.values())))
+
+
+def _wording(edge: Edge) -> list[tuple[str, Change]]:
+    return [("", edge.change), *((label.text, label.change) for label in edge.labels)]
+
+
+def _one_loop(loops: list[Edge]) -> Edge:
+    first = replace(loops[0], kind="loop")
+    if len(loops) == 1:
+        return first
+    labels = tuple(
+        replace(label, change=loop.change or label.change)
+        for loop in loops
+        for label in loop.labels
+    )
+    change = first.change if all(loop.change == first.change for loop in loops) else ""
+    return replace(first, labels=labels, colour="black", stroke="solid", change=change)
 
 
 def light_up(scene: Scene, rows: frozenset[tuple[str | int, ...]]) -> Scene:

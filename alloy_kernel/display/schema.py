@@ -34,13 +34,12 @@ def column_sigs(field: Field, first_column: int = 0) -> set[Sig]:
 
 
 def is_enumeration(sig: Sig) -> bool:
-    """An `enum`, or its long form: an abstract signature of bare `one` signatures."""
-    return sig.is_enum or (
-        sig.is_abstract
-        and len(sig.children) > 1
-        and all(child.multiplicity == "one" for child in sig.children)
-        and not any(member.fields for member in family(sig))
-    )
+    """An `enum`, or its long form: a signature extended by several bare `one` signatures."""
+    return sig.is_enum or (has_named_atoms(sig) and not any(each.fields for each in family(sig)))
+
+
+def has_named_atoms(sig: Sig) -> bool:
+    return len(sig.children) > 1 and all(child.multiplicity == "one" for child in sig.children)
 
 
 def orderings(module: Module) -> dict[Sig, Field]:
@@ -67,9 +66,10 @@ def atoms_in_order(trace: Trace, sig: Sig) -> list[Atom]:
 
 
 def drawable_functions(module: Module) -> list[Function]:
-    """The root module's functions without parameters."""
+    """The root module's public functions without parameters."""
     return [
         function
         for function in module.functions
-        if function.result and not (function.parameters or "/" in function.name)
+        if function.result and not (function.parameters or function.is_private)
+        if "/" not in function.name
     ]

@@ -101,7 +101,7 @@ class Outline(NamedTuple):
 
     points: Polygon
     size: complex
-    text_centre: complex
+    content: Box  # the room for text
 
     def rim(self, direction: complex) -> complex:
         """Where a ray from the centre leaves the polygon."""
@@ -122,4 +122,6 @@ def _cross(first: complex, second: complex) -> float:
 def outline(shape: str, content: complex) -> Outline:
     points = SHAPES[shape](content.real / 2, content.imag / 2)
     box = bounds(points)
-    return Outline(tuple(point - box.centre for point in points), box.size, -box.centre)
+    return Outline(
+        tuple(point - box.centre for point in points), box.size, Box(-box.centre, content)
+    )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -89,9 +88,13 @@ class Snapshot:
 
     def _relations(self) -> Iterator[Relation]:
         trace, looks = self._trace, self.looks
-        names = Counter(witness.variable.name for witness in trace.witnesses)
+        taken: dict[str, Tuples] = {}
         for witness in trace.witnesses:
-            name = witness.variable.name if names[witness.variable.name] == 1 else witness.name
+            name = witness.variable.name
+            if taken.get(name) == witness.value:
+                continue
+            name = witness.name if name in taken else name
+            taken[name] = witness.value
             style = looks.theme.style(witness.name).over(Style(label=name))
             yield Relation(witness.name, style.label or "", style, None, self._facts(witness.value))
         declarations: list[Sig | Field | Function] = [

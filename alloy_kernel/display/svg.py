@@ -48,7 +48,9 @@ def scene_svg(
     if not scene.nodes:
         area = Box(area.centre, area.size + typeset.text_width(NOTHING_TO_DRAW))
     caption = typeset.clipped(caption, 120)
-    legend = [entry for entry in scene.legend if not entry.hidden]
+    legend = [
+        entry for entry in scene.legend if entry.kind in ("node", "edge") and not entry.hidden
+    ]
     width = max(
         area.size.real,
         typeset.text_width(caption, typeset.TITLE_SIZE, True) + 24,

@@ -34,7 +34,13 @@ def verdict_words(command: Command, outcome: Outcome) -> str:
 
 
 def verdict_text(command: Command, outcome: Outcome) -> str:
-    return f"{verdict_words(command, outcome)}: {command.kind} {command.label}"
+    return f"{verdict_words(command, outcome)}: {command_text(command)}"
+
+
+def command_text(command: Command) -> str:
+    """`check put`. A command with no name has its kind in its label: `run$1`."""
+    is_nameless = command.label.startswith(f"{command.kind}$")
+    return command.label if is_nameless else f"{command.kind} {command.label}"
 
 
 def scopes_text(scopes: Scopes, command: Command) -> str:
@@ -51,7 +57,8 @@ def scopes_text(scopes: Scopes, command: Command) -> str:
         parts.append(f"{scopes.max_seq} seq")
     if scopes.steps:
         least, most = scopes.steps
-        parts.append(f"exactly {most} steps" if least == most else f"{least}..{most} steps")
+        end = "" if command.scope.unbounded_steps else most
+        parts.append(f"exactly {most} steps" if least == end else f"{least}..{end} steps")
     return f"Scope: {', '.join([*parts, _integers_text(scopes)])}"
 
 

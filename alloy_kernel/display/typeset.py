@@ -125,5 +125,6 @@ def edge_text_size(edge: Edge) -> complex:
     lines = edge_lines(edge)
     if not lines:
         return 0j
-    width = max(text_width(spelled(line)) for line in lines)
-    return complex(round(width) + 8, LINE_HEIGHT * len(lines))
+    # Room for the mark of a change, whether there is one or not, lets a layout be used again.
+    width = max(text_width(spelled(Label(line.text, change="added"))) for line in lines)
+    return complex(round(width) + 2, LINE_HEIGHT * len(lines))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,7 +13,7 @@ from alloy_kernel.display.instance_scene import instance_scene
 from alloy_kernel.display.layout import lay_out, move_node
 from alloy_kernel.display.looks import Looks
 from alloy_kernel.display.plan import Layout
-from alloy_kernel.display.scene import Scene, mark_changes
+from alloy_kernel.display.scene import Scene, join_edges, mark_changes
 from alloy_kernel.display.schema import atoms_in_order
 from alloy_kernel.display.shapes import Box
 from alloy_kernel.display.snapshot import Snapshot
@@ -28,7 +29,11 @@ class Frame:
     name: str
     tags: tuple[str, ...]  # the witnesses and subsets that hold the projected atoms
     snapshot: Snapshot
-    scene: Scene
+    unjoined: Scene  # with an edge for each direction, which is how changes are found
+
+    @cached_property
+    def scene(self) -> Scene:
+        return join_edges(self.unjoined)
 
     @property
     def caption(self) -> str:
@@ -110,22 +115,27 @@ class Viewer:
     @cached_property
     def _marked(self) -> list[Scene]:
         """For each frame, and then for the step that closes the loop."""
-        scenes = [frame.scene for frame in self.frames]
+        scenes = [frame.unjoined for frame in self.frames]
         following = scenes[1:] + ([scenes[self.trace.loop]] if self.is_temporal else [])
         first = scenes[0]
         if self.baseline:
-            first = mark_changes(self.baseline.scene, first, ghosts=False)
+            first = mark_changes(self.baseline.unjoined, first, ghosts=False)
         steps = zip(scenes, following, strict=False)
-        return [first, *(mark_changes(old, new, ghosts=True) for old, new in steps)]
+        marked = [first, *(mark_changes(old, new, ghosts=True) for old, new in steps)]
+        return list(map(join_edges, marked))
+
+    @property
+    def _scenes(self) -> list[Scene]:
+        return [*self._marked, *(frame.scene for frame in self.frames)]
 
     @cached_property
     def layout(self) -> Layout:
         earlier, self._earlier_layout = self._earlier_layout, None
-        return lay_out([*self._marked, *(frame.scene for frame in self.frames)], earlier)
+        return lay_out(self._scenes, earlier)
 
     @property
     def extent(self) -> Box:
-        return extent(self._marked, self.layout)
+        return extent(self._scenes, self.layout)
 
     def move(self, node: str, place: complex) -> None:
         if node in self.layout.places:
@@ -176,4 +186,8 @@ class Viewer:
         """The scene with the legend of the whole timeline, so that it does not jump about."""
         entries = {entry.key: entry for frame in self.frames for entry in frame.scene.legend}
         nodes_first = sorted(entries.values(), key=lambda entry: entry.kind != "node")
-        return replace(scene, legend=tuple(nodes_first))
+        uses = Counter(entry.text for entry in nodes_first)
+        legend = (
+            replace(each, text=each.key) if uses[each.text] > 1 else each for each in nodes_first
+        )
+        return replace(scene, legend=tuple(legend))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal, TypedDict
 
 from alloy_kernel.diagnostics import Span
-from alloy_kernel.display.text import printable, scopes_text, verdict_words
+from alloy_kernel.display.text import command_text, printable, scopes_text, verdict_words
 from alloy_kernel.notebook.stepper import Stepper
 
 Tone = Literal["plain", "good", "warning", "bad"]
@@ -34,7 +34,7 @@ def heading_of(stepper: Stepper) -> Heading:
     remarks = [] if stepper.heading else [scopes_text(result.scopes, command)]
     return Heading(
         verdict=stepper.heading or verdict_words(command, result.outcome),
-        command="" if stepper.heading else f"{command.kind} {command.label}",
+        command="" if stepper.heading else command_text(command),
         colour=TONE_COLOURS[_tone(stepper)],
         remarks=[*remarks, *filter(None, [result.reason])],
         explanation=stepper.explanation,

@@ -25,11 +25,16 @@ _NO_MOVE: dict[Move, str] = {
 
 
 class Presenter:
-    def __init__(self, stepper: Stepper) -> None:
+    def __init__(self, stepper: Stepper, earlier: Presenter | None = None) -> None:
+        """`earlier` shows the stepper that this one was copied from."""
         assert stepper.instance is not None
         self._stepper = stepper
-        self._viewer = Viewer(stepper.instance.trace, stepper.theme, command=stepper.result.command)
-        self._theme = stepper.theme
+        trace = stepper.instance.trace
+        if earlier and earlier._stepper.theme is stepper.theme:
+            shown = earlier._current()
+            self._viewer: Viewer = Viewer(trace, shown.looks.theme, shown)
+        else:
+            self._viewer = Viewer(trace, stepper.theme, command=stepper.result.command)
         self._query = ""
         self._status = ""
         self._paired = False
@@ -96,12 +101,7 @@ class Presenter:
         """The viewer, brought up to date with the stepper."""
         stepper = self._stepper
         assert stepper.instance is not None
-        if stepper.theme is not self._theme:
-            self._theme = stepper.theme
-            self._viewer = Viewer(
-                stepper.instance.trace, stepper.theme, command=stepper.result.command
-            )
-        elif stepper.instance.trace is not self._viewer.trace:
+        if stepper.instance.trace is not self._viewer.trace:
             self._viewer = Viewer(stepper.instance.trace, self._viewer.looks.theme, self._viewer)
         if self._viewer.is_temporal:
             self._viewer.go_to(stepper.state)

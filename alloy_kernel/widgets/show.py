@@ -52,7 +52,8 @@ def _presenter_of(stepper: Stepper) -> Presenter:
     from alloy_kernel.widgets.presenter import Presenter
 
     if stepper not in _presenters:
-        _presenters[stepper] = Presenter(stepper)
+        earlier = _presenters.get(stepper.origin) if stepper.origin else None
+        _presenters[stepper] = Presenter(stepper, earlier)
     if len(_presenters) > _MOST_PRESENTERS:
         _presenters.pop(next(iter(_presenters))).close()
     return _presenters[stepper]

@@ -45,13 +45,13 @@ def verdict_bundle(stepper: Stepper, viewer: Viewer | None) -> dict[str, str]:
     remarks = "".join(f"<br><small>{escape(remark)}</small>" for remark in heading["remarks"])
     parts = [_barred(title + remarks, heading["colour"])]
     bundle = {"text/plain": stepper.text()}
-    if heading["explanation"]:
-        parts.append(_preformatted(heading["explanation"]))
     if viewer:
         shown = shown_svg(viewer, viewer.marked(viewer.position))
         parts.append(_film(viewer, shown))
         if len(shown) <= _LARGEST_COPY:  # for converters that take no HTML
             bundle["image/svg+xml"] = shown
+    if heading["explanation"]:
+        parts.append(_preformatted(heading["explanation"]))
     if heading["facts"]:
         facts = _preformatted("\n".join(f"{cell}: {text}" for cell, text in heading["facts"]))
         summary = f"<summary><small>Facts in force ({len(heading['facts'])})</small></summary>"
@@ -66,16 +66,15 @@ def shown_svg(viewer: Viewer, scene: Scene) -> str:
 
 
 def _film(viewer: Viewer, shown: str) -> str:
-    """The stop now shown, and as many of those around it as fit."""
+    """The stop now shown, and as many of those around it as fit. The first has the legend."""
     count, area = len(viewer.frames), viewer.extent
+    drawn = max(1, min(count, _FILM_BYTES // len(shown)))
+    first = max(0, min(viewer.position - drawn // 2, count - drawn))
     films = {viewer.position: shown}
-    room = _FILM_BYTES - len(shown)
-    for position in sorted(range(count), key=lambda each: abs(each - viewer.position))[1:]:
-        if room < len(shown):
-            break
-        scene = replace(viewer.marked(position), legend=())
-        films[position] = scene_svg(scene, viewer.layout, viewer.caption(position), area)
-        room -= len(films[position])
+    for at in range(first, first + drawn) if drawn > 1 else ():
+        scene = viewer.with_legend(viewer.marked(at))
+        scene = scene if at == first else replace(scene, legend=())
+        films[at] = scene_svg(scene, viewer.layout, viewer.caption(at), area)
     html = " ".join(
         _image(films[at], viewer.caption(at) or "The instance as a graph", framed=count > 1)
         for at in sorted(films)

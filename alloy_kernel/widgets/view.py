@@ -117,7 +117,7 @@ def _gone(viewer: Viewer) -> str:
     """What the last instance had. Ghosts of it would pass for part of this one."""
     if viewer.position or viewer.baseline is None:
         return ""
-    scene = mark_changes(viewer.baseline.scene, viewer.frame.scene, ghosts=True)
+    scene = mark_changes(viewer.baseline.unjoined, viewer.frame.unjoined, ghosts=True)
     titles = {node.id: node.title for node in scene.nodes}
     gone = [node.title for node in scene.nodes if node.change == "removed"]
     gone += (

@@ -1,7 +1,6 @@
 """One server, one browser and one JupyterLab window for all the tests here."""
 
 import pytest
-
 from support.browser import CHROMIUM, NO_BROWSER, Window, running_browser
 from support.jupyter_server import running_server
 

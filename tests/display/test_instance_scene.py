@@ -1,11 +1,11 @@
 import pytest
+from support.scenes import edges, nodes, scene_of, theme_of
+from support.traces import rows, trace_of
 
 import alloy_kernel
 from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.display.scene import light_up
 from alloy_kernel.display.viewer import Viewer
-from support.scenes import edges, nodes, scene_of, theme_of
-from support.traces import rows, trace_of
 
 
 def solved(model):
@@ -31,7 +31,7 @@ def test_a_wide_relation_is_one_edge_with_a_label_for_each_tuple():
 def test_a_relation_in_a_one_signature_is_drawn_between_its_own_ends():
     state = {"G": "G$0", "N": "N$0 N$1", "e": "G$0->N$0->N$1"}
     scene = scene_of(trace_of("sig N {} one sig G { e: N -> N }", state))
-    assert (list(nodes(scene)), edges(scene)) == (["N$0", "N$1"], {("N$0", "e", "N$1")})
+    assert (list(nodes(scene)), edges(scene)) == (["N$0", "N$1"], {("N$0", "G.e", "N$1")})
 
 
 def test_mirrored_tuples_are_one_edge_with_two_heads():
@@ -71,6 +71,13 @@ def test_a_function_is_in_the_legend_and_drawn_once_shown():
     shown = scene_of(trace, "show back, size")
     assert ("A$1", "back", "A$0") in edges(shown)
     assert nodes(shown)["2"] == ["size"]
+
+
+def test_a_function_that_gives_a_set_is_a_badge_unasked():
+    trace = trace_of(
+        "sig A { f: set A } fun roots: set A { A - A.f }", {"A": "A$0 A$1", "f": "A$0->A$1"}
+    )
+    assert nodes(scene_of(trace)) == {"A$0": ["roots"], "A$1": []}
 
 
 CLOCKED = """

@@ -2,14 +2,14 @@ import itertools
 import re
 
 import pytest
+from support.scenes import edges, nodes, svg_texts
+from support.traces import module_of, trace_of
 
 import alloy_kernel
 from alloy_kernel.display import palette
 from alloy_kernel.display.metamodel import metamodel_scene, metamodel_svg
 from alloy_kernel.display.network import trace_network
 from alloy_kernel.display.svg import trace_svg
-from support.scenes import edges, nodes, svg_texts
-from support.traces import module_of, trace_of
 
 
 def test_an_svg_names_atoms_edges_and_signatures():

@@ -1,7 +1,8 @@
-from alloy_kernel.display.tables import tables
-from alloy_kernel.display.viewer import Viewer
 from support.scenes import theme_of
 from support.traces import trace_of
+
+from alloy_kernel.display.tables import tables
+from alloy_kernel.display.viewer import Viewer
 
 
 def spelled(found):

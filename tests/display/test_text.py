@@ -1,8 +1,8 @@
 import pytest
+from support.traces import rows, trace_of
 
 import alloy_kernel
 from alloy_kernel.display.text import scopes_text, trace_text, value_text
-from support.traces import rows, trace_of
 
 
 @pytest.mark.parametrize(

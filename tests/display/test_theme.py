@@ -1,10 +1,10 @@
 import pytest
+from support.scenes import edges, nodes, scene_of, theme_of
+from support.traces import trace_of
 
 from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.display.theme import Theme
 from alloy_kernel.display.theme_language import theme_text
-from support.scenes import edges, nodes, scene_of, theme_of
-from support.traces import trace_of
 
 MODEL = """
 sig Day {}

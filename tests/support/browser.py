@@ -7,7 +7,6 @@ import shutil
 
 import nbformat
 from playwright.sync_api import expect, sync_playwright
-
 from support.jupyter_server import PATIENCE
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
@@ -46,7 +45,7 @@ class Window:
         self.server = server
         self.outside_requests = []
         self.errors = []
-        self.page = browser.new_page(viewport={"width": 1280, "height": 1600})
+        self.page = browser.new_page(viewport={"width": 1280, "height": 1300})
         self.page.set_default_timeout(PATIENCE * 1000 / 2)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
         self.page.route(lambda url: not url.startswith(server.url), self._refuse)

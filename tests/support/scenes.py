@@ -1,5 +1,7 @@
 """Reading scenes and SVG in tests."""
 
+import re
+from base64 import b64decode
 from xml.etree import ElementTree
 
 from alloy_kernel.diagnostics import Source, Span
@@ -28,3 +30,9 @@ def edges(scene):
 
 def svg_texts(svg):
     return [each.text for each in ElementTree.fromstring(svg).iterfind(".//{*}text")]
+
+
+def saved_texts(html):
+    """The texts of every picture in an output's HTML."""
+    images = re.findall(r"data:image/svg\+xml;base64,([^\"]*)", html)
+    return [text for image in images for text in svg_texts(b64decode(image))]

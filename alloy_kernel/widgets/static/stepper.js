@@ -61,14 +61,14 @@ class Stepper {
     this.element = element(
       "div.stepper",
       { "data-lm-suppress-shortcuts": true },
-      [parts.heading, parts.explanation, parts.stale, parts.toolbar, parts.status, parts.timeline],
+      [parts.heading, parts.stale, parts.toolbar, parts.status, parts.timeline],
       element(
         "div.frame",
         {},
         element("div.panels", {}, parts.graphs, parts.tables, parts.tree),
         element("div.footer", {}, parts.legend, parts.tools),
       ),
-      [parts.gone, query, parts.answer, parts.facts],
+      [parts.gone, parts.explanation, query, parts.answer, parts.facts],
     );
   }
 
@@ -80,7 +80,7 @@ class Stepper {
     this.element.classList.toggle("alloy-dark", this.dark);
     this.setBusy(false);
     this.showHeading(view.heading);
-    refill(parts.stale, view.isStale && "The module has changed since this command ran. Run it again for today's answer.");
+    refill(parts.stale, view.isStale && "The module has changed since this command ran. Run it again for a current verdict.");
     refill(parts.toolbar, this.stepping(), view.isTemporal && this.moves(), this.panelSwitches(), this.downloads());
     refill(parts.status, view.status);
     refill(parts.timeline, view.timeline && timelineView(view.timeline, send));
