@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
@@ -20,6 +21,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if others and options.action is not _lab:
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     options.others = others
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name may not fit its encoding
     try:
         return int(options.action(options) or 0)
     except (AlloyError, OSError) as error:
@@ -27,6 +30,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _BAD_INPUT
     except KeyboardInterrupt:
         return _INTERRUPTED
+    except Exception as bug:
+        sys.excepthook(type(bug), bug, bug.__traceback__)
+        print("This is a bug in alloy-kernel. Please report it.", file=sys.stderr)
+        return _BAD_INPUT  # Python's own code for a crash is ours for a counterexample
 
 
 def _exec(options: Namespace) -> int:

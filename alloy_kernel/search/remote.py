@@ -5,16 +5,13 @@ from __future__ import annotations
 import io
 import pickle
 from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from alloy_kernel.diagnostics import BUILT_IN
-from alloy_kernel.search.options import Options
+from alloy_kernel.search.options import Options, Undecided
 from alloy_kernel.search.search import Search, Verdict
 from alloy_kernel.semantics import typed
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 # These are told by their identity, so each side has to use its own.
 _CONSTANTS = (
@@ -39,9 +36,17 @@ def submit(
 ) -> Callable[[], Search]:
     """Start the search. The function that comes back waits for it, and raises what it raised."""
     parcel = io.BytesIO()
-    _Packer(parcel).dump((replace(module, namespace=None, commands=[]), command))
+    bare = replace(module, namespace=None, commands=[])
+    _Packer(parcel).dump((bare, replace(command, module=None)))
     verdict = executor.submit(_decide, parcel.getvalue(), options)
-    return lambda: Search(module, command, options, verdict.result())
+
+    def finish() -> Search:
+        try:
+            return Search(module, command, options, verdict.result())
+        except BrokenExecutor:
+            raise Undecided("The process that was solving this has died.") from None
+
+    return finish
 
 
 def _decide(parcel: bytes, options: Options) -> Verdict:

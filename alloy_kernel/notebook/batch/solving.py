@@ -41,6 +41,8 @@ def _finish(path: Path, job: Job, solve: Callable[[], Result], most: int) -> Fin
         return _judge(path, solve(), most, job.settings.explain)
     except AlloyError as error:
         return Finding(path, "error", str(error), job.command, diagnostics=error.diagnostics)
+    except Undecided as reason:
+        return Finding(path, "undecided", f"Undecided: {job.command.span}\n{reason}", job.command)
     except EngineBug as bug:
         return Finding(path, "error", bug_report(bug).text, job.command)
 
