@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 from alloy_kernel.logic.formulas import FormulaBuilder
-from alloy_kernel.logic.terms import FORMULA, NUMBER, OPEN, PARTIAL, VARYING, Op, Term
+from alloy_kernel.logic.terms import FORMULA, LOOPS, NUMBER, OPEN, PARTIAL, VARYING, Op, Term
 
 
 class Builder(FormulaBuilder):
@@ -48,7 +48,7 @@ class Builder(FormulaBuilder):
         return self.make("column", 1, relation, data=index)
 
     def closure(self, relation: Term) -> Term:
-        return self.make("closure", 2, relation)
+        return self.flagged(LOOPS, self.make("closure", 2, relation))
 
     def star(self, relation: Term, univ: Term) -> Term:
         return self.make("star", 2, self.closure(relation), univ)

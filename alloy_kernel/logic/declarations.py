@@ -272,11 +272,19 @@ def _unique_columns(bound: typed.Expr) -> int:
         return (1 << bound.type.arity) - 1
     if not isinstance(bound, typed.Arrow):
         return 0
-    left, right = (
-        (1 << side.type.arity) - 1 if multiplicity in ("one", "lone") else _unique_columns(side)
-        for side, multiplicity in (
-            (bound.left, bound.left_multiplicity),
-            (bound.right, bound.right_multiplicity),
-        )
-    )
+    left = _unique_on_side(bound.left, bound.left_multiplicity, bound.right)
+    right = _unique_on_side(bound.right, bound.right_multiplicity, bound.left)
     return left | right << bound.left.type.arity
+
+
+def _unique_on_side(side: typed.Expr, multiplicity: str, keys: typed.Expr) -> int:
+    if _demands_tuples(keys):
+        return 0  # the multiplicity binds only those keys that meet the demand by themselves
+    return (1 << side.type.arity) - 1 if multiplicity in ("one", "lone") else _unique_columns(side)
+
+
+def _demands_tuples(bound: typed.Expr) -> bool:
+    if not isinstance(bound, typed.Arrow):
+        return False
+    demands = {bound.left_multiplicity, bound.right_multiplicity} & {"one", "some"}
+    return bool(demands) or bound.is_seq or any(map(_demands_tuples, (bound.left, bound.right)))

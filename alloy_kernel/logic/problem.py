@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from alloy_kernel.diagnostics import Span
@@ -49,6 +49,12 @@ class Problem:
     witnesses: Sequence[Skolem]  # of the command
     skolems: Sequence[Skolem]  # of the facts
     operators: Set[str]  # the arithmetic used, and "atom" if a number must have an atom
+
+    def with_room_for(self, length: int) -> Problem:
+        """With its traces allowed to be so long, as `1.. steps` does."""
+        assert self.scopes.steps
+        least, greatest = self.scopes.steps
+        return replace(self, scopes=replace(self.scopes, steps=(least, max(greatest, length))))
 
     @property
     def may_widen(self) -> bool:

@@ -273,4 +273,4 @@ class Skolemizer:
 
     def _declared(self, value: Term, domain: Term, decl: typed.Decl, frame: Frame) -> Term:
         counts = self._expressions.multiplicities(value, decl.bound, frame)
-        return self._build.and_(self._build.subset(value, domain), counts)
+        return self._build.and_(counts, self._build.subset(value, domain))

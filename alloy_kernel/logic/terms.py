@@ -38,6 +38,7 @@ ON_LASSO = VARYING | 1 << LAP | 1 << LENGTH
 # Flags, which a term inherits from its operands.
 PARTIAL = 1  # may be undefined or unknown, with exact integers
 OPEN = 2  # would hold more integers if the bit width were greater
+LOOPS = 4  # has a binder or a closure, so its circuit may be large
 
 
 @dataclass(eq=False, repr=False)
@@ -132,6 +133,7 @@ class TermTable:
         self, op: Op, sort: int, slot: int, domain: Term, body: Term, tag: Any = None
     ) -> Term:
         term = self.make(op, sort, domain, body, data=(slot, tag))
+        term.flags |= LOOPS
         term.free = domain.free | body.free & ~(1 << slot)
         return term
 

@@ -166,6 +166,25 @@ class Circuit:
             return -self.at_least([-literal for literal in literals], len(literals) - k + 1)
         return -self.at_most_one(literals) if k == 2 else self.thresholds(literals, k)[k]
 
+    def forced_inputs(self, literal: int) -> list[int]:
+        """Inputs, or their negations, that plainly hold if the literal does."""
+        gates, forced, pending = self.gates, [], [literal]
+        seen = set()
+        while pending:
+            literal = pending.pop()
+            gate = gates[abs(literal)]
+            if gate is _INPUT:
+                forced.append(literal)
+            elif (gate[0] == ALL) != (literal > 0) or literal in seen:
+                continue
+            elif literal > 0:
+                seen.add(literal)
+                pending += gate[1:]
+            elif TRUE in gate:
+                pairs = zip(gate[1::2], gate[2::2], strict=True)
+                pending += [-a * b for a, b in pairs if TRUE in (a, b)]
+        return forced
+
     def valuation(self, true_inputs: Iterable[int]) -> Callable[[int], bool]:
         """The value of any literal when just these inputs hold."""
         values = dict.fromkeys(true_inputs, True)

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import chain
+from operator import neg
 
 from alloy_kernel.sat.gates import ALL, FALSE, INPUT, PAIRS, TRUE, Gate
 
@@ -49,100 +50,107 @@ class Encoder(dict[int, int]):
         return own
 
     def require(self, literals: Iterable[int]) -> None:
-        for literal in literals:
-            self._implies([], literal)
-            self.finish()
+        self._each([], literals)
+        self.finish()
 
     def finish(self) -> None:
         """Emit what is pending: for each literal, clauses for "the guard or the literal"."""
-        pending, gates, add, clause = self._pending, self._gates, self._add, self._clause
-        users = self._users.get
+        pending, gates = self._pending, self._gates
         while pending:
             literal, guard = pending.pop()
-            gate = gates[abs(literal)]
-            kind = gate[0]
-            if kind == ALL:
-                if literal < 0:
-                    clause(guard, [-x for x in gate[1:]])
+            if literal > 0:
+                gate = gates[literal]
+                if gate[0] == ALL:
+                    self._each(guard, gate[1:])
+                elif gate[0] == PAIRS:
+                    self._some_pair(guard, gate)
                 else:
-                    for x in gate[1:]:
-                        self._implies(guard, x)
-            elif literal < 0:
-                wires = iter(gate[1:])
-                for x, y in zip(wires, wires, strict=False):
-                    if x == TRUE or y == TRUE:
-                        self._implies(guard, -x * y)
-                    elif users(abs(x)) == 1 or users(abs(y)) == 1:
-                        clause(guard, [-x, -y])
-                    else:
-                        add([*guard, self[-x], self[-y]])
-            elif kind == PAIRS:
-                self._some_pair(guard, gate)
+                    self._selected(guard, gate)
             else:
-                self._selected(guard, gate)
+                gate = gates[-literal]
+                if gate[0] == ALL:
+                    self._clause(guard, map(neg, gate[1:]))
+                else:
+                    self._no_pair(guard, gate)
 
-    def _is_private(self, literal: int) -> bool:
-        index = abs(literal)
-        return (
-            self._users.get(index, 0) < 2 and self._gates[index][0] != INPUT and literal not in self
-        )
+    def _each(self, guard: list[int], literals: Iterable[int]) -> None:
+        known, gates, users, add = self.get, self._gates, self._users.get, self._add
+        for literal in literals:
+            own = known(literal)
+            if own is None:
+                index = abs(literal)
+                if gates[index][0] == INPUT or (guard and users(index, 0) > 1):
+                    own = self[literal]
+                else:
+                    self._pending.append((literal, guard))
+                    if guard:
+                        continue
+                    own = self[literal] = -known(-literal, -1)
+            if own != 1:
+                add([*guard, own])
 
-    def _implies(self, guard: list[int], literal: int) -> None:
-        if not guard and literal not in self and self._gates[abs(literal)][0] != INPUT:
-            self._pending.append((literal, guard))
-            self[literal] = 1 if -literal not in self else self._unit(literal)
-        elif self._is_private(literal):
-            self._pending.append((literal, guard))
-        elif literal != TRUE:
-            self._add([*guard, self[literal]])
-
-    def _unit(self, literal: int) -> int:
-        self._add([-self[-literal]])
-        return -self[-literal]
-
-    def _clause(self, guard: list[int], literals: list[int]) -> None:
+    def _clause(self, guard: list[int], disjuncts: Iterable[int]) -> None:
         """One clause. A private disjunction joins it; one private conjunction is distributed."""
-        gates, clause = self._gates, guard.copy()
-        distributed = 0
+        known, gates, users = self.get, self._gates, self._users.get
+        clause, literals, distributed = guard.copy(), list(disjuncts), 0
         for literal in literals:  # grows on the way
-            own = self.get(literal)
-            if own is not None:
-                clause.append(own)
-            elif not self._is_private(literal):
-                clause.append(self[literal])
-            elif literal < 0 and gates[-literal][0] == ALL:
-                literals += [-x for x in gates[-literal][1:]]
-            elif not distributed:
-                distributed = literal
-            else:
-                clause.append(self[literal])
-        if distributed and len(clause) <= _LONGEST_GUARD:
+            own = known(literal)
+            if own is None:
+                index = abs(literal)
+                gate = gates[index]
+                if gate[0] != INPUT and users(index, 0) < 2:
+                    if literal < 0 and gate[0] == ALL:
+                        literals += map(neg, gate[1:])
+                        continue
+                    if not distributed:
+                        distributed = literal
+                        continue
+                own = self[literal]
+            clause.append(own)
+        if not distributed:
+            self._add(clause)
+        elif len(clause) <= _LONGEST_GUARD:
             self._pending.append((distributed, clause))
         else:
-            self._add([*clause, self[distributed]] if distributed else clause)
+            self._add([*clause, self[distributed]])
+
+    def _no_pair(self, guard: list[int], gate: Gate) -> None:
+        known, add = self.get, self._add
+        wires = map(neg, gate[1:])
+        for x, y in zip(wires, wires, strict=False):
+            if x == FALSE or y == FALSE:
+                self._each(guard, (-x * y,))
+            elif (a := known(x)) and (b := known(y)):
+                add([*guard, a, b])
+            else:
+                self._clause(guard, (x, y))
 
     def _some_pair(self, guard: list[int], gate: Gate) -> None:
         pairs = list(zip(gate[1::2], gate[2::2], strict=True))
-        singles = [x * y for x, y in pairs if x == TRUE or y == TRUE]
-        doubles = [(x, y) for x, y in pairs if x != TRUE and y != TRUE]
-        if len(doubles) == 1 and len(singles) == 1:
-            for x in doubles[0]:
-                self._add([*guard, self[singles[0]], self[x]])
-            return
-        clause = guard.copy()
-        for pair in doubles:
-            both = self._pairs.get(pair)
+        add, singles = self._add, []
+        if TRUE in gate:
+            singles = [x * y for x, y in pairs if x == TRUE or y == TRUE]
+            pairs = [(x, y) for x, y in pairs if x != TRUE and y != TRUE]
+            if len(pairs) == len(singles) == 1:
+                self._each([*guard, self[singles[0]]], pairs[0])
+                return
+        clause, shared, known = guard.copy(), self._pairs, self.get
+        for pair in pairs:
+            both = shared.get(pair)
             if both is None:
-                both = self._pairs[pair] = self.variables = self.variables + 1
-                self._implies([-both], pair[0])
-                self._implies([-both], pair[1])
+                both = shared[pair] = self.variables = self.variables + 1
+                if (a := known(pair[0])) and (b := known(pair[1])):
+                    add([-both, a])
+                    add([-both, b])
+                else:
+                    self._each([-both], pair)
             clause.append(both)
         self._clause(clause, singles)
 
     def _selected(self, guard: list[int], gate: Gate) -> None:
-        selectors = gate[1::2]
+        selectors, add = gate[1::2], self._add
         if selectors[0] != -selectors[-1]:
-            self._add(guard + [self[x] for x in selectors])
+            add([*guard, *map(self.__getitem__, selectors)])
         for x, y in zip(selectors, gate[2::2], strict=True):
             if y != TRUE:
-                self._add([*guard, self[-x], self[y]])
+                add([*guard, self[-x], self[y]])

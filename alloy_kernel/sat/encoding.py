@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from alloy_kernel.logic.problem import Problem
-from alloy_kernel.logic.terms import VARYING, Term
+from alloy_kernel.logic.terms import LOOPS, VARYING, Term
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.matrix import Matrix
@@ -30,15 +30,26 @@ class Encoding:
     """
 
     def __init__(
-        self, problem: Problem, watch: Watch, required: Sequence[Term] | None = None
+        self,
+        problem: Problem,
+        watch: Watch,
+        required: Sequence[Term] | None = None,
+        *,
+        pins: bool = False,
     ) -> None:
-        """`required` is all of the problem's constraints unless given."""
+        """`required` is all of the problem's constraints unless given.
+
+        With `pins`, witnesses are tied to certain atoms: good for a verdict, but an instance
+        then exists only under some of its namings.
+        """
         self.problem = problem
         self.circuit = Circuit(watch)
-        self.translator = Translator(problem, self.circuit)
+        self.translator = Translator(problem, self.circuit, pins)
         self.algebra = self.translator.universe.algebra
         self.solver = Solver(self.circuit)
-        everything = [constraint.formula for constraint in problem.constraints]
+        self._folds = required is None
+        in_order = sorted(problem.constraints, key=lambda rule: rule.kind != "command")
+        everything = [constraint.formula for constraint in in_order]
         self._ahead = max((formula.ahead for formula in everything), default=0)
         self._initial: list[Term] = []
         self._invariant: list[Term] = []
@@ -98,17 +109,40 @@ class Encoding:
         """What to assume so that the solver's answer is an instance of so many states."""
         if length not in self._goals:
             while self._states < length:
-                formulas = self._invariant if self._states else self._initial + self._invariant
-                for formula in formulas:
-                    if self.solver.is_contradictory:
-                        return FALSE
-                    self.require(self.translator.value(formula, self._states))
+                if self._states:
+                    self._require_each(self._invariant)
+                else:
+                    self._require_first_state()
+                if self.solver.is_contradictory:
+                    return FALSE
                 if self.problem.scopes.steps:
                     self._offer_loop(self._states)
                 self._states += 1
             parts = [self.translator.value(formula, 0, length) for formula in self._of_lasso]
             self._goals[length] = self.circuit.all([*parts, self._closes(length)])
         return self._goals[length]
+
+    def _require_first_state(self) -> None:
+        """The simple rules go first: each value that they fix is a constant in the others."""
+        formulas = self._initial + self._invariant
+        if self._require_each([f for f in formulas if not f.flags & LOOPS and not f.ahead]):
+            self.translator.forget()
+        self._require_each([f for f in formulas if f.flags & LOOPS or f.ahead])
+        for skolem in (*self.problem.witnesses, *self.problem.skolems):
+            self.translator.value(skolem.term)
+
+    def _require_each(self, formulas: Iterable[Term]) -> bool:
+        """Returns whether they fixed any value."""
+        has_fixed = False
+        for formula in formulas:
+            if self.solver.is_contradictory:
+                break
+            literal = self.translator.value(formula, self._states)
+            self.require(literal)
+            if self._folds and not self._states and (fixed := self.circuit.forced_inputs(literal)):
+                self.translator.unknowns.settle(fixed)
+                has_fixed = True
+        return has_fixed
 
     def _offer_loop(self, state: int) -> None:
         *earlier, loop = self.translator.lasso.loops(state + 1)
@@ -129,25 +163,20 @@ class Encoding:
             matrices = [self.matrix(name, state + offset, 1) for name in self._varying]
             if offset == len(self._loop_states):
                 unknown = self.translator.universe.unknown
-                self._loop_states.append([unknown(m.arity, m.cells, 0) for m in matrices])
+                upper = self.translator.unknowns.upper
+                terms = [self.problem.meanings[name] for name in self._varying]
+                self._loop_states.append([unknown(t.sort, upper(t.data), 0) for t in terms])
             same += map(self.algebra.equal, matrices, self._loop_states[offset])
         return self.circuit.all(same)
 
-    def canonical(
-        self, length: int, by_witnesses: bool, compared: int = _COMPARED_PER_STATE
-    ) -> int:
+    def canonical(self, length: int, compared: int = _COMPARED_PER_STATE) -> int:
         """A literal that, of each instance and its renamings, holds of at least one."""
         if not self.problem.interchangeable:
             return TRUE
+        unknowns = self.translator.unknowns
         stored = sorted(self.stored(length), key=lambda item: (item[1], item[2].arity))
-        matrices = [matrix for _, _, matrix in stored]
-        if by_witnesses:
-            skolems = [*self.problem.witnesses, *self.problem.skolems]
-            sigs = sum(
-                isinstance(name, Sig) and not name.subset_of and not name.is_var
-                for name in self._stored
-            )
-            matrices[sigs:sigs] = [self.translator.value(s.term) for s in skolems if s.is_atom]
+        matrices = [unknowns.matrix(witness, 0) for witness in unknowns.pinned]
+        matrices += [matrix for _, _, matrix in stored]
         return break_symmetries(
             self.algebra, self.problem.interchangeable, matrices, compared * length
         )

@@ -25,6 +25,7 @@ class Operations:
         self._problem = problem
         self._universe = universe
         self._arithmetic = arithmetic
+        self.may_widen = False
 
     def of(self, term: Term) -> Callable[..., Any]:
         universe, arithmetic, op, data = self._universe, self._arithmetic, term.op, term.data
@@ -72,11 +73,11 @@ class Operations:
         raise NotImplementedError(op)
 
     def _atom_for(self, number: Term) -> Callable[[Number], Matrix]:
-        if not (self._problem.may_widen and _leaves(number) - {"number"} == {"count"}):
+        if _leaves(number) - {"number"} != {"count"}:
             return self._universe.atom_of
 
         def atom_of(value: Number) -> Matrix:
-            if value.width > self._problem.scopes.bitwidth:
+            if self.may_widen and value.width > self._problem.scopes.bitwidth:
                 raise NeedsWidth(value.width)
             return self._universe.atom_of(value)
 

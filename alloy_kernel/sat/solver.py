@@ -20,6 +20,7 @@ from alloy_kernel.sat.watch import Exhausted
 # The first starts at once. The next joins in on a spare core when a question turns out hard.
 BACKENDS = ("minisat22", "cadical195")
 _RIVAL_AFTER = 0.05
+_ALREADY_DEAD = 0.1  # a process that ends so soon was killed before it was asked
 _BATCH = 200  # gates worth sending while the rest are still being made
 _KEPT_CIRCUITS, _KEPT_GATES = 4, 100_000
 
@@ -60,42 +61,51 @@ class Solver:
         """`prefer` is inputs, or their negations, to try first."""
         if self.is_contradictory or FALSE in assumptions:
             return Answer(False, [] if self.is_contradictory else [FALSE])
-        ticket = next(_numbers)
-        question = ticket, [x for x in assumptions if x != TRUE], conflicts, list(prefer)
-        watch = self._circuit.watch
-        asked: list[Process] = []
+        question = [x for x in assumptions if x != TRUE], conflicts, list(prefer)
         started = monotonic()
+        answer = self._race(question, may_race=conflicts is None)
+        if answer is None and monotonic() - started < _ALREADY_DEAD:
+            answer = self._race(question, may_race=conflicts is None)
+        if answer is None:
+            raise Exhausted("The solver process ended: it was killed, or ran out of memory.")
+        return answer
+
+    def _race(self, question: tuple[object, ...], may_race: bool) -> Answer | None:
+        """The first answer that any backend gives; None if all that were asked have died."""
+        watch, ticket, started = self._circuit.watch, next(_numbers), monotonic()
+        asked: list[Process] = []
         watch.solving = True
         try:
             while True:
-                waited = monotonic() - started
-                is_hard = conflicts is None and waited > _RIVAL_AFTER and len(asked) < len(BACKENDS)
-                if not asked or (
-                    is_hard and (len(asked) < len(self._processes) or pool.has_spare_core())
-                ):
-                    process = self._update(len(asked))
-                    process.send("solve", self._keys[len(asked)], *question)
-                    asked.append(process)
+                rank = len(asked)
+                if rank == 0 or (may_race and self._may_join(rank, monotonic() - started)):
+                    asked.append(self._update(rank))
+                    asked[rank].send("solve", self._keys[rank], ticket, *question)
+                    continue
                 watch.check()
                 try:
                     sender, reply = self._inbox.get(timeout=min(_RIVAL_AFTER, watch.until_due()))
                 except Empty:
-                    continue
-                if reply is None and all(process.ended for process in asked):
-                    raise Exhausted(
-                        "The solver process ended: it was killed, or ran out of memory."
-                    )
+                    sender, reply = None, None
                 if reply is not None and reply[0] == ticket:
-                    for process in asked:
-                        if process is not sender:
-                            process.send("cancel", ticket)
-                    return Answer(*reply[1:])
+                    break
+                if all(process.ended for process in asked):
+                    return None
         except BaseException:
             for process in asked:
                 process.kill()
             raise
         finally:
             watch.solving = False
+        for process in asked:
+            if process is not sender:
+                process.send("cancel", ticket)
+        return Answer(*reply[1:])
+
+    def _may_join(self, rank: int, waited: float) -> bool:
+        if rank < len(self._processes):
+            return True
+        return rank < len(BACKENDS) and waited >= _RIVAL_AFTER and pool.has_spare_core()
 
     def _update(self, rank: int) -> Process:
         """The process that runs the backend of this rank, told all that it lacks."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from operator import itemgetter
 from typing import Any
 
@@ -14,7 +14,6 @@ from alloy_kernel.logic.terms import (
     NUMBER,
     ON_LASSO,
     STATE,
-    Relation,
     Term,
 )
 from alloy_kernel.sat.circuit import Circuit
@@ -24,6 +23,7 @@ from alloy_kernel.sat.matrix import Matrix
 from alloy_kernel.sat.numbers import Arithmetic, Number
 from alloy_kernel.sat.operations import Operations
 from alloy_kernel.sat.universe import Universe
+from alloy_kernel.sat.unknowns import Unknowns
 from alloy_kernel.semantics.typed import Var
 
 # Gives a literal, a Matrix or a Number, as the term's sort says.
@@ -32,18 +32,18 @@ _ANYWHERE = -1
 
 
 class Translator:
-    def __init__(self, problem: Problem, circuit: Circuit) -> None:
+    def __init__(self, problem: Problem, circuit: Circuit, pins: bool = False) -> None:
         self._circuit = circuit
         self.universe = Universe(problem, circuit)
         self._algebra = self.universe.algebra
         scopes = problem.scopes
         self._arithmetic = Arithmetic(circuit, scopes.integers, scopes.ints == "wrap")
-        self._operations = Operations(problem, self.universe, self._arithmetic)
+        self.operations = Operations(problem, self.universe, self._arithmetic)
         self._slots: list[Any] = [0, 0, 1]
         self.lasso = Lasso(circuit, self._slots)
         self._compiled: dict[Term, Value] = {}
         self._keys: dict[int, Callable[[list[Any]], Any]] = {}
-        self._unknowns: dict[tuple[Relation, int], Matrix] = {}
+        self.unknowns = Unknowns(problem, self.universe, self._in_first_state, pins)
         self.choices: list[tuple[Var, Matrix]] = []
 
     def value(self, term: Term, state: int = 0, length: int = 1) -> Any:
@@ -51,13 +51,20 @@ class Translator:
         self._slots[: LENGTH + 1] = state, 0, length
         return self._compile(term, _ANYWHERE)()
 
+    def _in_first_state(self, term: Term) -> Any:
+        return self.lasso.at(0, 0, self._compile(term, _ANYWHERE))
+
+    def forget(self) -> None:
+        """Work out each value anew from now on, since more of the unknowns are known."""
+        self._compiled.clear()
+
     def _compile(self, term: Term, context: int) -> Value:
         """`context` is the slots that change between calls. If the term reads them all and has one
         user, no call repeats an earlier one, and there is nothing to remember."""
         value = self._compiled.get(term)
         if value is None:
             value = self._fresh(term)
-            if term.op != "variable" and (term.uses > 1 or term.free != context):
+            if term.op not in ("variable", "relation") and (term.uses > 1 or term.free != context):
                 value = self._compiled[term] = self._remembered(value, term.free)
         return value
 
@@ -94,7 +101,7 @@ class Translator:
         args = term.args
         match term.op:
             case "join" | "intersection" | "difference":
-                return self._unless_empty(self._operations.of(term), term)
+                return self._unless_empty(self.operations.of(term), term)
             case "variable":
                 slots, slot = self._slots, term.data
                 return lambda: slots[slot]
@@ -106,7 +113,8 @@ class Translator:
             case "and":
                 return self._conjunction(term, 1)
             case "relation":
-                return lambda: self._unknown(term.data)
+                slots, matrix, relation = self._slots, self.unknowns.matrix, term.data
+                return lambda: matrix(relation, slots[STATE])
             case "forall":
                 return self._forall(term)
             case "some" if args[0].op == "intersection" and args[0].uses == 1:
@@ -123,7 +131,7 @@ class Translator:
                 return self._next(term)
             case "always" | "until" | "since" | "before":
                 return self._temporal(term)
-        return self._applied(self._operations.of(term), *args, context=term.free)
+        return self._applied(self.operations.of(term), *args, context=term.free)
 
     def _unless_empty(self, operation: Callable[[Matrix, Matrix], Matrix], term: Term) -> Value:
         left, right = (self._compile(arg, term.free) for arg in term.args)
@@ -258,23 +266,3 @@ class Translator:
             term.free & ~ON_LASSO | 1 << LENGTH,
         )
         return lambda: timeline()[min(slots[LAP], last_lap)][slots[STATE]]
-
-    def _unknown(self, relation: Relation) -> Matrix:
-        key = (relation, self._slots[STATE] if relation.varies else 0)
-        if key not in self._unknowns:
-            upper = self.lasso.at(0, 0, lambda: self._support(relation.upper, relation.name))
-            lower = self._support(relation.lower, relation.name) if relation.lower else ()
-            arity = relation.upper.sort
-            self._unknowns[key] = self.universe.unknown(arity, upper, relation.unique, lower)
-        return self._unknowns[key]
-
-    def _support(self, term: Term, name: str) -> Collection[int]:
-        """The tuples that a term may hold, in order."""
-        if term.op == "product":
-            left, right = (self._support(arg, name) for arg in term.args)
-            self.universe.reserve(len(left) * len(right), name)
-            stride = self._algebra.size ** term.args[1].sort
-            return [i * stride + j for i in left for j in right]
-        if term.op == "union":
-            return sorted(set().union(*[self._support(arg, name) for arg in term.args]))
-        return sorted(self._compile(term, _ANYWHERE)().cells)

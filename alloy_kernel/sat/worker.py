@@ -15,6 +15,7 @@ from typing import Any
 from pysat.solvers import Solver
 
 from alloy_kernel.sat.clauses import Encoder
+from alloy_kernel.sat.enumerator import Enumerator
 from alloy_kernel.sat.gates import Gate
 from alloy_kernel.sat.wire import receive, send
 
@@ -78,6 +79,7 @@ class Server:
     def __init__(self) -> None:
         self._requests: SimpleQueue[Any] = SimpleQueue()
         self._sessions: dict[int, Session] = {}
+        self._enumerators: dict[int, Enumerator] = {}
         self._lock = threading.Lock()
         self._solving: Session | None = None
         self._cancelled = -1  # questions up to this ticket are no longer wanted
@@ -100,6 +102,12 @@ class Server:
                 self._sessions[key] = Session(*details)
             elif verb == "add":
                 self._sessions[key].add(*details)
+            elif verb == "pose":
+                self._enumerators[key] = Enumerator(*details)
+            elif verb == "enumerate":
+                send(sys.stdout.buffer, ("solutions", self._enumerators[key].answer(*details)))
+            elif verb == "drop":
+                del self._enumerators[key]
             elif verb == "close":
                 self._sessions.pop(key).solver.delete()
             else:

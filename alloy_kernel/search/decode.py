@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
+from alloy_kernel.diagnostics import EngineBug
 from alloy_kernel.instances.trace import Atom, Trace, Tuples, Witness
 from alloy_kernel.logic.atoms import lineage
 from alloy_kernel.sat.encoding import Encoding
@@ -16,6 +17,42 @@ from alloy_kernel.semantics.typed import Field, Sig, Var
 class Solution(NamedTuple):
     length: int
     inputs: frozenset[int]  # those that hold
+
+
+class Contents(NamedTuple):
+    """A solution in terms that any encoding of its problem knows."""
+
+    length: int
+    loop: int
+    tuples: list[set[int]]  # of each stored relation
+
+
+def contents(encoding: Encoding, solution: Solution) -> Contents:
+    holds = encoding.circuit.valuation(solution.inputs)
+    tuples = [
+        {index for index, literal in matrix.cells.items() if holds(literal)}
+        for _, _, matrix in encoding.stored(solution.length)
+    ]
+    return Contents(solution.length, _loop(encoding, solution), tuples)
+
+
+def recall(encoding: Encoding, found: Contents) -> Solution:
+    fixed = [encoding.goal(found.length)]
+    if encoding.problem.scopes.steps:
+        fixed.append(encoding.translator.lasso.loops(found.length)[found.loop])
+    for (_, _, matrix), present in zip(encoding.stored(found.length), found.tuples, strict=True):
+        fixed += [x if index in present else -x for index, x in matrix.cells.items()]
+    answer = encoding.solve(fixed)
+    if not answer.outcome:
+        raise EngineBug("Two encodings of one command disagree about an instance.")
+    return Solution(found.length, frozenset(answer.literals))
+
+
+def _loop(encoding: Encoding, solution: Solution) -> int:
+    loops = (
+        encoding.translator.lasso.loops(solution.length) if encoding.problem.scopes.steps else []
+    )
+    return next((state for state, literal in enumerate(loops) if literal in solution.inputs), 0)
 
 
 def decode(encoding: Encoding, solution: Solution) -> Trace:
@@ -42,8 +79,7 @@ def decode(encoding: Encoding, solution: Solution) -> Trace:
         }
         for state in range(length)
     ]
-    loops = encoding.translator.lasso.loops(length) if problem.scopes.steps else []
-    loop = next((state for state, literal in enumerate(loops) if holds(literal)), 0)
+    loop = _loop(encoding, solution)
     choices: dict[Var, dict[Tuples, None]] = {}
     witnesses: dict[str, Witness] = {}
     for skolem in (*problem.skolems, *problem.witnesses):

@@ -17,7 +17,7 @@ from alloy_kernel.logic.scopes import stages
 from alloy_kernel.sat.encoding import Encoding
 from alloy_kernel.sat.operations import NeedsWidth
 from alloy_kernel.sat.watch import Watch
-from alloy_kernel.search.decode import Solution, decode
+from alloy_kernel.search.decode import Contents, Solution, contents, decode, recall
 from alloy_kernel.search.options import Move, Options, Outcome, Progress, Undecided
 from alloy_kernel.search.shortest import find_shortest
 from alloy_kernel.search.working import working
@@ -25,6 +25,9 @@ from alloy_kernel.semantics.typed import Command, Module
 
 if TYPE_CHECKING:
     from alloy_kernel.search.variety import Variety
+
+# Gates. A larger formula is not translated again just to shrink its instance a little further.
+_CHEAP_TO_REDO = 30_000
 
 
 class Verdict(NamedTuple):
@@ -35,8 +38,7 @@ class Verdict(NamedTuple):
     seconds: float
     stage: int  # of the scope's ranges
     bitwidth: int
-    length: int
-    cells: list[bool]
+    found: Contents | None
 
 
 class Search:
@@ -64,9 +66,9 @@ class Search:
         self._solution: Solution | None = None
         self._variety: Variety | None = None
         self._traces: list[Trace] = []
-        self._first: Solution | None = None
         self.found: Trace | None = None  # as the solver gave it, before any shrinking
         self.reason: str | None = None
+        self._is_exhaustive = True
         if known is None:
             started = monotonic()
             self.outcome = self._decide()
@@ -74,6 +76,8 @@ class Search:
         else:
             self.outcome, self.reason, self.seconds, self._stage = known[:4]
             self._encode(next(islice(stages(command), known.stage, None)), known.bitwidth)
+            if command.scope.unbounded_steps and known.found:
+                self._encoding.problem = self.problem.with_room_for(known.found.length)
 
     @property
     def scopes(self) -> Scopes:
@@ -99,7 +103,7 @@ class Search:
 
     def _encode(self, command: Command, least_width: int) -> None:
         problem = lower(self.module, command, self.options.ints, least_width, self._like)
-        self._encoding = Encoding(problem, self._watch)
+        self._encoding = Encoding(problem, self._watch, pins=True)
 
     def _decide(self) -> Outcome:
         try:
@@ -109,14 +113,9 @@ class Search:
             self.reason = str(error)
             return "undecided"
         if self._solution is not None:
+            self.reason = None
             return "sat"
-        if self.command.scope.unbounded_steps and self.scopes.steps:
-            self.reason = (
-                f"No trace of up to {self.scopes.steps[1]} steps was found, "
-                "and longer ones were not searched."
-            )
-            return "undecided"
-        return "unsat"
+        return "unsat" if self._is_exhaustive else "undecided"
 
     def _solve_stages(self) -> None:
         """Along a scope range, a check stops at a counterexample, a run at its last instance."""
@@ -124,6 +123,8 @@ class Search:
         for stage, command in enumerate(stages(self.command)):
             self._stage = stage
             self._solution = self._solve(command)
+            if self._solution is None and command.scope.unbounded_steps:
+                self._solution = self._solve_unbounded()
             if (self._solution is None) == (command.kind == "run"):
                 break
             last = self._stage, self._encoding, self._solution
@@ -138,32 +139,39 @@ class Search:
         while True:
             self._watch.stop()  # an earlier encoding gives its processes back
             self._encode(command, least_width)
+            translator = self._encoding.translator
+            translator.operations.may_widen = self.problem.may_widen
             try:
                 return find_shortest(self._encoding, self.options.effort, self._trying)
             except NeedsWidth as wider:
                 least_width = wider.bitwidth
                 check_width(least_width, command.span)
+            finally:
+                translator.operations.may_widen = False
+                translator.forget()  # frees most of the memory
+
+    def _solve_unbounded(self) -> Solution | None:
+        from alloy_kernel.search.unbounded import settle
+
+        self._watch.stop()
+        self._length = None
+        outcome, reason, found = settle(self.problem, self._watch, self.options.effort)
+        if self._is_exhaustive:
+            self._is_exhaustive, self.reason = outcome != "undecided", reason
+        if found is None:
+            return None
+        self._encoding, solution = found
+        return solution
 
     def _trying(self, length: int) -> None:
         self._length = length
 
     @property
     def verdict(self) -> Verdict:
-        length, cells = 0, []
-        if self._solution is not None:
-            length = self._solution.length
-            holds = self._encoding.circuit.valuation(self._solution.inputs)
-            cells = [holds(x) for x in self._encoding.cells(length, length)]
-        width = self.scopes.bitwidth
+        found = None if self._solution is None else contents(self._encoding, self._solution)
         return self._known or Verdict(
-            self.outcome, self.reason, self.seconds, self._stage, width, length, cells
+            self.outcome, self.reason, self.seconds, self._stage, self.scopes.bitwidth, found
         )
-
-    def _recall(self, known: Verdict) -> Solution:
-        encoding, length = self._encoding, known.length
-        goal, cells = encoding.goal(length), encoding.cells(length, length)
-        fixed = [x if value else -x for x, value in zip(cells, known.cells, strict=True)]
-        return Solution(length, frozenset(encoding.solve([goal, *fixed]).literals))
 
     def traces(self) -> Iterator[Trace]:
         """Each shape once. Every call starts again, with the same traces in the same order."""
@@ -182,19 +190,34 @@ class Search:
         from alloy_kernel.search.shrink import shrink
 
         if self._solution is None:
-            assert self._known is not None
-            self._solution = self._recall(self._known)
-        self._first = shrink(self._encoding, self._solution)
-        trace = decode(self._encoding, self._first)
+            assert self._known is not None and self._known.found is not None
+            self._encoding = Encoding(self.problem, self._watch)
+            self._solution = recall(self._encoding, self._known.found)
+        if len(self._encoding.circuit.gates) < _CHEAP_TO_REDO:
+            self._unpin()
+        assert self._solution is not None
+        self._solution = shrink(self._encoding, self._solution)
+        trace = decode(self._encoding, self._solution)
         confirm(trace, self.command)
         return trace
+
+    def _unpin(self) -> None:
+        """Go over to an encoding in which any atom can be a witness."""
+        if self._encoding.translator.unknowns.has_narrowed and self._solution is not None:
+            self._watch.stop()
+            free = Encoding(self.problem, self._watch)
+            self._encoding, self._solution = (
+                free,
+                recall(free, contents(self._encoding, self._solution)),
+            )
 
     def _others(self) -> Variety:
         from alloy_kernel.search.variety import Variety
 
         if self._variety is None:
-            assert self._first is not None
-            self._variety = Variety(self._encoding, self._first, self._traces[0])
+            self._unpin()
+            assert self._solution is not None
+            self._variety = Variety(self._encoding, self._solution, self._traces[0])
         return self._variety
 
     def move(self, move: Move, start: Trace, state: int = 0) -> Trace | None:

@@ -8,6 +8,9 @@ from alloy_kernel.sat.encoding import Encoding
 from alloy_kernel.sat.watch import Exhausted
 from alloy_kernel.search.decode import Solution
 
+# Most questions take fewer conflicts than this, and less time than breaking their symmetry would.
+_EASY = 100
+
 
 def lengths(encoding: Encoding) -> range:
     least, greatest = encoding.problem.scopes.steps or (1, 1)
@@ -17,20 +20,18 @@ def lengths(encoding: Encoding) -> range:
 def find_shortest(
     encoding: Encoding, effort: int | None, on_length: Callable[[int], None]
 ) -> Solution | None:
-    """A lasso can be unrolled to any greater length, so a length with none rules out all below."""
-
-    def attempt(length: int) -> Solution | None:
+    """Each length is tried in turn, in one solver: what it learns at one speeds up the next."""
+    is_easy = True
+    for length in lengths(encoding):
         on_length(length)
         goal = encoding.goal(length)
-        if encoding.solver.is_contradictory:
-            return None
-        answer = encoding.solve([goal, encoding.canonical(length, by_witnesses=True)], effort)
+        if is_easy:
+            answer = encoding.solve([goal], _EASY)
+            is_easy = answer.outcome is not None
+        if not is_easy:
+            answer = encoding.solve([goal, encoding.canonical(length)], effort)
         if answer.outcome is None:
             raise Exhausted("The effort allowed ran out.")
-        return Solution(length, frozenset(answer.literals)) if answer.outcome else None
-
-    for length in lengths(encoding):
-        found = attempt(length)
-        if found is not None:
-            return found
+        if answer.outcome:
+            return Solution(length, frozenset(answer.literals))
     return None

@@ -31,7 +31,7 @@ class Variety:
         while self._length in lengths(encoding):
             length = self._length
             if length not in self._assumptions:
-                canonical = encoding.canonical(length, by_witnesses=False, compared=_COMPARED)
+                canonical = encoding.canonical(length, compared=_COMPARED)
                 goal = encoding.goal(length)
                 self._assumptions[length] = [encoding.circuit.input(), goal, canonical]
             found = self._unlike(self._listed, None, length, self._assumptions[length])
@@ -55,7 +55,7 @@ class Variety:
         for length in range(max(self._shortest, kept or 0), lengths(encoding).stop):
             assumptions = [encoding.circuit.input(), encoding.goal(length)]
             if kept is None:
-                assumptions.append(encoding.canonical(length, False, _COMPARED))
+                assumptions.append(encoding.canonical(length, _COMPARED))
             else:
                 assumptions += [x if holds(x) else -x for x in encoding.cells(kept, length)]
             found = self._unlike(seen, viewed, length, assumptions)

@@ -1,0 +1,114 @@
+from dataclasses import replace
+from itertools import islice
+
+import pytest
+
+import alloy_kernel
+from alloy_kernel.instances.confirm import violations
+from alloy_kernel.instances.shape import shape_of
+
+LAMPS = """
+sig Lamp {}
+var sig Lit in Lamp {}
+fact { always lone (Lit - Lit') + (Lit' - Lit) }
+"""
+
+
+@pytest.mark.parametrize(
+    ("formula", "size", "count"),
+    [
+        ("e = ~e and no e & iden", 5, 34),  # graphs
+        ("e in N one -> one N", 7, 15),  # partitions of 7
+        ("e in N -> one N", 4, 19),  # functions
+        ("some a, b: N | e = a -> b", 4, 2),  # witnesses make no new shape
+    ],
+)
+def test_each_shape_comes_once(formula, size, count):
+    result = alloy_kernel.parse("sig N { e: set N }").solve(
+        f"run {{ {formula} }} for exactly {size} N"
+    )
+    assert len(list(result.instances())) == count
+
+
+def test_an_unrolled_trace_is_no_new_shape():
+    result = alloy_kernel.parse("var lone sig On in Lamp {} one sig Lamp {}").solve(
+        "run {} for 2 steps"
+    )
+    assert [instance.length for instance in result.instances()] == [1, 1, 2, 2, 2, 2]
+
+
+def test_instances_start_again_from_the_first():
+    result = alloy_kernel.parse("sig A { r: set A }").solve(0)
+    first, again = ([i.trace for i in islice(result.instances(), 4)] for _ in range(2))
+    assert first == again
+    assert result.instance.trace is first[0]
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "all a, b: N | b in a.e implies a.w = b.w or a in b.e",
+        "all disj a, b, c: N | lone (a + b + c).w or no a.e.e",
+        "(all a: N | lone a.e) and (all b: N | b not in b.^w)",
+        "#e < 3",
+    ],
+)
+def test_a_counterexample_has_no_tuple_that_can_simply_go(claim):
+    result = alloy_kernel.parse("sig N { e: set N, w: lone N }").solve(f"check {{ {claim} }} for 6")
+    trace = replace(result.instance.trace, witnesses=(), choices={})
+    for name, value in trace.states[0].items():
+        for row in value:
+            smaller = replace(trace, states=({**trace.states[0], name: value - {row}},))
+            assert list(violations(smaller, result.command)), (name, row)
+
+
+def test_a_run_opens_on_something_of_everything_that_the_model_allows():
+    text = "sig A { r: set B, never: set B } sig B { s: lone A } sig C {} fact { no never }"
+    instance = alloy_kernel.parse(text).solve("run {} for 5").instance
+    sizes = [instance.eval(f"#{name}") for name in ("A", "B", "C", "r", "s", "never")]
+    assert sizes == [1, 1, 1, 1, 1, 0]
+
+
+def test_the_trace_is_a_shortest_one():
+    model = alloy_kernel.parse(LAMPS)
+    for lamps in range(1, 8):
+        result = model.solve(f"run {{ no Lit and eventually Lit = Lamp }} for exactly {lamps} Lamp")
+        assert result.instance.length == lamps + 1
+
+
+def test_unbounded_steps_without_a_proof_are_never_a_pass():
+    result = alloy_kernel.parse(LAMPS).solve(
+        "check { always eventually Lit in Lamp & Lit' + Lit } for 1.. steps"
+    )
+    assert result.outcome == "undecided"
+
+
+def moves(result, move, state=0):
+    found = [result.instance]
+    while (other := result.move(move, result.instance, state)) is not None:
+        found.append(other)
+    return found
+
+
+def test_other_configurations_differ_in_what_never_varies():
+    result = alloy_kernel.parse(LAMPS).solve("run {} for 3")
+    assert sorted(i.eval("#Lamp") for i in moves(result, "configuration")) == [0, 1, 2, 3]
+
+
+def test_other_initial_states_keep_the_configuration():
+    found = moves(alloy_kernel.parse(LAMPS).solve("run { #Lamp = 2 } for 3"), "initial")
+    assert sorted((i.eval("#Lamp"), i.eval("#Lit")) for i in found) == [(2, 0), (2, 1), (2, 2)]
+
+
+def test_forks_keep_the_past_and_differ_in_the_next_state():
+    result = alloy_kernel.parse(LAMPS).solve("run { no Lit and one Lit' } for exactly 3 Lamp")
+    found = moves(result, "fork", 1)
+    assert {instance.eval("Lit", 1) for instance in found} == {result.instance.eval("Lit", 1)}
+    assert sorted(instance.eval("#Lit'", 1) for instance in found) == [0, 1, 2]
+
+
+def test_other_traces_are_all_those_of_the_configuration():
+    result = alloy_kernel.parse(LAMPS).solve("run {} for exactly 2 Lamp, 2 steps")
+    by_moves = [shape_of(instance.trace) for instance in moves(result, "trace")]
+    assert len(by_moves) == len(set(by_moves))
+    assert set(by_moves) == {shape_of(instance.trace) for instance in result.instances()}
