@@ -13,12 +13,12 @@ from alloy_kernel.search.options import Options
 from alloy_kernel.search.search import Search
 from alloy_kernel.semantics.typed import Command, Expr, Module, Scope
 
-# Effort is counted in the solver's conflicts and in our own processor time, so that a busy machine
-# gives the same explanation. The clock on the wall only bounds what a large model can cost.
 _SECONDS_FOR_A_HINT = 0.03
 
 
 class Effort(NamedTuple):
+    """Conflicts give the same answer on a busy machine; seconds bound what a large model costs."""
+
     conflicts: int  # for each question
     seconds: float  # for all of them
 
@@ -32,19 +32,21 @@ class Inquiry:
         self.scopes = scopes
         self.found: list[Trace] = []
         self._effort = effort
-        self._deadline = time.monotonic() + effort.seconds
-        self._spent = 0.0
-        self._last_cost = 0.0
+        self._started = time.monotonic()
+        self._costs: list[float] = []  # in our own processor time
 
     @property
     def options(self) -> Options:
-        seconds = max(self._deadline - time.monotonic(), 0.001)
+        seconds = max(self._started + self._effort.seconds - time.monotonic(), 0.001)
         return Options(self.scopes.ints, seconds, effort=self._effort.conflicts)
 
     @property
     def has_time(self) -> bool:
-        """Whether one more question, a little dearer than the last, fits the time for a hint."""
-        return self._spent + 1.5 * self._last_cost < _SECONDS_FOR_A_HINT
+        """Whether one more question, a little dearer than the others, fits the time for a hint."""
+        allowed = _SECONDS_FOR_A_HINT * (2 if len(self._costs) < 2 else 1)
+        is_early = time.monotonic() - self._started < allowed
+        foreseen = sum(self._costs) + 1.5 * max(self._costs, default=0)
+        return is_early and foreseen < _SECONDS_FOR_A_HINT
 
     def run(self, formula: Expr) -> Command:
         """A `run` of another formula among the same atoms."""
@@ -69,8 +71,7 @@ class Inquiry:
         except AlloyError:
             return None
         finally:
-            self._last_cost = time.thread_time() - started
-            self._spent += self._last_cost
+            self._costs.append(time.thread_time() - started)
         self.found += [search.found] if search.found else []
         return None if search.outcome == "undecided" else search
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 
 from alloy_kernel.analysis.formulas import negation, reached
@@ -19,12 +19,13 @@ from alloy_kernel.semantics.typed import (
     Constant,
     Expr,
     Name,
+    Number,
     Scope,
     SigScope,
 )
 
 _DEFAULT_SCOPE = 3
-_GROWTHS = (1, 2, 3, 4, 5, 7, 9, 13, 17)
+_MOST_GROWTH = 30
 _WIDENINGS = (1, 2, 4)
 
 
@@ -53,25 +54,46 @@ def grown(scope: Scope, scopes: Scopes, more: int, exact_too: bool = True) -> Sc
 
 def larger_scope(inquiry: Inquiry, command: Command) -> Scope | None:
     """A larger scope in which the command has an instance, if one is found in the time left."""
-    return _first_with_instance(inquiry, command, _larger_scopes(command.scope, inquiry.scopes))
+    scope, scopes = command.scope, inquiry.scopes
+    failed = 0
+    for more in _growths(inquiry, command):
+        for exact_too in (False, True)[: 1 + any(stated.exact for stated in scope.sigs)]:
+            if _has_instance(inquiry, command, grown(scope, scopes, more, exact_too)):
+                less = (grown(scope, scopes, n, exact_too) for n in range(failed + 1, more))
+                least = _first_with_instance(inquiry, command, less)
+                return least or grown(scope, scopes, more, exact_too)
+            if not inquiry.has_time:
+                return None
+        failed = more
+    return None
+
+
+def _growths(inquiry: Inquiry, command: Command) -> list[int]:
+    """A little, somewhat more, and enough for the counts that the model mentions."""
+    counts = [stated.count for stated in command.scope.sigs]
+    least = min([*counts, command.scope.overall or _DEFAULT_SCOPE])
+    nodes = reached(inquiry.module, command)
+    lacking = {node.value - least for node in nodes if isinstance(node, Number)}
+    guesses = {
+        gap + extra for gap in lacking for extra in (0, 1) if 3 < gap + extra <= _MOST_GROWTH
+    }
+    return [1, 3, *sorted(guesses)]
+
+
+def _has_instance(inquiry: Inquiry, command: Command, scope: Scope) -> bool:
+    search = inquiry.ask(command, scope) if scope != command.scope else None
+    return search is not None and search.outcome == "sat"
 
 
 def _first_with_instance(
     inquiry: Inquiry, command: Command, scopes: Iterable[Scope]
 ) -> Scope | None:
     for scope in scopes:
-        search = inquiry.ask(command, scope)
-        if search and search.found:
+        if _has_instance(inquiry, command, scope):
             return scope
         if not inquiry.has_time:
             break
     return None
-
-
-def _larger_scopes(scope: Scope, scopes: Scopes) -> Iterator[Scope]:
-    for more in _GROWTHS:
-        options = [grown(scope, scopes, more, exact_too) for exact_too in (False, True)]
-        yield from (each for each in dict.fromkeys(options) if each != scope)
 
 
 def wider_scope(inquiry: Inquiry, needs_atoms: bool) -> Scope | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -10,6 +9,7 @@ from alloy_kernel.analysis.formulas import conjunction, existential, inlined, un
 from alloy_kernel.analysis.inquiry import Inquiry
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.semantics.library import is_in_library
+from alloy_kernel.semantics.quoting import declarations_span
 from alloy_kernel.semantics.typed import (
     FORMULA,
     Binary,
@@ -68,7 +68,7 @@ def _occasion(assertion: Expr, with_premise: bool, inside: frozenset[Function]) 
         case Quantified(op="all" | "no"):
             inner = _occasion(node.body, with_premise, inside) if node.op == "all" else None
             body, spans = inner or (conjunction(node.span, []), ())
-            return _Occasion(existential(node, body), (_declarations(node), *spans))
+            return _Occasion(existential(node, body), (declarations_span(node), *spans))
         case Let():
             inner = _occasion(node.body, with_premise, inside)
             return inner and inner._replace(formula=existential(node, inner.formula))
@@ -86,12 +86,3 @@ def _occasion(assertion: Expr, with_premise: bool, inside: frozenset[Function]) 
                 either = Nary(node.span, FORMULA, "or", tuple(part.formula for part in found))
                 return _Occasion(either, tuple(span for part in found for span in part.spans))
     return None
-
-
-def _declarations(node: Quantified) -> Span:
-    """The text between the quantifier's keyword and its bar, unless a macro has scattered it."""
-    whole, last = node.span, node.decls[-1].bound.span
-    keyword = re.match(rf"\(*{node.op}\s+", whole.text)
-    if keyword and last.source is whole.source and whole.start < last.end <= whole.end:
-        return Span(whole.source, whole.start + keyword.end(), last.end)
-    return whole

@@ -267,7 +267,7 @@ def _is_worth_quoting(node: Expr) -> bool:
         case Number() | Text() | Name(target=Sig(is_builtin=True)):
             return False
         case Name(target=Var(span=declared)) if declared == BUILT_IN:  # an atom, or a witness
-            return node.span.text.startswith("$")
+            return "$" not in node.span.text[1:]
         case Arrow():
             plain = node.left_multiplicity == node.right_multiplicity == "set"
             return plain and all(

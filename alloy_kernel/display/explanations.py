@@ -110,17 +110,26 @@ def _within(inner: Span, outer: Span) -> bool:
 
 
 def _constraint_lines(constraints: Sequence[Constraint], explanation: Explanation) -> Iterator[str]:
-    entries: dict[tuple[str, str], dict[str, None]] = {}  # those with one text are quoted once
+    """One entry for each line of the model that takes part."""
+    entries: dict[str, list[tuple[str, Span]]] = {}
     for constraint in constraints:
         name, span = _described(constraint, explanation)
-        place = "" if is_in_library(span) else f"  [{span}]"
-        entries.setdefault((place, _clipped(span.text) if place else ""), {})[name] = None
-    for (place, quote), names in islice(entries.items(), _MOST_CONSTRAINTS):
-        yield f"{', '.join(names)}{place}"
-        if quote:
-            yield f"    {quote}"
+        entries.setdefault("" if is_in_library(span) else str(span), []).append((name, span))
+    for place, parts in islice(entries.items(), _MOST_CONSTRAINTS):
+        names = ", ".join(dict.fromkeys(name for name, _ in parts))
+        yield f"{names}  [{place}]" if place else names
+        if place:
+            yield f"    {' … '.join(_clipped(span.text) for span in _outermost(parts))}"
     if len(entries) > _MOST_CONSTRAINTS:
         yield f"and {len(entries) - _MOST_CONSTRAINTS} more"
+
+
+def _outermost(parts: Iterable[tuple[str, Span]]) -> list[Span]:
+    kept: list[Span] = []
+    for span in sorted((span for _, span in parts), key=lambda span: (span.start, -span.end)):
+        if not kept or not _within(span, kept[-1]):
+            kept.append(span)
+    return kept
 
 
 def _described(constraint: Constraint, explanation: Explanation) -> tuple[str, Span]:

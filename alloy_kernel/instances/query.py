@@ -7,7 +7,7 @@ from alloy_kernel.instances.arithmetic import Undefined
 from alloy_kernel.instances.code import Bindings
 from alloy_kernel.instances.evaluator import Evaluator, Value
 from alloy_kernel.instances.trace import Atom, Trace
-from alloy_kernel.semantics.resolve import resolve_expression
+from alloy_kernel.semantics.resolve import resolve_expression, visible_names
 from alloy_kernel.semantics.typed import Expr, Sig, Type, Var
 
 
@@ -30,6 +30,11 @@ def read_query(trace: Trace, source: Source, state: int) -> tuple[Expr, Bindings
     for witness in trace.witnesses:
         bindings[Var(witness.name, BUILT_IN, witness.variable.type)] = witness.value
     names = {variable.name: variable for variable in bindings}
+    for witness in trace.witnesses:  # also by its variable's name, which is its badge in a picture
+        badge = witness.variable.name
+        names.setdefault(f"${badge}", names[witness.name])
+        if badge in source.text and badge not in visible_names(trace.module):
+            names.setdefault(badge, names[witness.name])
     return resolve_expression(trace.module, source, names), bindings
 
 

@@ -21,6 +21,7 @@ from alloy_kernel.logic.expressions import (
 from alloy_kernel.logic.terms import FORMULA, VARYING, Relation, Term
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.library import is_in_library
+from alloy_kernel.semantics.quoting import declarations_span
 from alloy_kernel.semantics.typed import Expr, Var
 
 # Past this many, first-order existentials are expanded: calls can multiply them without end.
@@ -244,8 +245,7 @@ class Skolemizer:
             name = f"{place.owner}_{variable.name}" if place.owner else variable.name
             witness = build.relation(Relation(name, upper, unique=int(is_atom)))
             self.skolems.append(Skolem(name, variable, witness, is_atom))
-            declared = variable.span.through(decl.bound.span)
-            yield declared, self._declared(witness, domain, decl, frame)
+            yield declarations_span(node), self._declared(witness, domain, decl, frame)
             frame = frame.let(variable, witness)
         yield from self.parts(node.body, place.within(frame))
 

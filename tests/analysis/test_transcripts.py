@@ -108,6 +108,15 @@ TRANSCRIPTS = {
         The scope is too small: with `for 5` there is an instance.
         """,
     ),
+    "one line, several parts": (
+        ["sig A {}", "run { some disj a, b: A | some A and a = b }"],
+        """
+        These constraints cannot all hold in this scope:
+          the command  [cell 2, line 1]
+              disj a, b: A … a = b
+        Each of them is needed for the conflict.
+        """,
+    ),
     "bit width": (
         ["sig A { n: Int }", "check { all a: A | a.n != mul[4, 4] }"],
         "The bit width alone kept counterexamples out: with `for 3 but 6 Int` there is one.",
@@ -229,6 +238,19 @@ def test_a_conflict_says_when_it_is_not_shown_to_be_minimal(monkeypatch):
     result = alloy_kernel.parse(pigeons).solve()
     assert not result.explanation.conflict.is_minimal
     assert "The effort ran out, so this set is not shown to be minimal." in str(result)
+
+
+@pytest.mark.parametrize(
+    ("command", "scope"),
+    [
+        ("run { #A = 12 }", "for 12"),
+        ("run { #A > 9 } for 2", "for 10"),
+        ("run { #A = 7 } for exactly 2 A", "for exactly 7 A"),
+        ("run { #A = 3 } for 2 but 3 Int", "for 3 but 3 Int"),
+    ],
+)
+def test_the_larger_scope_is_named_as_a_command_states_it(command, scope):
+    assert f"with `{scope}` there" in alloy_kernel.parse("sig A {}").solve(command).explain()
 
 
 def test_the_html_form_holds_the_explanation_as_text():

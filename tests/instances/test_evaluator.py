@@ -171,7 +171,14 @@ def test_an_expression_may_name_a_witness():
     trace = graph()
     variable = trace.module.functions[0].variables[0]
     trace = replace(trace, witnesses=(Witness("$p_n", variable, rows("N$1")),))
-    assert value(trace, "$p_n.e") == rows("N$2")
+    assert value(trace, "$p_n.e") == value(trace, "$n.e") == value(trace, "n.e") == rows("N$2")
+
+
+def test_a_witness_hides_no_name_of_the_model():
+    trace = trace_of("sig N {} sig n in N {} pred p[n: N] {}", {"N": "N$0"})
+    variable = trace.module.functions[0].variables[0]
+    trace = replace(trace, witnesses=(Witness("$p_n", variable, rows("N$0")),))
+    assert (value(trace, "n"), value(trace, "$n")) == (rows(""), rows("N$0"))
 
 
 @pytest.mark.parametrize("state", [-1, 1, "0"])
