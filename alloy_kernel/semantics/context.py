@@ -109,6 +109,7 @@ class Context(ABC):
         self.effort = Effort()
         self.macro_depth = 0
         self.used: set[Var] = set()
+        self.far_fetched: set[Expr] = set()
         self.ended: set[str] = set()  # variables that were in scope earlier
         if sig:
             self.variables["this"] = sig.this

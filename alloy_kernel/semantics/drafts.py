@@ -44,13 +44,9 @@ def each(check: Callable[[T], U], items: Iterable[T]) -> list[U]:
             results.append(check(item))
         except AlloyError as error:
             failures.append(error)
-    raise_together(failures)
-    return results
-
-
-def raise_together(failures: list[AlloyError]) -> None:
     if failures:
         raise AlloyError(diagnostic for failure in failures for diagnostic in failure.diagnostics)
+    return results
 
 
 def both(first: Callable[[], T], second: Callable[[], U]) -> tuple[T, U]:

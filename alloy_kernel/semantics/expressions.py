@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import pairwise
 from typing import Any, cast
 
-from alloy_kernel.diagnostics import AlloyError, Span
-from alloy_kernel.semantics import binders, lints, operators, references, typed, types
+from alloy_kernel.diagnostics import AlloyError
+from alloy_kernel.semantics import binders, lints, operators, references, type_errors, typed, types
 from alloy_kernel.semantics.context import Context
-from alloy_kernel.semantics.drafts import Draft, both, each, raise_together, settled
+from alloy_kernel.semantics.drafts import Draft, both, each, raise_after, settled
 from alloy_kernel.semantics.typed import FORMULA, INTEGER, Expr, Type
 from alloy_kernel.syntax import tree
 from alloy_kernel.syntax.lexer import TEMPORAL_INFIXES, TEMPORAL_PREFIXES
@@ -106,9 +108,9 @@ def _comparison(cx: Context, node: tree.Binary, op: str) -> Expr:
 
 def _sequence(cx: Context, node: tree.Binary) -> Expr:
     now, then = _formulas(cx, ";", (node.left, node.right))
-    if not cx.namespace.world.is_mutable:
-        place = node.span.source.text.find(";", node.left.span.end)
-        cx.warnings.append(lints.semicolon(Span(node.span.source, place, place + 1)))
+    cx.warnings.extend(
+        lints.semicolon(node.left.span, node.right.span, cx.namespace.world.is_mutable)
+    )
     later = typed.Unary(node.right.span, FORMULA, "after", then)
     return typed.Nary(node.span, FORMULA, "and", (now, later))
 
@@ -123,24 +125,37 @@ def _chain(cx: Context, node: tree.Chain) -> Draft:
 def _block(cx: Context, node: tree.Block) -> Draft:
     if len(node.items) == 1:
         return cx.draft(node.items[0])
-    formulas: list[Expr] = []
-    failures: list[AlloyError] = []
-    follows_fault = False
-    for before, item in zip((None, *node.items), node.items, strict=False):
+    lines = each(lambda line: _line(cx, line), _by_line(node.items))
+    formulas = tuple(formula for line in lines for formula in line)
+    return settled(typed.Nary(node.span, FORMULA, "and", formulas))
+
+
+def _by_line(items: Sequence[tree.Expr]) -> list[list[tree.Expr]]:
+    lines: list[list[tree.Expr]] = []
+    for item in items:
         source, start, _ = item.span
-        is_same_line = before and source.text.find("\n", before.span.end, start) < 0
-        follows_fault = follows_fault and bool(is_same_line)
+        if not lines or source.text.find("\n", lines[-1][-1].span.end, start) >= 0:
+            lines.append([])
+        lines[-1].append(item)
+    return lines
+
+
+def _line(cx: Context, items: list[tree.Expr]) -> list[Expr]:
+    """Formulas side by side, which is also how `return x` and `f(x)` parse."""
+    formulas = []
+    for index, item in enumerate(items):
         try:
-            draft = cx.draft(item)
-            if not follows_fault:  # the `x` of `return x` is a part of that fault
-                formulas.append(operators.as_formula(draft, cx.warnings))
+            formulas.append(cx.formula(item))
         except AlloyError as error:
-            failures.append(error)
-            follows_fault = True
-        if before and is_same_line:
-            cx.warnings.append(lints.same_line(before.span, item.span))
-    raise_together(failures)
-    return settled(typed.Nary(node.span, FORMULA, "and", tuple(formulas)))
+            if index and (call := type_errors.round_call(item.span)):
+                raise call from None
+            rest = [later for later in items[index + 1 :] if not type_errors.round_call(later.span)]
+            with cx.scope() as binder:
+                for name in cx.ended - cx.variables.keys():
+                    binder.bind(name, None)  # the fault may have cut a quantifier short
+                raise_after(error, partial(each, cx.draft, rest))
+    cx.warnings += [lints.same_line(a.span, b.span) for a, b in pairwise(items)]
+    return formulas
 
 
 def _arrow(cx: Context, node: tree.Arrow) -> Draft:

@@ -120,14 +120,25 @@ def mutability(sig: Sig) -> Found:
             yield warning("static", field.span, message, f"Declare `{field.name}` with `var`.")
 
 
-def semicolon(span: Span) -> Diagnostic:
-    message = "`a ; b` says that b holds in the next state. It does not end a statement."
-    return warning("static", span, message, "Leave it out: the formulas of a block all hold.")
+def semicolon(left: Span, right: Span, is_mutable: bool) -> Found:
+    """Where nothing changes, or between two lines that each describe a step."""
+    source = left.source
+    is_line_end = "\n" in source.text[left.end : right.start]
+    if not is_mutable or (is_line_end and "'" in left.text and "'" in right.text):
+        place = source.text.find(";", left.end)
+        message = "`a ; b` says that b holds in the next state. It does not end a statement."
+        fix = "Leave it out: the formulas of a block all hold."
+        yield warning("semicolon", Span(source, place, place + 1), message, fix)
 
 
 def prime(span: Span) -> Diagnostic:
     message = f"{quoted(span)} is a value in the next state, but nothing in this model is `var`."
     return warning("static", span, message, "Declare it as a name, or mark what changes `var`.")
+
+
+def no_alloy_block(span: Span) -> Diagnostic:
+    fix = "Fence the model's code between a line ```alloy and a line ```."
+    return warning("empty", span, "This Markdown file holds no Alloy, so the model is empty.", fix)
 
 
 def _var_sig_in(node: Expr) -> Sig | None:

@@ -183,6 +183,8 @@ def _implicit(span: Span, path: str, *arguments: tree.Name, alias: str | None = 
 
 def _find_file(folder: Path, opener_name: str, name: tree.Name) -> tree.File:
     """A file is read on every load, and parsed again only if its text has changed."""
+    if name.text == "util/integer":  # every module opens it, and all must mean the same one
+        return _library(name.text)
     for stem in dict.fromkeys(
         (_by_module_name(folder, opener_name, name.text), folder / name.text)
     ):
@@ -192,7 +194,7 @@ def _find_file(folder: Path, opener_name: str, name: tree.Name) -> tree.File:
                 return _parsed(source.name, source.text, path)
     if name.text in _library_names():
         return _library(name.text)
-    message = f"The module `{name.text}` cannot be found: there is no {name.text}.als in {folder}."
+    message = f"The module `{name.text}` cannot be found: no {name.text}.als is beside the model."
     fix = "The library has " + ", ".join(f"`{each}`" for each in _library_names()) + "."
     raise AlloyError.at("open", name.span, message, fix if name.text.startswith("util") else None)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
 from alloy_kernel.diagnostics import AlloyError, Span
@@ -49,8 +49,11 @@ def applied(span: Span, reading: Reading, left: Draft) -> Reading:
     return reading
 
 
-def choice(span: Span, readings: Sequence[Reading]) -> Draft:
-    """The draft that takes whichever reading meets its relevant type."""
+def choice(span: Span, readings: Sequence[Reading], far_fetched: Set[Expr]) -> Draft:
+    """The draft that takes whichever reading meets its relevant type.
+
+    `far_fetched` holds a node of each reading with a penalty, in the operands too.
+    """
     viable = [(reading, reading.draft) for reading in readings if reading.draft]
     if not viable:
         raise _why_none(span, readings)
@@ -62,7 +65,7 @@ def choice(span: Span, readings: Sequence[Reading]) -> Draft:
     def settle(wanted: Products, warnings: Warnings) -> Expr:
         if wanted not in outcomes:
             try:
-                outcomes[wanted] = _choose(span, viable, wanted)
+                outcomes[wanted] = _choose(span, viable, wanted, far_fetched)
             except AlloyError as error:
                 outcomes[wanted] = error
         outcome = outcomes[wanted]
@@ -75,7 +78,7 @@ def choice(span: Span, readings: Sequence[Reading]) -> Draft:
 
 
 def _choose(
-    span: Span, viable: list[tuple[Reading, Draft]], wanted: Products
+    span: Span, viable: list[tuple[Reading, Draft]], wanted: Products, far_fetched: Set[Expr]
 ) -> tuple[Expr, Warnings]:
     matching = [viable[index] for index in _meeting([d.products for _, d in viable], wanted)]
     if not matching:
@@ -95,12 +98,26 @@ def _choose(
     if len(tried) > 1:
         still = _meeting([types.products_of(node) for _, node, _ in tried], wanted)
         tried = [tried[index] for index in still] or tried
+        penalties = [_count(node, far_fetched) for _, node, _ in tried]
+        least = min(penalties)
+        tried = [each for each, penalty in zip(tried, penalties, strict=True) if penalty == least]
     if len(tried) == 1:
         return tried[0][1:]
     results = {node.type.products for _, node, _ in tried}
     if len(results) == 1 and (only := results.pop()) and not types.has_tuple(only):
         return _empty(span, len(only[0])), tried[0][2]
+    own = [each for each in tried if not _is_from_util_integer(each[0])]
+    if len(own) == 1 and isinstance(own[0][0].meaning, Field):
+        return own[0][1:]  # as in Alloy 4: `#n.*next` is about a list, not about integers
     raise type_errors.ambiguous(span, [r.meaning for r, _, _ in tried if r.meaning])
+
+
+def _is_from_util_integer(reading: Reading) -> bool:
+    return reading.meaning is not None and reading.meaning.name.startswith("integer/")
+
+
+def _count(node: Expr, among: Set[Expr]) -> int:
+    return (node in among) + sum([_count(child, among) for child in typed.children(node)])
 
 
 def _meeting(candidates: list[Products], wanted: Products) -> list[int]:
@@ -120,7 +137,7 @@ def _empty(span: Span, arity: int) -> Expr:
 
 def _why_none(span: Span, readings: Sequence[Reading]) -> AlloyError:
     """Speak of the model's own declarations, if the name has any, rather than the library's."""
-    own = [r for r in readings if not (r.meaning and r.meaning.name.startswith("integer/"))]
+    own = [reading for reading in readings if not _is_from_util_integer(reading)]
     readings = own or readings
     for reading in readings:
         if reading.failure:

@@ -82,7 +82,7 @@ def _callee(cx: Context, node: tree.Expr) -> Callee:
 
 def _closed(cx: Context, span: Span, callee: Callee) -> Draft:
     if isinstance(callee, list):
-        return overloads.choice(span, callee)
+        return overloads.choice(span, callee, cx.far_fetched)
     if isinstance(callee, PartialMacro):
         name, takes = callee.macro.names[0].text, counted(len(callee.macro.parameters), "argument")
         message = (
@@ -133,8 +133,10 @@ def _applied(cx: Context, span: Span, callee: Callee, argument: Argument, writte
             return [Reading(None, settled(operators.integer_sum(span, left, cx.warnings)))]
         return callee._replace(arguments=(*callee.arguments, left))
     left = operators.relation(operators.plain(left), None)
-    if callee[0].meaning is INT and types.is_integer(left.products):
-        return [Reading(None, left._replace(span=span))]  # `Int[n]` is n
+    if callee[0].meaning is INT:
+        if types.is_integer(left.products):
+            return [Reading(None, left._replace(span=span))]  # `Int[n]` is n
+        callee = [callee[0]._replace(meaning=None)]
     return [overloads.applied(span, reading, left) for reading in callee]
 
 
@@ -267,17 +269,24 @@ def _readings(cx: Context, name: tree.Name, entry: Entry) -> list[Reading]:
         readings = [overloads.called(span, meaning, (), 0)]
         receiver = meaning.parameters[0].bound.type.products if meaning.parameters else ()
         if sig and types.overlap(receiver, sig.this.type.products):
-            readings.append(overloads.called(span, meaning, (settled(named(span, sig.this)),), 1))
+            readings.append(overloads.called(span, meaning, (_far_fetched(cx, span, sig.this),), 1))
         return readings
     assert isinstance(meaning, Sig | Field)
     whole = settled(named(span, meaning))
     if sig is None or isinstance(meaning, Sig) or meaning.is_meta:
         return [Reading(meaning, whole)]
     if not _inherits(sig, meaning.sig):
-        return [Reading(meaning, whole, 1)] if cx.place == "body" else []
+        return [Reading(meaning, _far_fetched(cx, span, meaning), 1)] if cx.place == "body" else []
     if name.text.startswith("@"):
         return [Reading(meaning, whole)]
     return [Reading(meaning, operators.binary(span, ".", settled(named(span, sig.this)), whole))]
+
+
+def _far_fetched(cx: Context, span: Span, target: Field | Var) -> Draft:
+    """Inside a signature, an implicit receiver or another's field is taken only if it must be."""
+    node = named(span, target)
+    cx.far_fetched.add(node)
+    return settled(node)
 
 
 def _inherits(sig: Sig, ancestor: Sig) -> bool:

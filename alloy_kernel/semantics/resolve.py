@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from alloy_kernel.diagnostics import BUILT_IN, AlloyError, Diagnostic, Source, Span
+from alloy_kernel.semantics import lints
 from alloy_kernel.semantics.assembly import Assembly
 from alloy_kernel.semantics.commands import check_command
 from alloy_kernel.semantics.context import Exhausted
@@ -28,7 +29,10 @@ from alloy_kernel.syntax.skim import skim
 def resolve_source(source: Source) -> Module:
     """What it opens is looked for beside its file, or else in the working directory."""
     _, header, paragraphs = parse_leniently(source)
-    return _resolve(Namespace(World(), "", Path.cwd(), header, paragraphs), Span(source, 0, 0))
+    world, start = World(), Span(source, 0, 0)
+    if source.path and source.path.suffix.lower() == ".md" and not paragraphs:
+        world.warnings.append(lints.no_alloy_block(start))
+    return _resolve(Namespace(world, "", Path.cwd(), header, paragraphs), start)
 
 
 def resolve_paragraphs(

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from alloy_kernel.diagnostics import AlloyError, Span
+from alloy_kernel.diagnostics import AlloyError, Source, Span
 from alloy_kernel.semantics import types
 from alloy_kernel.semantics.drafts import Draft
-from alloy_kernel.semantics.typed import Field, Function, Sig
+from alloy_kernel.semantics.typed import UNIV, Field, Function, Sig
 from alloy_kernel.semantics.wording import (
     counted,
     described,
@@ -47,7 +47,7 @@ _SIZE_TEST = re.compile(r"(no|some|one|lone)\b")
 def not_a_formula(draft: Draft, operator: str | None = None) -> AlloyError:
     """`operator` is given where all its operands are sets."""
     text = excerpt(draft.span)
-    if brackets := _round_brackets(draft.span):
+    if brackets := _square_brackets(draft.span):
         fix = brackets
     elif draft.sized == "arrow":
         fix = f"To say that a relation has this shape, write `r in {text}`."
@@ -65,6 +65,15 @@ def not_a_formula(draft: Draft, operator: str | None = None) -> AlloyError:
         fix = f"Say something about it: `some {text}`, `no {text}`, or compare it with `in` or `=`."
     message = f"{described(draft)}, but a formula, which is true or false, is needed here."
     return AlloyError.at("not-a-formula", draft.span, message, fix)
+
+
+def round_call(argument: Span) -> AlloyError | None:
+    """The error, if this is the `x` of an `f(x)` on one line."""
+    name = _name_before(argument.source, argument.start - 1)
+    if name is None or "\n" in argument.text:
+        return None
+    message = f"Alloy does not call with round brackets, as in `{name.text}(...)`."
+    return AlloyError.at("call", name, message, f"Write `{name.text}[...]`.")
 
 
 def not_a_set(draft: Draft, operator: str | None) -> AlloyError:
@@ -92,6 +101,8 @@ def not_a_set(draft: Draft, operator: str | None) -> AlloyError:
 def not_a_number(draft: Draft, operator: str) -> AlloyError:
     if draft.products == types.TRUTH:
         fix = "Comparisons do not chain: write `a < b and b < c`."
+    elif (UNIV,) in draft.products:
+        fix = f"For the integer in it, write `int[{excerpt(draft.span)}]`."
     else:
         text = excerpt(draft.span)
         operand = text if text.replace(".", "").isidentifier() else f"({text})"
@@ -115,7 +126,7 @@ def different_arities(span: Span, operator: str, left: Draft, right: Draft) -> A
     )
     narrow, wide = sorted((left, right), key=lambda side: max(types.arities(side.products)))
     name = excerpt(wide.span)
-    if brackets := _round_brackets(right.span):
+    if brackets := _square_brackets(right.span):
         fix = brackets
     elif types.arities(narrow.products) == {1} and operator == "&":
         fix = "To keep the tuples that start or end in a set S, write `S <: r` or `r :> S`."
@@ -143,7 +154,9 @@ def join_of_sets(span: Span, left: Draft, right: Draft) -> AlloyError:
 
 def not_binary(operator: str, operand: Draft) -> AlloyError:
     message = f"`{operator}` needs a relation of two columns, but {_with_columns(operand)}."
-    if types.arities(operand.products) == {1}:
+    if operator == "*" and operand.products == types.INTEGERS:
+        fix = "`*` is a closure. To multiply, write `mul[a, b]`."
+    elif types.arities(operand.products) == {1}:
         fix = f"Put `{operator}` before the field, as in `x.{operator}f`."
     else:
         fix = f"Join a column away first, as in `{operator}(x.r)`, or build `{{ a, b: A | ... }}`."
@@ -196,14 +209,15 @@ def irrelevant(span: Span, meanings: Sequence[Sig | Field | Function]) -> AlloyE
     return AlloyError.at("ambiguous", span, message, _how_to_choose(meanings))
 
 
-def _round_brackets(span: Span) -> str | None:
-    """`r(x)` parses as the two formulas `r` and `(x)`. The span may be either."""
-    text = span.source.text
-    opener = span.end if text.startswith("(", span.end) else span.start - 1
-    called = _ROUND_CALL.search(text, max(opener - 80, 0), opener + 1)
-    if called is None or called[1] in KEYWORDS:
-        return None
-    return f"Alloy writes a call or a join with square brackets: `{called[1]}[...]`."
+def _name_before(source: Source, bracket: int) -> Span | None:
+    """The name that touches a round bracket at this place."""
+    called = _ROUND_CALL.search(source.text, max(bracket - 80, 0), bracket + 1)
+    return Span(source, *called.span(1)) if called and called[1] not in KEYWORDS else None
+
+
+def _square_brackets(callee: Span) -> str | None:
+    name = _name_before(callee.source, callee.end)
+    return name and f"A call or a join takes square brackets: `{name.text}[...]`."
 
 
 def _listed(meanings: Sequence[Sig | Field | Function]) -> str:

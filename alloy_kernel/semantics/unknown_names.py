@@ -11,13 +11,14 @@ from alloy_kernel.semantics.type_errors import ambiguous
 from alloy_kernel.semantics.typed import Field, Sig
 from alloy_kernel.syntax import tree
 from alloy_kernel.syntax.habits import advice_on_word
-from alloy_kernel.syntax.lexer import SOFT_KEYWORDS, tokenize
+from alloy_kernel.syntax.lexer import SOFT_KEYWORDS, TEMPORAL_INFIXES, TEMPORAL_PREFIXES, tokenize
 
 _EXPRESSION_WORDS = (
     *sorted(SOFT_KEYWORDS), "all", "some", "lone", "one", "not", "and", "implies", "iff", "else",
     "disj", "iden",
 )  # fmt: skip
 _LOOKAHEAD = 1000
+_AT_HAND = 0.1
 _CLOSE_ENOUGH = 0.66
 _MAX_SUGGESTIONS = 50  # each one looks at every name
 
@@ -44,6 +45,9 @@ def unknown(
         return already_reported()
     if text in SOFT_KEYWORDS and (unfinished := _unfinished_operator(name)):
         return unfinished
+    if text in TEMPORAL_PREFIXES | TEMPORAL_INFIXES and world.is_mutable:
+        message = f"`{text}` cannot stand here."
+        return AlloyError.at("syntax", name.span, message, advice_on_word(name.span))
     world.unknown_count += 1
     fix = (
         fix or _about_modules(namespace, name, kinds) or _advice(namespace, name, kinds, variables)
@@ -92,10 +96,10 @@ def _candidates(
     namespace: Namespace, kinds: Kinds, variables: Collection[str], is_after_dot: bool
 ) -> Iterator[tuple[str, float]]:
     """Each name with a bonus for being likely here."""
-    yield from ((variable, 0.1) for variable in variables)
+    yield from ((variable, _AT_HAND) for variable in variables)
     for name, entry in namespace.visible():
         if isinstance(entry.meaning, Field) and is_after_dot:
-            yield name, 0.1
+            yield name, _AT_HAND
         elif isinstance(entry.meaning, kinds):
             is_odd = entry.owner.prefix == "integer/" or (
                 is_after_dot and isinstance(entry.meaning, Sig)
@@ -116,7 +120,9 @@ def _nearest(wanted: str, candidates: Iterable[tuple[str, float]]) -> str | None
         matcher.set_seq1(name.lower()[:80])
         bonus += 0.02 * (name[:1] == wanted[:1])
         score = matcher.ratio() if matcher.quick_ratio() + bonus > best_score else 0.0
-        if name.startswith(wanted) and (len(wanted) > 1 or bonus >= 0.1):
+        if len(wanted) == 1 and bonus < _AT_HAND:
+            continue  # one letter is most likely a variable
+        if name.startswith(wanted):
             score = max(score, 0.7 + 0.1 * len(wanted) / len(name))
         elif sorted(name) == sorted(wanted):  # two letters swapped in a short name
             score = max(score, 0.7)

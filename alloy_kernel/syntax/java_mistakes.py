@@ -68,7 +68,19 @@ def round_call(stop: Stop) -> Diagnostic | None:
     return stop.error(message, advice or usual, callee)
 
 
-def lower_case_int(stop: Stop) -> Diagnostic | None:
+def assignment(stop: Stop) -> Diagnostic | None:
+    written = stop.source.text[stop.previous.start : stop.token.end]
+    if written in ("+=", "-=") or (stop.previous.kind == "++" and stop.kind in ("}", ")")):
+        fix = "Say how the new value relates to the old: `n' = plus[n, 1]`, or `s' = s + x`."
+        return stop.error("Alloy has no assignment.", fix, stop.previous)
+    return None
+
+
+def type_first(stop: Stop) -> Diagnostic | None:
+    """`String name`, `int n` or `n: int`."""
+    if stop.in_fields and stop.kind == "BUILT_IN" and stop.at(1).kind == "NAME":
+        fix = f"Write `{stop.at(1).text}: {stop.token.text}`."
+        return stop.error("A declaration gives the name first, and then the type.", fix)
     if stop.kind == "int" or (stop.previous.kind == "int" and stop.at(-2).kind == ":"):
         token = stop.token if stop.kind == "int" else stop.previous
         fix = "Write a declaration as `name: Int`."

@@ -20,6 +20,7 @@ from alloy_kernel.syntax.tables import END
 _SIZES = ("no", "some", "one", "lone")
 _OPERATOR_WORDS = TEMPORAL_INFIXES | {"and", "implies", "iff", "else", "not"}
 _TOP_LEVEL_WORDS = DECLARATION_KEYWORDS | {"run", "check", "abstract", "expect", "one"}
+_AFTER_OWN_NAME = ("{", "[", "(", "extends", "in")
 _QUANTIFIER = "`all x, y: A, z: B | ...`"
 _PARTS = {"NAME": "A name", "NUMBER": "A number", "sig": "`sig`", "{": "A `{`", "=": "An `=`"}
 
@@ -43,7 +44,9 @@ def _invalid_token(stop: Stop) -> Diagnostic | None:
 
 
 def _keyword_as_name(stop: Stop) -> Diagnostic | None:
-    is_name = stop.at(1).kind in (":", ",") or stop.previous.kind in DECLARATION_KEYWORDS | {"."}
+    following = stop.at(1).kind
+    is_declared = stop.previous.kind in DECLARATION_KEYWORDS and following in _AFTER_OWN_NAME
+    is_name = is_declared or following in (":", ",") or stop.previous.kind == "."
     token = stop.token if is_name and stop.accepts("NAME") else stop.previous
     if token is stop.previous and not (stop.kind == ":" and stop.in_fields):
         return None
@@ -225,6 +228,9 @@ def _missing_part(stop: Stop) -> Diagnostic | None:
         return stop.error("A `pred` has no result type.", "For a value, declare a `fun`.")
     if stop.previous.kind == "disj" and stop.accepts("["):
         return stop.error("`disj` takes square brackets.", "Write `disj[a, b]`, or `no a & b`.")
+    if stop.previous.kind in ("fact", "assert", "run", "check"):
+        fix = f"Write `{stop.previous.kind} {{ ... }}`, with a name before the brace if you like."
+        return stop.error(f"A `{{` is missing after {stop.before}, before {stop.word}.", fix)
     for kind, part in _PARTS.items():
         if stop.accepts(kind):
             is_bare_sig = "sig" in kinds and kind == "{"
@@ -240,7 +246,8 @@ _RULES: list[Callable[[Stop], Diagnostic | None]] = [
     java_mistakes.loop,
     java_mistakes.semicolon,
     java_mistakes.round_call,
-    java_mistakes.lower_case_int,
+    java_mistakes.type_first,
+    java_mistakes.assignment,
     _keyword_as_name,
     _quantifier_without_declaration,
     _formula_as_operand,
