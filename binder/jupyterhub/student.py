@@ -1,0 +1,16 @@
+"""Starts a student's server on their own copy of the tutorials.
+
+The copy is made here, as the student: the hub runs as root, and must not write in their folders.
+"""
+
+import os
+from pathlib import Path
+
+from jupyterhub.singleuser import main
+
+from alloy_kernel.notebook.lab import copy_tutorials
+
+folder = Path.home() / "alloy-tutorials"
+copy_tutorials(folder)
+os.chdir(folder)
+main()

@@ -1,0 +1,17 @@
+// The exercises of lesson 3. Each predicate that a `run` names is an answer: no peeking.
+
+sig Account { followers: set Account, blocked: set Account }
+sig Post { author: one Account, sentTo: set Account }
+
+fact nobodyFollowsThemselves { no a: Account | a in a.followers }
+
+pred areFriends[a, b: Account] { a -> b in followers & ~followers }
+run areFriends for 3 but 0 Post
+
+pred blockedDoNotFollow { no followers & blocked }
+run blockedDoNotFollow for 3 but 0 Post
+
+pred sentWithBlocking[p: Post] {
+  p.sentTo = p.author.(followers + followers.followers - iden - blocked - ~blocked)
+}
+run sentWithBlocking for 4 but 2 Post

@@ -1,0 +1,13 @@
+// The exercises of lesson 10. Each predicate that a `run` names is an answer: no peeking.
+
+sig Thread { waitsFor: lone Lock }
+sig Lock { holder: lone Thread, rank: one Int }
+
+pred neverWaitsForItself { no iden & waitsFor.holder }
+run neverWaitsForItself for 3
+
+pred deadlocked { some iden & ^(waitsFor.holder) }
+run deadlocked for 4
+
+pred locksInOrder { all held: Lock, wanted: held.holder.waitsFor | wanted.rank > held.rank }
+run locksInOrder for 3
