@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from alloy_kernel.diagnostics import AlloyError
-from alloy_kernel.model import Instance, Model, Result, load, parse
+from alloy_kernel.model import Instance, Model, Result, check_pluscal, load, parse
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
-__all__ = ["AlloyError", "Instance", "Model", "Result", "load", "parse"]
+__all__ = ["AlloyError", "Instance", "Model", "Result", "check_pluscal", "load", "parse"]
 
 
 def load_ipython_extension(shell: InteractiveShell) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 
     from alloy_kernel.analysis.explanation import Explanation
     from alloy_kernel.analysis.why import Reason
+    from alloy_kernel.display.state_report import StateReport
     from alloy_kernel.instances.trace import Ints, Scopes, Trace, Tuples
-    from alloy_kernel.search.options import Move, Outcome, Progress
+    from alloy_kernel.search.options import Move, Options, Outcome, Progress
     from alloy_kernel.search.search import Search
     from alloy_kernel.semantics.typed import Command, Module, Scope
 
@@ -35,6 +36,16 @@ def parse(text: str) -> Model:
     """Read a model from a string. What it opens is looked for in the working directory."""
     start_solver()
     return _from_source(Source("model", text))
+
+
+def check_pluscal(
+    text: str, arguments: str = "", *, timeout: float | None = None, limit: int | None = None
+) -> StateReport:
+    """What `%%pluscal arguments` says of an algorithm and its invariants."""
+    start_solver()
+    given, body = Source("arguments", arguments), Source("algorithm", text)
+    exploration = Exploration.of_algorithm(Span(given, 0, len(arguments)), Span(body, 0, len(text)))
+    return exploration.search(timeout=timeout, limit=limit)
 
 
 def start_solver() -> None:
@@ -113,6 +124,18 @@ class Model:
             command.module or self.module, command, Options(ints, timeout, progress)
         )
         return Deepening(Result(self, search), cleared, reason)
+
+    def states(
+        self,
+        request: str,
+        *,
+        ints: Ints = "exact",
+        timeout: float | None = None,
+        limit: int | None = None,
+    ) -> StateReport:
+        """What `%states request` says, for a request such as "init step safe for 3"."""
+        span = Span(Source("request", request), 0, len(request))
+        return Exploration.of_model(self.module, span).search(ints, timeout, limit)
 
     def solve_all(
         self,
@@ -215,6 +238,44 @@ class Deepening:
 
         result = self.result
         return deepening_text(result.command, result.outcome, self.cleared, self.reason)
+
+
+class Exploration:
+    """A question about every reachable state, read and ready to be answered."""
+
+    def __init__(self, command: Command, answer: Callable[[Options, int], StateReport]) -> None:
+        self.command = command
+        self._answer = answer
+
+    @classmethod
+    def of_model(cls, module: Module, request: Span) -> Exploration:
+        from alloy_kernel.analysis.states_request import read_machine
+        from alloy_kernel.display.model_states import model_report
+
+        machine = read_machine(module, request)
+        return cls(machine.command, partial(model_report, machine))
+
+    @classmethod
+    def of_algorithm(cls, arguments: Span, text: Span) -> Exploration:
+        from alloy_kernel.display.algorithm_states import algorithm_report
+        from alloy_kernel.pluscal.algorithm import read_algorithm
+        from alloy_kernel.pluscal.translate import translate
+
+        translation = translate(read_algorithm(arguments, text))
+        return cls(translation.command, partial(algorithm_report, translation))
+
+    def search(
+        self,
+        ints: Ints = "exact",
+        timeout: float | None = None,
+        limit: int | None = None,
+        progress: Callable[[Progress], None] | None = None,
+    ) -> StateReport:
+        """Past `limit` states (50,000) it is undecided."""
+        from alloy_kernel.search.options import Options
+        from alloy_kernel.search.reachable import MOST_STATES
+
+        return self._answer(Options(ints, timeout, progress), limit or MOST_STATES)
 
 
 class Instance:

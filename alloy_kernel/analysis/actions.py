@@ -66,13 +66,15 @@ def step_actions(trace: Trace, command: Command | None = None) -> list[list[str]
     actions = find_actions(trace.module, command) if trace.scopes.steps else []
     evaluator = Evaluator(trace)
     actions = [action for action in actions if evaluator.value(action.taken)]
+    return [calls_at(evaluator, actions, step) for step in range(len(trace.states))]
+
+
+def calls_at(evaluator: Evaluator, actions: list[Action], step: int) -> list[str]:
+    """The calls that the step out of one state satisfies."""
     return [
-        [
-            description
-            for action in actions
-            for description in sorted(set(_calls(evaluator, action.taken, {}, 0, step)))
-        ]
-        for step in range(len(trace.states))
+        description
+        for action in actions
+        for description in sorted(set(_calls(evaluator, action.taken, {}, 0, step)))
     ]
 
 

@@ -124,9 +124,19 @@ class Declarations:
             reduce(build.product, map(self._upper, (field.sig, *product[1:])))
             for product in field.type.products
         ]
-        upper = build.union(products, field.type.arity)
+        upper = self._listed_integers(field) or build.union(products, field.type.arity)
         unique = 0 if self._itemize or field.is_defined else _unique_columns(field.bound) << 1
         return build.relation(Relation(repr(field), upper, None, field.is_var, unique))
+
+    def _listed_integers(self, field: Field) -> Term | None:
+        """A bound such as `(1 + 2) -> Int`, which allows far fewer tuples than its type does."""
+        has_integers = any(typed.INT in product for product in field.type.products)
+        if self._itemize or field.is_defined or not has_integers or not _is_plain(field.bound):
+            return None
+        bound = self.expressions.set(field.bound, Frame({}))
+        if bound.free or bound.flags & PARTIAL:
+            return None
+        return self._build.product(self._upper(field.sig), bound)
 
     def _definition(self, field: Field) -> Term | None:
         """A defined field's value, if that is sure to be a set that the field can hold."""
@@ -264,6 +274,18 @@ class Declarations:
             stated = build.join(self.meaning(order.owner), self.meaning(order.next))
             enum = order.elements
             yield Constraint("appended-fact", order.owner, enum.span, build.equal(stated, steps))
+
+
+def _is_plain(bound: typed.Expr, bound_here: frozenset[typed.Var] = frozenset()) -> bool:
+    """Whether it reads no field, no `this` and no function."""
+    match bound:
+        case typed.Name():
+            return isinstance(bound.target, Sig) or bound.target in bound_here
+        case typed.Call():
+            return False
+        case typed.Quantified():
+            bound_here = bound_here.union(*(decl.variables for decl in bound.decls))
+    return all(_is_plain(child, bound_here) for child in typed.children(bound))
 
 
 def _unique_columns(bound: typed.Expr) -> int:

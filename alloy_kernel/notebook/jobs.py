@@ -9,8 +9,9 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from concurrent.futures import Executor
 
+    from alloy_kernel.display.state_report import StateReport
     from alloy_kernel.instances.trace import Ints
-    from alloy_kernel.model import Model, Result
+    from alloy_kernel.model import Exploration, Model, Result
     from alloy_kernel.search.options import Progress
     from alloy_kernel.semantics.typed import Command
 
@@ -22,10 +23,12 @@ class Settings:
     ints: Ints = "exact"
     timeout: float | None = None
     explain: bool = True
+    states: int | None = None  # the most that `%states` and `%%pluscal` search
 
     def __str__(self) -> str:
         timeout = "none" if self.timeout is None else f"{self.timeout:g}"
-        return f"ints={self.ints} timeout={timeout} explain={'on' if self.explain else 'off'}"
+        text = f"ints={self.ints} timeout={timeout} explain={'on' if self.explain else 'off'}"
+        return text if self.states is None else f"{text} states={self.states}"
 
 
 def parse_seconds(text: str) -> float:
@@ -49,7 +52,25 @@ class Job:
         return self.model.submit(executor, self.command, self.settings.ints, self.settings.timeout)
 
 
-def unmet_expectation(result: Result) -> str | None:
+@dataclass(frozen=True)
+class Survey:
+    """A search of every reachable state, ready to be made."""
+
+    exploration: Exploration
+    settings: Settings
+
+    @property
+    def command(self) -> Command:
+        return self.exploration.command
+
+    def solve(self, progress: Callable[[Progress], None] | None = None) -> StateReport:
+        given = self.settings
+        return self.exploration.search(
+            ints=given.ints, timeout=given.timeout, limit=given.states, progress=progress
+        )
+
+
+def unmet_expectation(result: Result | StateReport) -> str | None:
     """What to say if the command has an `expect` that its verdict does not bear out."""
     command = result.command
     if command.expect is None or result.outcome == ("sat" if command.expect else "unsat"):

@@ -13,10 +13,10 @@ from alloy_kernel.notebook.assembly import Assembly
 from alloy_kernel.notebook.cells import NO_ID, Content, Declaration
 from alloy_kernel.notebook.evaluator import evaluate
 from alloy_kernel.notebook.growing import GrowingModule
-from alloy_kernel.notebook.jobs import Job, Settings, unmet_expectation
+from alloy_kernel.notebook.jobs import Job, Settings, Survey, unmet_expectation
 from alloy_kernel.notebook.layout import Call, lay_out
 from alloy_kernel.notebook.magics import find_magic
-from alloy_kernel.notebook.outputs import INTERRUPTED, Failure, Note, Output, Verdict, bug_report
+from alloy_kernel.notebook.outputs import INTERRUPTED, Failure, Note, Output, States, Verdict, bug_report
 from alloy_kernel.notebook.requests import Documents, Request
 from alloy_kernel.notebook.stepper import Stepper
 from alloy_kernel.search.options import Progress, Undecided
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from alloy_kernel.display.theme import Theme
     from alloy_kernel.model import Model, Result
 
-Step = Output | Job
+Step = Output | Job | Survey
 
 
 class Notebook:
@@ -141,6 +141,10 @@ class Notebook:
         for step in self.steps(source):
             if isinstance(step, Job):
                 yield from self._solve(step)
+            elif isinstance(step, Survey):
+                report = step.solve(self.progress)
+                yield States(report)
+                yield from [Note(report.alloy)] if report.alloy else []
             else:
                 yield step
 
@@ -179,7 +183,7 @@ class Notebook:
             yield from reports.adoption(content, after, is_quiet=bool(seen))
         own = [each.source for each in self._adopted]
         yield from reports.changes(before, after, own, self.told)
-        if any(isinstance(each, Verdict) for each in seen):
+        if any(isinstance(each, Verdict | States) for each in seen):
             yield from reports.outdated_loads(self.module.cells)
 
 

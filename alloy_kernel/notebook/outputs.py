@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
     from alloy_kernel.diagnostics import AlloyError, Diagnostic, EngineBug
+    from alloy_kernel.display.state_report import StateReport
     from alloy_kernel.display.theme import Theme
     from alloy_kernel.notebook.stepper import Stepper
     from alloy_kernel.semantics.typed import Module
@@ -50,6 +51,13 @@ class Metamodel:
 
 
 @dataclass(frozen=True)
+class States:
+    """What a search of every reachable state found."""
+
+    report: StateReport
+
+
+@dataclass(frozen=True)
 class Python:
     """The body of a `%%python` cell, and what it has at hand. The notebook itself runs none."""
 
@@ -57,7 +65,7 @@ class Python:
     variables: Mapping[str, object]
 
 
-Output = Note | Failure | Verdict | Metamodel | Python
+Output = Note | Failure | Verdict | Metamodel | States | Python
 
 INTERRUPTED = Failure("Interrupted. The module is whole.", "KeyboardInterrupt")
 

@@ -16,6 +16,7 @@ import anywidget
 import traitlets
 
 from alloy_kernel.widgets.presenter import Presenter
+from alloy_kernel.widgets.states import StatePresenter
 from alloy_kernel.widgets.view import Message
 
 WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
@@ -23,7 +24,7 @@ PICTURE_MIME = "application/vnd.alloy.picture+json"  # drawn by the Lab extensio
 
 _STATIC = Path(__file__).with_name("static")
 # Each imports only those before it.
-_MODULES = ("dom.js", "marks.js", "graph.js", "tables.js", "timeline.js", "stepper.js")
+_MODULES = ("dom.js", "marks.js", "graph.js", "tables.js", "timeline.js", "states.js", "stepper.js")
 _KERNEL = uuid.uuid4().hex
 
 
@@ -31,9 +32,10 @@ class StepperWidget(anywidget.AnyWidget):
     _esm = (_STATIC / "loader.js").read_text("utf-8")
     kernel = traitlets.Unicode(_KERNEL).tag(sync=True)
     still = traitlets.Unicode().tag(sync=True)
+    shows_states = traitlets.Bool().tag(sync=True)
 
-    def __init__(self, presenter: Presenter, still: str) -> None:
-        super().__init__(still=still)
+    def __init__(self, presenter: Presenter | StatePresenter, still: str) -> None:
+        super().__init__(still=still, shows_states=isinstance(presenter, StatePresenter))
         self._presenter = presenter
         presenter.close = self.close
         self.on_msg(self._receive)
@@ -56,10 +58,10 @@ class StepperWidget(anywidget.AnyWidget):
         self.send({"view": self._presenter.view(), "saved": self._presenter.still()})
 
 
-_widgets: WeakKeyDictionary[Presenter, str] = WeakKeyDictionary()
+_widgets: WeakKeyDictionary[Presenter | StatePresenter, str] = WeakKeyDictionary()
 
 
-def live_bundle(presenter: Presenter, still: str) -> dict[str, Any]:
+def live_bundle(presenter: Presenter | StatePresenter, still: str) -> dict[str, Any]:
     """The MIME types that stand for the presenter's widget."""
     if presenter not in _widgets:
         _widgets[presenter] = StepperWidget(presenter, still).model_id

@@ -6,20 +6,24 @@ import importlib
 import threading
 from typing import TYPE_CHECKING, Any
 
-from alloy_kernel.notebook.outputs import Metamodel, Note, Verdict
+from alloy_kernel.notebook.outputs import Metamodel, Note, States, Verdict
 
 if TYPE_CHECKING:
+    from alloy_kernel.display.state_report import StateReport
     from alloy_kernel.notebook.stepper import Stepper
     from alloy_kernel.widgets.presenter import Presenter
+    from alloy_kernel.widgets.states import StatePresenter
 
 Bundle = dict[str, Any]
 
 # Each keeps its command's search alive. An older one goes back to being a still picture.
 _MOST_PRESENTERS = 100
 _presenters: dict[Stepper, Presenter] = {}
+_MOST_STATE_GRAPHS = 10
+_state_presenters: list[StatePresenter] = []
 
 
-def mime_bundle(output: Note | Verdict | Metamodel, live: bool = True) -> Bundle:
+def mime_bundle(output: Note | Verdict | Metamodel | States, live: bool = True) -> Bundle:
     """`live` is false for a client that only records outputs, and so has no use for a widget."""
     from alloy_kernel.widgets import still
 
@@ -27,9 +31,14 @@ def mime_bundle(output: Note | Verdict | Metamodel, live: bool = True) -> Bundle
         return still.note_bundle(output)
     if isinstance(output, Metamodel):
         return still.metamodel_bundle(output)
-    if output.stepper.instance is None:
+    presenter: Presenter | StatePresenter
+    if isinstance(output, States):
+        presenter = _state_presenter(output.report)
+        live = live and bool(output.report.graph.space.states)
+    elif output.stepper.instance is None:
         return still.verdict_bundle(output.stepper, None)
-    presenter = _presenter_of(output.stepper)
+    else:
+        presenter = _presenter_of(output.stepper)
     bundle = presenter.still()
     if live:
         from alloy_kernel.widgets.live import live_bundle
@@ -57,3 +66,12 @@ def _presenter_of(stepper: Stepper) -> Presenter:
     if len(_presenters) > _MOST_PRESENTERS:
         _presenters.pop(next(iter(_presenters))).close()
     return _presenters[stepper]
+
+
+def _state_presenter(report: StateReport) -> StatePresenter:
+    from alloy_kernel.widgets.states import StatePresenter
+
+    _state_presenters.append(StatePresenter(report))
+    if len(_state_presenters) > _MOST_STATE_GRAPHS:
+        _state_presenters.pop(0).close()
+    return _state_presenters[-1]

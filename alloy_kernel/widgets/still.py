@@ -25,13 +25,13 @@ _PRE = "white-space: pre-wrap; margin: 4px 0; padding: 0; border: none; backgrou
 def note_bundle(note: Note) -> dict[str, str]:
     if note.tone == "plain":
         return {"text/plain": note.text}
-    html = _barred(_preformatted(note.text), TONE_COLOURS[note.tone])
-    return {"text/plain": note.text, "text/html": _page(html)}
+    html = barred(preformatted(note.text), TONE_COLOURS[note.tone])
+    return {"text/plain": note.text, "text/html": page(html)}
 
 
 def metamodel_bundle(metamodel: Metamodel) -> dict[str, str]:
     svg = metamodel_svg(metamodel.module, metamodel.theme)
-    html = _page(_image(svg, "The signatures and their fields"))
+    html = page(image(svg, "The signatures and their fields"))
     return {"text/plain": metamodel_text(metamodel.module), "text/html": html, "image/svg+xml": svg}
 
 
@@ -43,7 +43,7 @@ def verdict_bundle(stepper: Stepper, viewer: Viewer | None) -> dict[str, str]:
     if stepper.index:
         title += f" ({noun_for(stepper)} {stepper.index + 1})"
     remarks = "".join(f"<br><small>{escape(remark)}</small>" for remark in heading["remarks"])
-    parts = [_barred(title + remarks, heading["colour"])]
+    parts = [barred(title + remarks, heading["colour"])]
     bundle = {"text/plain": stepper.text()}
     if viewer:
         shown = shown_svg(viewer, viewer.marked(viewer.position))
@@ -51,12 +51,12 @@ def verdict_bundle(stepper: Stepper, viewer: Viewer | None) -> dict[str, str]:
         if len(shown) <= _LARGEST_COPY:  # for converters that take no HTML
             bundle["image/svg+xml"] = shown
     if heading["explanation"]:
-        parts.append(_preformatted(heading["explanation"]))
+        parts.append(preformatted(heading["explanation"]))
     if heading["facts"]:
-        facts = _preformatted("\n".join(f"{cell}: {text}" for cell, text in heading["facts"]))
+        facts = preformatted("\n".join(f"{cell}: {text}" for cell, text in heading["facts"]))
         summary = f"<summary><small>Facts in force ({len(heading['facts'])})</small></summary>"
         parts.append(f"<details>{summary}{facts}</details>")
-    return bundle | {"text/html": _page("".join(parts))}
+    return bundle | {"text/html": page("".join(parts))}
 
 
 def shown_svg(viewer: Viewer, scene: Scene) -> str:
@@ -76,7 +76,7 @@ def _film(viewer: Viewer, shown: str) -> str:
         scene = scene if at == first else replace(scene, legend=())
         films[at] = scene_svg(scene, viewer.layout, viewer.caption(at), area)
     html = " ".join(
-        _image(films[at], viewer.caption(at) or "The instance as a graph", framed=count > 1)
+        image(films[at], viewer.caption(at) or "The instance as a graph", framed=count > 1)
         for at in sorted(films)
     )
     notes = [f"{len(films)} of {count} states are drawn."] if len(films) < count else []
@@ -88,7 +88,7 @@ def _film(viewer: Viewer, shown: str) -> str:
     )
 
 
-def _image(svg: str, description: str, *, framed: bool = False) -> str:
+def image(svg: str, description: str, *, framed: bool = False) -> str:
     data = b64encode(svg.encode()).decode()
     style = "display: inline-block; vertical-align: top; max-width: 100%; margin: 4px 0"
     frame = "; border: 1px solid #999999" if framed else ""
@@ -96,14 +96,14 @@ def _image(svg: str, description: str, *, framed: bool = False) -> str:
     return f'<img alt="{escape(description)}" style="{style}{frame}" src="{source}">'
 
 
-def _barred(html: str, colour: str) -> str:
+def barred(html: str, colour: str) -> str:
     return f'<div style="border-left: 4px solid {colour}; padding: 2px 10px">{html}</div>'
 
 
-def _preformatted(text: str) -> str:
+def preformatted(text: str) -> str:
     return f'<pre style="{_PRE}">{escape(text)}</pre>'
 
 
-def _page(html: str) -> str:
+def page(html: str) -> str:
     # MathJax would read `A$0 -> A$1` as a formula.
     return f'<div class="alloy-still mathjax_ignore tex2jax_ignore">{html}</div>'

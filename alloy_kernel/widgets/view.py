@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from alloy_kernel.display.drawing import swatch_marks
+from alloy_kernel.display.plan import Layout
 from alloy_kernel.display.scene import Scene, light_up, mark_changes
+from alloy_kernel.display.shapes import Box
 from alloy_kernel.display.tables import tables
 from alloy_kernel.display.text import is_internal
 from alloy_kernel.display.typeset import FONT
@@ -42,8 +44,7 @@ def view_of(
         "status": status,
         "timeline": _timeline(viewer, paired),
         "projections": list(_projections(viewer)),
-        "font": FONT,
-        "area": [area.centre.real, area.centre.imag, area.size.real, area.size.imag],
+        **drawing_of(area),
         "panes": list(_panes(viewer, answer, paired)),
         "legend": [
             {"key": each.key, "text": each.text, "hidden": each.hidden, "marks": swatch_marks(each)}
@@ -63,16 +64,22 @@ def shown_scene(viewer: Viewer, answer: Answer | None, paired: bool) -> Scene:
 
 def _panes(viewer: Viewer, answer: Answer | None, paired: bool) -> Iterator[Message]:
     position = viewer.position
-    yield _pane(viewer, shown_scene(viewer, answer, paired), viewer.caption(position))
+    yield pane_of(shown_scene(viewer, answer, paired), viewer.layout, viewer.caption(position))
     if paired and (following := viewer.step(position)):
-        yield _pane(viewer, following, viewer.caption(position + 1))
+        yield pane_of(following, viewer.layout, viewer.caption(position + 1))
 
 
-def _pane(viewer: Viewer, scene: Scene, caption: str) -> Message:
+def drawing_of(area: Box) -> Message:
+    """What a live graph needs beside its pane."""
+    bounds = [area.centre.real, area.centre.imag, area.size.real, area.size.imag]
+    return {"font": FONT, "area": bounds}
+
+
+def pane_of(scene: Scene, layout: Layout, caption: str) -> Message:
     # pyvis takes a third of a second to import: only a browser that asks waits for it.
     from alloy_kernel.display.network import scene_network
 
-    network = scene_network(scene, viewer.layout)
+    network = scene_network(scene, layout)
     return {"caption": caption, "nodes": network.nodes, "edges": network.edges}
 
 

@@ -8,7 +8,7 @@ from jupyter_client.manager import start_new_kernel
 
 from alloy_kernel.diagnostics import Source
 from alloy_kernel.notebook.notebook import Notebook
-from alloy_kernel.notebook.outputs import Failure, Note, Verdict
+from alloy_kernel.notebook.outputs import Failure, Note, States, Verdict
 from alloy_kernel.notebook.requests import Request
 
 PATIENCE = 120  # seconds; it only keeps a hung kernel from hanging the tests
@@ -65,6 +65,8 @@ class Cells:
                 reply.outputs.append(
                     output.text if isinstance(output, Note) else output.stepper.text()
                 )
+            elif isinstance(output, States):
+                reply.outputs.append(str(output.report))
         reply.error = (
             "\n\n".join(each.text for each in outputs if isinstance(each, Failure)) or None
         )

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from alloy_kernel.notebook.batch.findings import Finding, exit_code
 from alloy_kernel.notebook.batch.plan import Plan, plan
 from alloy_kernel.notebook.batch.solving import findings
-from alloy_kernel.notebook.jobs import Job
+from alloy_kernel.notebook.jobs import Job, Survey
 
 if TYPE_CHECKING:
     from argparse import Namespace
@@ -41,7 +41,7 @@ def execute(options: Namespace) -> int:
 def _overridden(planned: Plan, given: dict[str, Any]) -> Plan:
     """What the command line states wins over a notebook's `%options`."""
     tasks = [
-        replace(task, settings=replace(task.settings, **given)) if isinstance(task, Job) else task
+        replace(task, settings=replace(task.settings, **given)) if isinstance(task, Job | Survey) else task
         for task in planned.tasks
     ]
     return planned._replace(tasks=tasks)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from alloy_kernel.diagnostics import Diagnostic
+    from alloy_kernel.display.state_report import StateReport
     from alloy_kernel.model import Instance, Result
     from alloy_kernel.semantics.typed import Command
 
@@ -28,12 +29,12 @@ class Finding:
     status: Status
     text: str
     command: Command | None = None
-    result: Result | None = None
+    result: Result | StateReport | None = None
     instances: tuple[Instance, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
 
 
-def status_of(result: Result) -> Status:
+def status_of(result: Result | StateReport) -> Status:
     command = result.command
     if result.outcome == "undecided":
         return "undecided"

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from alloy_kernel.diagnostics import AlloyError, Diagnostic
 from alloy_kernel.model import Model, load
-from alloy_kernel.notebook.jobs import Job, Settings
+from alloy_kernel.notebook.jobs import Job, Settings, Survey
 from alloy_kernel.notebook.outputs import Failure, Verdict
 
-Task = Job | Verdict | Failure
+Task = Job | Survey | Verdict | Failure
 
 
 class Plan(NamedTuple):
@@ -31,7 +31,7 @@ def plan(path: Path, wanted: Sequence[str]) -> Plan:
             tasks = [Job(model, command, settings) for command in model.commands]
         if wanted and model:
             failures = [each for each in tasks if isinstance(each, Failure)]
-            jobs = [each for each in tasks if isinstance(each, Job)]
+            jobs = [each for each in tasks if isinstance(each, Job | Survey)]
             tasks = [
                 *failures,
                 *(job for name in wanted for job in _choose(name, jobs, model, settings)),
@@ -54,7 +54,9 @@ def _replay(path: Path) -> tuple[list[Task], Model | None, Settings]:
     return tasks, notebook.module.assemble().model, notebook.settings
 
 
-def _choose(name: str, jobs: list[Job], model: Model, settings: Settings) -> Iterator[Job]:
+def _choose(
+    name: str, jobs: list[Job | Survey], model: Model, settings: Settings
+) -> Iterator[Job | Survey]:
     from alloy_kernel.semantics.resolve import find_command
 
     chosen = [job for index, job in enumerate(jobs) if name in (job.command.label, str(index))]

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from alloy_kernel.diagnostics import AlloyError, EngineBug
 from alloy_kernel.notebook.batch.findings import Finding, status_of
 from alloy_kernel.notebook.batch.plan import Plan, Task
-from alloy_kernel.notebook.jobs import Job, unmet_expectation
+from alloy_kernel.notebook.jobs import Job, Survey, unmet_expectation
 from alloy_kernel.notebook.outputs import Failure, bug_report
 from alloy_kernel.search.options import Undecided
 
@@ -30,15 +30,24 @@ def findings(plans: Sequence[Plan], most: int, executor: Executor | None) -> Ite
 def _start(path: Path, task: Task, most: int, executor: Executor | None) -> Callable[[], Finding]:
     if isinstance(task, Failure):
         return partial(Finding, path, "error", task.text, diagnostics=task.diagnostics)
+    if isinstance(task, Survey):
+        return partial(_finish, path, task, partial(_surveyed, path, task))
     if not isinstance(task, Job):
         return partial(_judge, path, task.stepper.result, most, True)
     solve = task.solve if executor is None else task.submit(executor)
-    return partial(_finish, path, task, solve, most)
+    explains = task.settings.explain
+    return partial(_finish, path, task, lambda: _judge(path, solve(), most, explains))
 
 
-def _finish(path: Path, job: Job, solve: Callable[[], Result], most: int) -> Finding:
+def _surveyed(path: Path, survey: Survey) -> Finding:
+    report = survey.solve()
+    text = "\n\n".join(filter(None, [str(report), report.alloy]))
+    return Finding(path, status_of(report), text, report.command, report)
+
+
+def _finish(path: Path, job: Job | Survey, find: Callable[[], Finding]) -> Finding:
     try:
-        return _judge(path, solve(), most, job.settings.explain)
+        return find()
     except AlloyError as error:
         return Finding(path, "error", str(error), job.command, diagnostics=error.diagnostics)
     except Undecided as reason:

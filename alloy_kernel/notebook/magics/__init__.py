@@ -14,6 +14,7 @@ from alloy_kernel.notebook.magics import (
     instances,
     module,
     options,
+    states,
 )
 from alloy_kernel.notebook.magics.magic import Magic, misuse
 from alloy_kernel.notebook.outputs import Note
@@ -81,6 +82,7 @@ MAGICS = {
         *files.MAGICS,
         *options.MAGICS,
         *exercises.MAGICS,
+        *states.MAGICS,
         Magic("%help", "", "shows this list", _help),
     )
 }

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from alloy_kernel.notebook.layout import Call
     from alloy_kernel.notebook.notebook import Notebook
 
-_CHOICES = "The options are ints=exact|wrap, timeout=SECONDS|none and explain=on|off."
+_CHOICES = "The options are ints=exact|wrap, timeout=SECONDS|none, explain=on|off and states=N."
 
 
 def _options(notebook: Notebook, call: Call) -> Iterator[Note]:
@@ -38,9 +38,11 @@ def _changed(settings: Settings, pair: list[str]) -> Settings:
             return replace(settings, timeout=None if value == "none" else parse_seconds(value))
         case ["explain", "on" | "off" as value]:
             return replace(settings, explain=value == "on")
+        case ["states", value] if int(value) > 0:
+            return replace(settings, states=int(value))
     raise ValueError(pair)
 
 
 MAGICS = [
-    Magic("%options", "[NAME=VALUE …]", "sets `ints`, `timeout` or `explain`", _options, True),
+    Magic("%options", "[NAME=VALUE …]", "sets `ints`, `timeout`, `explain` or `states`", _options, True),
 ]

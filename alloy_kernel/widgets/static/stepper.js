@@ -3,6 +3,7 @@
 import { button, download, element, isDark, refill } from "./dom.js";
 import { Graph } from "./graph.js";
 import { swatch } from "./marks.js";
+import { StateBrowser } from "./states.js";
 import { tableView, treeView } from "./tables.js";
 import { projectionView, timelineView } from "./timeline.js";
 
@@ -20,7 +21,8 @@ export function mount(model, el, life) {
     stepper.setBusy(action === "next" || action === "move");
     model.send({ action, ...details });
   };
-  const stepper = new Stepper(send, (kind) => send("download", { kind, for: id }));
+  const View = model.get("shows_states") ? StateBrowser : Stepper;
+  const stepper = new View(send, (kind) => send("download", { kind, for: id }));
   const closed = new Promise((resolve) => life.addEventListener("abort", resolve));
   const receive = (message) => {
     if (message.file && message.for === id) download(message.file);
@@ -60,7 +62,8 @@ class Stepper {
     });
     this.element = element(
       "div.stepper",
-      { "data-lm-suppress-shortcuts": true },
+      // Jupyter would take keys as its own shortcuts, unless the focused element itself says no.
+      { onfocusin: ({ target }) => target.setAttribute("data-lm-suppress-shortcuts", true) },
       [parts.heading, parts.stale, parts.toolbar, parts.status, parts.timeline],
       element(
         "div.frame",

@@ -1,0 +1,153 @@
+"""The states that an initial condition and a step can reach, under the module's facts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Literal
+
+from alloy_kernel.analysis.formulas import conjunction
+from alloy_kernel.diagnostics import AlloyError, EngineBug, Span
+from alloy_kernel.instances.evaluator import Evaluator
+from alloy_kernel.instances.trace import Ints, Scopes, Trace
+from alloy_kernel.logic.builder import Builder
+from alloy_kernel.logic.lower import check_width, lower
+from alloy_kernel.logic.problem import Problem
+from alloy_kernel.logic.terms import Term
+from alloy_kernel.sat.operations import NeedsWidth
+from alloy_kernel.sat.watch import Watch
+from alloy_kernel.search.options import Options, Progress
+from alloy_kernel.search.reachable import Explorer, StateSpace
+from alloy_kernel.search.transitions import System, is_goal, reads_one_state, system_of
+from alloy_kernel.search.unbounded import extends
+from alloy_kernel.search.working import working
+from alloy_kernel.semantics.typed import FORMULA, Claim, Command, Module, Scope, Unary
+from alloy_kernel.semantics.wording import excerpt
+
+
+@dataclass(frozen=True)
+class Machine:
+    """`goals` are sought in each state; `moves` are formulas that tell steps apart."""
+
+    module: Module
+    span: Span
+    scope: Scope
+    init: Claim
+    step: Claim
+    goals: Sequence[Claim] = ()
+    moves: Sequence[Claim] = ()
+    watches_width: bool = True  # false if the goals say when a number has no atom
+
+    @property
+    def command(self) -> Command:
+        """What stands for the search where commands are listed."""
+        label = " ".join(excerpt(each.span) for each in (self.init, self.step, *self.goals))
+        kind: Literal["check", "run"] = "check" if self.goals else "run"
+        return Command(label, kind, self.span, conjunction(self.span, []), self.scope)
+
+
+class Reached:
+    def __init__(self, machine: Machine, system: System, space: StateSpace, watch: Watch) -> None:
+        self.machine = machine
+        self.space = space
+        self.scopes: Scopes = system.problem.scopes
+        self.left_out = list(dict.fromkeys(rule.span for rule, _ in system.left_out))
+        # The goals whose shortest path may be one that the facts left out forbid.
+        self.doubtful = [
+            goal
+            for goal, hits in zip(machine.goals, space.hits, strict=True)
+            if hits and system.left_out and not extends(system, space, hits[0], watch)
+        ]
+        self._values = cache(lambda state: space.cells.values(space.states[state]))
+
+    def trace(self, states: Sequence[int], loop: int = -1) -> Trace:
+        """By default the last state repeats, whether or not the step allows that."""
+        values = tuple(map(self._values, states))
+        return Trace(self.machine.module, self.scopes, values, loop % len(states))
+
+    def confirm(self, states: Sequence[int], goal: Claim | None = None) -> None:
+        """Has the evaluator check a path from a first state, and the goal at its end."""
+        evaluator, machine = Evaluator(self.trace(states)), self.machine
+        claims = [(machine.init, 0), *((machine.step, at) for at in range(len(states) - 1))]
+        for claim, position in [*claims, *([(goal, len(states) - 1)] if goal else [])]:
+            if evaluator.value(claim.body, position=position) is False:
+                raise EngineBug(f"State {position} of the path breaks {claim.span}.")
+
+
+def started_watch(options: Options) -> Watch:
+    def report(seconds: float) -> None:
+        if options.progress:
+            options.progress(Progress("solving", None, seconds))
+
+    watch = Watch()
+    watch.start(options.timeout, report)
+    return watch
+
+
+def temporal(operator: Literal["always", "eventually"], claim: Claim) -> Claim:
+    return replace(claim, body=Unary(claim.span, FORMULA, operator, claim.body))
+
+
+def explore(
+    machine: Machine,
+    ints: Ints,
+    watch: Watch,
+    limit: int,
+    is_enough: Callable[[StateSpace], bool] = lambda _: False,
+) -> Reached:
+    """Raises `Undecided` if a limit is passed before the search starts."""
+    init, step = replace(machine.init), temporal("always", machine.step)
+    goals = [temporal("eventually", each) for each in machine.goals]
+    moves = [temporal("always", each) for each in machine.moves]
+    module = replace(machine.module, facts=[*machine.module.facts, init, step, *goals, *moves])
+    command = replace(machine.command, kind="run")
+    width = 0
+    with working(command, watch):
+        while True:
+            problem = lower(module, command, ints, width)
+            system = _system(problem, init, step, [*goals, *moves])
+            try:
+                explorer = Explorer(
+                    system,
+                    watch,
+                    [_goal(problem, each) for each in goals],
+                    [_move(problem, each) for each in moves],
+                    watches_width=machine.watches_width,
+                )
+            except NeedsWidth as wider:
+                width = wider.bitwidth
+                check_width(width, machine.span)
+            else:
+                return Reached(machine, system, explorer.run(limit, is_enough), watch)
+
+
+def _system(problem: Problem, init: Claim, step: Claim, questions: list[Claim]) -> System:
+    if not all(map(reads_one_state, _formulas(problem, init))):
+        raise _misread(init, "The initial condition must read one state")
+    asked = set(questions)
+    system = system_of(problem, [each for each in problem.constraints if each.owner not in asked])
+    if any(rule.owner is step for rule, _ in system.left_out):
+        raise _misread(step, "The step must read only a state and the next", "but `after`")
+    return system
+
+
+def _formulas(problem: Problem, claim: Claim) -> list[Term]:
+    return [each.formula for each in problem.constraints if each.owner is claim]
+
+
+def _goal(problem: Problem, claim: Claim) -> Term:
+    goal = Builder().all_of(_formulas(problem, claim))
+    if not is_goal(goal):
+        raise _misread(claim, "An invariant must read one state")
+    return goal
+
+
+def _move(problem: Problem, claim: Claim) -> Term:
+    own = system_of(problem, [each for each in problem.constraints if each.owner is claim])
+    return Builder().all_of([*own.static, *own.invariant, *own.step])
+
+
+def _misread(claim: Claim, rule: str, allowed: str = "and no prime") -> AlloyError:
+    fix = f"It can have no temporal operator {allowed}."
+    return AlloyError.at("states", claim.span, f"{rule}, and `{claim.span.text}` reads more.", fix)

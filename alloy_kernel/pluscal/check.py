@@ -1,0 +1,167 @@
+"""Checks an algorithm over all its reachable states, with integers as wide as they prove to need."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from alloy_kernel.analysis.reachability import Machine, Reached, explore, started_watch
+from alloy_kernel.diagnostics import EngineBug, Source
+from alloy_kernel.instances.evaluator import Evaluator
+from alloy_kernel.pluscal.context import WIDEST
+from alloy_kernel.pluscal.module import Written
+from alloy_kernel.pluscal.translation import Failure, Translation
+from alloy_kernel.pluscal.tree import mistake
+from alloy_kernel.search.lassos import fair_lasso
+from alloy_kernel.search.options import Options, Undecided
+from alloy_kernel.search.reachable import StateSpace
+from alloy_kernel.search.search import Search
+from alloy_kernel.semantics.resolve import resolve_expression, resolve_source
+from alloy_kernel.semantics.typed import Claim, Command, Scope
+
+# A number that has outgrown every literal over so many states is taken to have no bound.
+_STATES_BEFORE_GIVING_UP = 250
+
+
+class Violation(NamedTuple):
+    kind: Literal["failure", "invariant", "deadlock", "termination"]
+    states: list[int]  # those where it occurs
+    path: list[int]
+    name: str = ""  # of the invariant
+    failure: Failure | None = None
+    loop: int | None = None  # where a run that never ends goes back to
+
+
+@dataclass(frozen=True)
+class Checked:
+    translation: Translation
+    alloy: str
+    reached: Reached
+    violations: list[Violation]  # the one to show first
+    overflow: Failure | None  # what outgrew the widest integers that were tried
+    finished: set[int]
+
+
+def check_algorithm(translation: Translation, options: Options, limit: int) -> Checked:
+    return _Checker(translation, options, limit).run()
+
+
+class _Checker:
+    def __init__(self, translation: Translation, options: Options, limit: int) -> None:
+        self._translation = translation
+        self._options = replace(options, ints="exact")
+        self._limit = limit
+        self._width = translation.context.atom_bits
+        self._span = translation.algorithm.name.span
+        self._written = Written(translation, self._width)
+        with self._written.errors_in_pluscal():
+            self._module = replace(resolve_source(self._written.source), facts=[])
+
+    def run(self) -> Checked:
+        with self._written.errors_in_pluscal():
+            self._check_start()
+            reached = self._explore()
+            space, translation = reached.space, self._translation
+            violations = [*self._unsafe(reached), *self._deadlock(reached)]
+            overflow = self._overflow(space)
+            finished = set(space.hits[-1])
+            if translation.fairness is not None and space.is_complete and not overflow:
+                violations += self._endless(reached, finished)
+        alloy = Written(translation, self._width).source.text
+        return Checked(translation, alloy, reached, violations, overflow, finished)
+
+    def _claim(self, formula: str) -> Claim:
+        return Claim(None, self._span, resolve_expression(self._module, Source("query", formula)))
+
+    def _is_possible(self, formula: str) -> bool:
+        scope = Scope(bitwidth=self._width, max_steps=1)
+        command = Command("start", "run", self._span, self._claim(formula).body, scope)
+        search = Search(self._module, command, self._options)
+        if search.reason and search.outcome == "undecided":
+            raise Undecided(search.reason)
+        return search.outcome == "sat"
+
+    def _check_start(self) -> None:
+        for failure in self._translation.failures_at_start:
+            check = failure.check
+            while self._is_possible(failure.formula):
+                if check.danger != "overflow":
+                    raise mistake(check.span, f"At the start, {check.message}.")
+                if self._width == WIDEST:
+                    raise mistake(check.span, f"{check.message} needs over {WIDEST} bits.")
+                self._width += 1
+        for node, formula in self._translation.assumptions.items():
+            if not self._is_possible(f"init and ({formula})"):
+                raise mistake(node.span, "This assumption is false.")
+
+    def _explore(self) -> Reached:
+        translation = self._translation
+        goals = [each.formula for each in translation.failures]
+        goals += (f"not ({formula})" for formula in translation.invariants.values())
+        machine = Machine(
+            self._module,
+            self._span,
+            Scope(),
+            self._claim("init"),
+            self._claim("step"),
+            list(map(self._claim, [*goals, "finished"])),
+            [self._claim(move.formula) for move in translation.moves],
+            watches_width=False,
+        )
+        watch = started_watch(self._options)
+        while True:
+            machine = replace(machine, scope=Scope(bitwidth=self._width))
+            reached = explore(machine, "exact", watch, self._limit, self._should_widen)
+            if reached.space.stopped or not self._should_widen(reached.space):
+                return reached
+            self._width += 1
+
+    def _overflow(self, space: StateSpace) -> Failure | None:
+        hits = zip(self._translation.failures, space.hits, strict=False)
+        found = [(own[0], each) for each, own in hits if own and each.check.danger == "overflow"]
+        return min(found, key=lambda pair: pair[0])[1] if found else None
+
+    def _should_widen(self, space: StateSpace) -> bool:
+        is_roomy = self._width > max(self._translation.context.literal_bits, 7)
+        is_hopeless = is_roomy and len(space.states) >= _STATES_BEFORE_GIVING_UP
+        return self._width < WIDEST and not is_hopeless and self._overflow(space) is not None
+
+    def _unsafe(self, reached: Reached) -> list[Violation]:
+        """The nearest first. Where an invariant has no value, that is what is reported."""
+        translation, space = self._translation, reached.space
+        kinds = [Violation("failure", [], [], failure=each) for each in translation.failures]
+        kinds += (Violation("invariant", [], [], name.text) for name in translation.invariants)
+        undefined: dict[str, set[int]] = {}
+        found = []
+        for kind, hits, goal in zip(kinds, space.hits, reached.machine.goals, strict=False):
+            if kind.failure and kind.failure.invariant:
+                undefined.setdefault(kind.failure.invariant, set()).update(hits)
+            states = [state for state in hits if state not in undefined.get(kind.name, ())]
+            if states and not (kind.failure and kind.failure.check.danger == "overflow"):
+                found.append(kind._replace(states=states, path=space.path_to(states[0])))
+                reached.confirm(found[-1].path, goal)
+        return sorted(found, key=lambda each: len(each.path))
+
+    def _deadlock(self, reached: Reached) -> list[Violation]:
+        space, failures = reached.space, self._translation.failures
+        failing = {
+            s for each, hits in zip(failures, space.hits, strict=False) if each.step for s in hits
+        }
+        stuck = [state for state in space.dead_ends if state not in failing]
+        if not stuck:
+            return []
+        reached.confirm(space.path_to(stuck[0]))
+        return [Violation("deadlock", stuck, space.path_to(stuck[0]))]
+
+    def _endless(self, reached: Reached, finished: set[int]) -> list[Violation]:
+        space = reached.space
+        running = set(range(len(space.states))) - finished
+        lasso = fair_lasso(space, running, self._translation.fairness or [])
+        if lasso is None:
+            return []
+        claim = self._claim(
+            "init and always (step or stutter) and fairness and always not finished"
+        )
+        if Evaluator(reached.trace(*lasso)).value(claim.body) is False:
+            raise EngineBug("The run that should never end is no fair run of the algorithm.")
+        return [Violation("termination", [], lasso.states, loop=lasso.loop)]

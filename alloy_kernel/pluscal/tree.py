@@ -1,0 +1,46 @@
+"""PlusCal's syntax tree. One kind of node serves all, so that a macro is a plain substitution."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from alloy_kernel.diagnostics import AlloyError, Span
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """`kind` is a rule's alias in pluscal.lark, an operator, or a token's kind."""
+
+    kind: str
+    span: Span
+    args: tuple[Node, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return self.span.text
+
+    def walk(self) -> Iterator[Node]:
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending += reversed(node.args)
+
+
+def mistake(span: Span, message: str, fix: str | None = None) -> AlloyError:
+    return AlloyError.at("pluscal", span, message, fix)
+
+
+def unsupported(span: Span, what: str, fix: str | None = None) -> AlloyError:
+    """`what` is a plural, in lower case unless it quotes."""
+    return AlloyError.at("unsupported", span, f"`%%pluscal` does not support {what}.", fix)
+
+
+def sequences_refused(span: Span) -> AlloyError:
+    fix = "Use a function over a range, such as `[i \\in 1..N |-> 0]`, and a length beside it."
+    return unsupported(span, "sequences or tuples", fix)
+
+
+def records_refused(span: Span) -> AlloyError:
+    return unsupported(span, "records", "Use a variable or a function for each field.")

@@ -1,0 +1,181 @@
+"""Decides a command with `1.. steps` that no short trace answers, by the reachable states."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from alloy_kernel.logic.builder import Builder
+from alloy_kernel.logic.problem import Problem
+from alloy_kernel.logic.scopes import MOST_STEPS
+from alloy_kernel.logic.terms import Term
+from alloy_kernel.sat.encoding import Encoding
+from alloy_kernel.sat.watch import Watch
+from alloy_kernel.search.decode import Solution
+from alloy_kernel.search.lassos import Lasso, shortest_lasso
+from alloy_kernel.search.options import Outcome
+from alloy_kernel.search.reachable import MOST_STATES, Explorer, StateSpace
+from alloy_kernel.search.transitions import System, is_goal, system_of
+from alloy_kernel.semantics.wording import counted
+
+_STATES_WITH_LIMITED_EFFORT = 500
+_CONFLICTS_PER_LENGTH = 50_000
+_MOST_FURTHER_STEPS = 100  # past the graph's own lasso, for one that satisfies every fact
+
+
+class Settled(NamedTuple):
+    outcome: Outcome
+    reason: str | None = None
+    found: tuple[Encoding, Solution] | None = None
+
+
+def settle(problem: Problem, watch: Watch, effort: int | None) -> Settled:
+    """Leaving a fact out only adds traces. So a proof may do that, and a refutation may not."""
+    system = system_of(problem, problem.constraints)
+    goal = _goal_of(system)
+    is_check = problem.command.kind == "check"
+    form = "always P" if is_check else "eventually P"
+    unfit = f"Only `{form}`, where P reads one state, can be decided for traces of any length."
+    if goal is None and any(each.kind == "command" for each, _ in system.left_out):
+        return _undecided(problem, unfit)
+    lassos = _Lassos(watch)
+    limit = MOST_STATES if effort is None else _STATES_WITH_LIMITED_EFFORT
+    explorer = Explorer(system, watch, [goal or Builder().true], up_to_renaming=True)
+    space = explorer.run(limit, lassos.has_shortest)
+    if lasso := lassos.find(space):
+        return _refute(system, space, lasso, watch, effort or _CONFLICTS_PER_LENGTH)
+    if space.stopped:
+        return _undecided(problem, space.stopped)
+    if space.blocked:
+        return _undecided(problem, width_warning(space))
+    if goal is None and is_check:
+        return _undecided(problem, unfit)
+    return Settled("unsat", _proof(space, is_check))
+
+
+def width_warning(space: StateSpace) -> str:
+    scopes = space.cells.encoding.problem.scopes
+    return (
+        f"Step {space.depths[space.blocked[0]] + 1} of some trace is blocked only by the bit "
+        f"width: it needs an integer that `{scopes.bitwidth} Int` lacks. Bound the number in the "
+        f"model, or try `{scopes.bitwidth + 1} Int`."
+    )
+
+
+def _goal_of(system: System) -> Term | None:
+    """What the command asks of some state of a trace."""
+    asked = [formula for constraint, formula in system.left_out if constraint.kind == "command"]
+    if asked:
+        return next(filter(is_goal, reversed(asked)), None)
+    commanded = [each for each in system.problem.constraints if each.kind == "command"]
+    return next((each.formula for each in commanded[-1:] if is_goal(each.formula)), None)
+
+
+def _undecided(problem: Problem, why: str, searched: int | None = None) -> Settled:
+    assert problem.scopes.steps
+    length = searched or problem.scopes.steps[1]
+    return Settled("undecided", f"No trace of up to {length} steps was found. {why}")
+
+
+def _proof(space: StateSpace, is_check: bool) -> str:
+    claim = "The assertion holds" if is_check else "There is none"
+    proof = f"{claim} for traces of any length in this scope: every reachable state was searched."
+    if not space.hits[0]:
+        return proof
+    return (
+        f"{proof} It {'fails' if is_check else 'would be met'} after "
+        f"{counted(space.depths[space.hits[0][0]], 'step')}, but every way on from there ends in "
+        "a deadlock, and a trace must be infinite. Allow a step that changes nothing to see it."
+    )
+
+
+class _Lassos:
+    """Looks for a lasso through the goal whenever the states searched have doubled."""
+
+    def __init__(self, watch: Watch) -> None:
+        self._watch = watch
+        self._searched = 0
+        self._lasso: Lasso | None = None
+
+    def find(self, space: StateSpace) -> Lasso | None:
+        if space.hits[0] and len(space.successors) > self._searched:
+            self._searched = len(space.successors)
+            self._lasso = shortest_lasso(space, set(space.hits[0]), self._watch)
+        return self._lasso
+
+    def has_shortest(self, space: StateSpace) -> bool:
+        searched = len(space.successors)
+        lasso = self.find(space) if searched >= 2 * self._searched else None
+        return lasso is not None and len(lasso.states) <= space.depths[searched]
+
+
+def _refute(system: System, space: StateSpace, lasso: Lasso, watch: Watch, effort: int) -> Settled:
+    """No trace is shorter than the lasso. It is one itself, unless it breaks a fact left out."""
+    problem, shortest = system.problem, len(lasso.states)
+    assert problem.scopes.steps
+    if shortest > MOST_STEPS:
+        why = f"None has under {shortest:,}, and the limit for a trace is {MOST_STEPS:,}."
+        return _undecided(problem, why)
+    encoding = Encoding(problem, watch)
+    searched = max(shortest - 1, problem.scopes.steps[1])
+    found = None
+    if shortest > searched:
+        answer = encoding.solve(
+            [encoding.goal(shortest), *_following(space, lasso.states, encoding)]
+        )
+        found = Solution(shortest, frozenset(answer.literals)) if answer.outcome else None
+    if found is None:
+        longest = min(_longest_to_try(space, searched), MOST_STEPS)
+        found, searched = _shortest_within(encoding, searched, longest, effort)
+    if found:
+        encoding.problem = problem.with_room_for(found.length)
+        return Settled("sat", found=(encoding, found))
+    places = dict.fromkeys(str(each.span) for each, _ in system.left_out if each.kind != "command")
+    why = (
+        "A longer one may exist: what it must satisfy is more than an initial condition and a step"
+    )
+    return _undecided(problem, why + (f" ({'; '.join(places)})." if places else "."), searched)
+
+
+def _shortest_within(
+    encoding: Encoding, searched: int, longest: int, effort: int
+) -> tuple[Solution | None, int]:
+    """The shortest that the effort finds, and the greatest length that is ruled out.
+
+    A lasso can be unrolled, so a length with none rules out all below.
+    """
+    found, stride = None, 1
+    while searched < longest:
+        length = (searched + longest + 1) // 2 if found else min(searched + stride, longest)
+        answer = encoding.solve([encoding.goal(length)], effort)
+        if answer.outcome is None:
+            break
+        if answer.outcome:
+            found, longest = Solution(length, frozenset(answer.literals)), length - 1
+        else:
+            searched, stride = length, 2 * stride
+    return found, searched
+
+
+def extends(system: System, space: StateSpace, state: int, watch: Watch) -> bool:
+    """Whether a trace that satisfies every fact is found to start with the path to a state."""
+    path = space.path_to(state)
+    encoding = Encoding(system.problem, watch, system.formulas)
+    for length in (len(path), len(path) + 10, _longest_to_try(space, len(path))):
+        assumed = [encoding.goal(length), *_following(space, path, encoding)]
+        if encoding.solve(assumed, _CONFLICTS_PER_LENGTH).outcome:
+            return True
+    return False
+
+
+def _longest_to_try(space: StateSpace, shortest: int) -> int:
+    return shortest + 10 + min(len(space.states), _MOST_FURTHER_STEPS)
+
+
+def _following(space: StateSpace, path: list[int], encoding: Encoding) -> list[int]:
+    """What to assume for a trace that starts with these states."""
+    assumed = []
+    for time, number in enumerate(path):
+        held = set(space.states[number])
+        literals = space.cells.literals(time, encoding)[: space.cells.own_count]
+        assumed += [x if place in held else -x for place, x in enumerate(literals)]
+    return list(dict.fromkeys(assumed))
