@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from alloy_kernel.diagnostics import BUILT_IN, AlloyError, Diagnostic, Source, Span
 from alloy_kernel.semantics.context import Exhausted
+from alloy_kernel.semantics.library import is_in_library, library_module, library_names
 from alloy_kernel.semantics.namespaces import Namespace
 from alloy_kernel.semantics.signatures import Signatures
 from alloy_kernel.semantics.typed import NONE, Sig
@@ -20,8 +21,6 @@ from alloy_kernel.syntax.files import read_source
 from alloy_kernel.syntax.parser import parse_leniently
 
 MAX_MODULES = 1000
-
-_PACKAGE = Path(__file__).parent
 
 
 class _Request(NamedTuple):
@@ -101,7 +100,7 @@ class Opener:
         """Beside the file that holds the `open`, which in a notebook may be a loaded one."""
         written_in, header = name.span.source, opener.header
         folder = written_in.path.absolute().parent if written_in.path else opener.folder
-        own_name = header.name.text if header and header.span.source is written_in else ""
+        own_name = header.name.text if header and header.span.source.path == written_in.path else ""
         key = (folder, own_name, name.text)
         if key not in self._files:
             self._files[key] = _find_file(folder, own_name, name)
@@ -116,7 +115,7 @@ def _instance(request: _Request, file: tree.File) -> Namespace:
     assert file.source.path
     prefix, folder = f"{opener.prefix}{request.alias}/", file.source.path.parent
     namespace = Namespace(opener.world, prefix, folder, file.header, file.paragraphs)
-    namespace.source, namespace.is_library = file.source, folder == _PACKAGE / "util"
+    namespace.source = file.source
     return namespace
 
 
@@ -184,18 +183,20 @@ def _implicit(span: Span, path: str, *arguments: tree.Name, alias: str | None = 
 def _find_file(folder: Path, opener_name: str, name: tree.Name) -> tree.File:
     """A file is read on every load, and parsed again only if its text has changed."""
     if name.text == "util/integer":  # every module opens it, and all must mean the same one
-        return _library(name.text)
+        return library_module(name.text)
+    if is_in_library(name.span):
+        return library_module(name.text)
     for stem in dict.fromkeys(
         (_by_module_name(folder, opener_name, name.text), folder / name.text)
     ):
         for path in (Path(f"{stem}.als"), Path(f"{stem}.md")):
-            if os.path.isfile(path) and not path.is_relative_to(_PACKAGE):
+            if os.path.isfile(path):
                 source = read_source(path)
                 return _parsed(source.name, source.text, path)
-    if name.text in _library_names():
-        return _library(name.text)
+    if name.text in library_names():
+        return library_module(name.text)
     message = f"The module `{name.text}` cannot be found: no {name.text}.als is beside the model."
-    fix = "The library has " + ", ".join(f"`{each}`" for each in _library_names()) + "."
+    fix = "The library has " + ", ".join(f"`{each}`" for each in library_names()) + "."
     raise AlloyError.at("open", name.span, message, fix if name.text.startswith("util") else None)
 
 
@@ -205,17 +206,6 @@ def _by_module_name(folder: Path, opener_name: str, name: str) -> Path:
     while own and len(wanted) > 1 and own[0] == wanted[0]:
         del own[0], wanted[0]
     return Path(os.path.normpath(folder.joinpath(*[".."] * len(own), *wanted)))
-
-
-@cache
-def _library_names() -> list[str]:
-    return sorted(f"util/{path.stem}" for path in (_PACKAGE / "util").glob("*.als"))
-
-
-@cache
-def _library(name: str) -> tree.File:
-    source = read_source(_PACKAGE / f"{name}.als")
-    return parse_leniently(Source(f"{name}.als", source.text, source.path))
 
 
 @lru_cache(maxsize=64)

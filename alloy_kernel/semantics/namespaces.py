@@ -83,7 +83,6 @@ class Namespace:
         self.header = header
         self.paragraphs = with_old_names(paragraphs)
         self.source: Source | None = None  # of an opened module
-        self.is_library = False
         self.parameters: dict[str, Sig] = {}
         self.sigs: dict[str, Sig] = {}
         self.opened: dict[str, Opened] = {}

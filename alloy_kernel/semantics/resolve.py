@@ -13,6 +13,7 @@ from alloy_kernel.semantics.assembly import Assembly
 from alloy_kernel.semantics.commands import check_command
 from alloy_kernel.semantics.context import Exhausted
 from alloy_kernel.semantics.expressions import Checker
+from alloy_kernel.semantics.library import is_in_library
 from alloy_kernel.semantics.namespaces import Meaning, Namespace, World
 from alloy_kernel.semantics.typed import Command, Expr, Module, Var
 from alloy_kernel.semantics.wording import counted
@@ -103,8 +104,8 @@ def visible_names(module: Module) -> dict[str, list[Meaning]]:
 def opened_sources(module: Module) -> list[Source]:
     """The files that the module opens, as they were read. The library's are left out."""
     root: Namespace = module.namespace
-    own = (space.source for space in root.world.namespaces if not space.is_library)
-    return list(dict.fromkeys(filter(None, own)))
+    sources = dict.fromkeys(space.source for space in root.world.namespaces)
+    return [source for source in sources if source and not is_in_library(Span(source, 0, 0))]
 
 
 def _resolve(root: Namespace, whole: Span) -> Module:
@@ -134,8 +135,7 @@ def _checking(root: Namespace, warnings: list[Diagnostic] | None) -> Iterator[li
 
 
 def _users_own(root: Namespace, warnings: Sequence[Diagnostic]) -> list[Diagnostic]:
-    library = {space.source for space in root.world.namespaces if space.is_library}
-    return _in_order(root, [each for each in warnings if each.span.source not in library])
+    return _in_order(root, [each for each in warnings if not is_in_library(each.span)])
 
 
 def _in_order(root: Namespace, diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:

@@ -119,6 +119,8 @@ class Automaton:
         if keyword in self._names:
             return True
         following = self.tokens[self.index + 1].kind
+        if following in ("QUANTIFIER", "let") and self.accepts(keyword):
+            return False  # even where the binder lacks its brackets
         readings = (following, "NAME") if following in SOFT_KEYWORDS else (following,)
         if any(self.accepts(keyword, reading) for reading in readings):
             return False

@@ -117,6 +117,13 @@ def test_an_enumeration_is_ordered():
     assert written(module.facts[0].body) == "(= ordering/first[] S)"
 
 
+def test_a_module_line_in_one_cell_places_the_opens_of_another(tmp_path):
+    (tmp_path / "items.als").write_text("sig Item {}")
+    header = parse_module(Source("cell 1", "module shop/main")).header
+    paragraphs = parse_module(Source("cell 2", "open shop/items")).paragraphs
+    assert names(resolve_paragraphs(paragraphs, tmp_path, header)) == ["items/Item"]
+
+
 def test_cells_make_one_module_in_any_order_and_again(tmp_path):
     cells = ["fact { some A.f' + A.after }", "sig A { f', after: A }", "open util/ordering[A]"]
     paragraphs = [p for text in cells for p in parse_module(Source("cell", text)).paragraphs]

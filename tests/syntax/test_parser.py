@@ -2,6 +2,7 @@ import pytest
 
 from alloy_kernel.diagnostics import AlloyError, Source
 from alloy_kernel.syntax import tree
+from alloy_kernel.syntax.lexer import TEMPORAL_PREFIXES
 from alloy_kernel.syntax.parser import parse_expression, parse_leniently, parse_module
 
 
@@ -112,6 +113,16 @@ def test_a_loose_operand_needs_brackets(text):
 )
 def test_names_of_older_models_are_names(text, expected):
     assert shape(text) == expected
+
+
+@pytest.mark.parametrize("prefix", sorted(TEMPORAL_PREFIXES))
+@pytest.mark.parametrize("binder", ["all x: A | p", "let x = A | p"])
+def test_a_temporal_operator_before_a_binder_is_never_a_name(prefix, binder):
+    assert shape(f"q implies {prefix} {binder}") == f"(q implies ({prefix} ({binder})))"
+    for operator in ("and", "or", "iff", "until"):
+        assert f"{operator} ({prefix} ({binder}))" in shape(f"q {operator} {prefix} ({binder})")
+        with pytest.raises(AlloyError, match="needs brackets"):
+            shape(f"q {operator} {prefix} {binder}")
 
 
 def test_a_keyword_before_a_brace_is_a_name_if_nothing_else_parses():
