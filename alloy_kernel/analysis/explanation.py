@@ -48,7 +48,8 @@ class Explanation:
     @cached_property
     def conflict(self) -> Conflict | None:
         """Constraints that leave `impossible` no instance."""
-        if self.impossible is None:
+        # What conflicts in traces up to some length need not conflict in longer ones.
+        if self.impossible is None or self.command.scope.unbounded_steps:
             return None
         options = self._inquiry(_FOR_PROOFS).options
         try:

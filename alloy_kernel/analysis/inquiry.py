@@ -60,7 +60,8 @@ class Inquiry:
     ) -> Search | None:
         """None if the question cannot be analysed, or is not settled within the effort."""
         scope = scope or command.scope
-        if self.scopes.steps:  # the longest lassos include the shorter ones, unrolled
+        if self.scopes.steps and not scope.unbounded_steps:
+            # The longest lassos include the shorter ones, unrolled.
             longest = scope.max_steps or self.scopes.steps[1]
             scope = replace(scope, min_steps=longest, max_steps=longest)
         command = replace(command, scope=scope)

@@ -78,7 +78,7 @@ class Reason:
 
 
 def explain_formula(trace: Trace, formula: Expr) -> Reason:
-    return _Walk(Evaluator(trace)).reason(unwrapped(formula), Place({}, 0))
+    return _Walk(Evaluator(trace)).reason(formula, Place({}, 0))
 
 
 def explain_source(trace: Trace, source: Source, state: int = 0) -> Reason:
@@ -89,7 +89,7 @@ def explain_source(trace: Trace, source: Source, state: int = 0) -> Reason:
         raise AlloyError.at("not-a-formula", formula.span, message, fix)
     evaluator = Evaluator(trace)
     defined_value(evaluator, formula, bindings, state)
-    return _Walk(evaluator).reason(unwrapped(formula), Place(bindings, state))
+    return _Walk(evaluator).reason(formula, Place(bindings, state))
 
 
 class _Walk:
@@ -101,6 +101,7 @@ class _Walk:
 
     def reason(self, formula: Expr, place: Place) -> Reason:
         reason = self._bare(formula, place)
+        formula, place = reason.formula, reason.place
         if reason.truth is None or self._left < 0:
             return reason
         compared = (
@@ -120,9 +121,13 @@ class _Walk:
         return replace(reason, because=tuple(self._connective(formula, place, reason.truth)))
 
     def _bare(self, formula: Expr, place: Place) -> Reason:
+        formula = unwrapped(formula)
+        if isinstance(formula, Unary) and _is_sequel(formula):
+            later = Place(place.bindings, self._world.following(place.position))
+            return self._bare(formula.operand, later)
         self._left -= 1
         state = self._world.state_number(place.position)
-        return Reason(unwrapped(formula), place, state, self._truth(formula, place))
+        return Reason(formula, place, state, self._truth(formula, place))
 
     def _truth(self, formula: Expr, place: Place) -> bool | None:
         truth = self._evaluator.value(formula, *place)
@@ -130,13 +135,15 @@ class _Walk:
 
     def _deciding(self, formula: Expr, place: Place) -> list[Reason]:
         """The reasons for a part, without a line of its own for what merely groups others."""
-        formula = unwrapped(formula)
         reason = self.reason(formula, place)
-        groups = isinstance(formula, Let) or _is(formula, "and", "implies")
+        groups = isinstance(reason.formula, Let) or _is(reason.formula, "and", "implies")
         return list(reason.because) if groups and reason.because else [reason]
 
     def _connective(self, formula: Expr, place: Place, truth: bool) -> Iterator[Reason]:
         match formula:
+            case Name(target=Var() as variable):  # a `let` name for a formula
+                named = place.bindings[variable]
+                yield self.reason(named.code.node, Place(named.bindings, place.position))
             case Let():
                 inner = self._evaluator.substitute(
                     [formula.variable], [formula.value], place.bindings
@@ -149,7 +156,7 @@ class _Walk:
                     formula.then if condition.truth else formula.otherwise, place
                 )
             case Binary(op="implies") if truth and self._truth(formula.left, place) is False:
-                yield self.reason(unwrapped(formula.left), place)
+                yield self.reason(formula.left, place)
             case Binary(op="implies"):
                 yield self._bare(formula.left, place)
                 yield from self._deciding(formula.right, place)
@@ -226,7 +233,7 @@ class _Walk:
             if self._truth(goal, place) is decisive:
                 return self._with_cases(reason, goal, [place])
             if guards and self._truth(guards[0], place) is (not decisive):
-                both = [self.reason(unwrapped(part), place) for part in (*guards, goal)]
+                both = [self.reason(part, place) for part in (*guards, goal)]
                 return replace(reason, because=tuple(both))
         if not decisive:
             return replace(reason, remark="throughout")
@@ -255,6 +262,11 @@ def _given(quotes: Sequence[Quote], reasons: Sequence[Reason]) -> tuple[Reason, 
 
 def _is(node: Expr, *operators: str) -> bool:
     return isinstance(node, Unary | Binary | Nary) and node.op in operators
+
+
+def _is_sequel(node: Unary) -> bool:
+    """Whether it is the `after` that a `;` stands for, which has no text of its own to quote."""
+    return node.op == "after" and node.span == node.operand.span
 
 
 def _is_comparison(node: Expr) -> bool:

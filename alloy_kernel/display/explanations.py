@@ -139,6 +139,8 @@ def _described(constraint: Constraint, explanation: Explanation) -> tuple[str, S
         return f"what `{span.source.name.removesuffix('.als')}` requires", span
     if isinstance(owner, Claim | Command):
         return _formula_name(owner, span, explanation.module), span
+    if kind == "appended-fact" and is_in_library(owner.span):
+        return "the order of the enum's values", _line_of(span)
     name = _CONSTRAINTS[kind].format(name=owner.name)
     if isinstance(owner, Field) or kind == "appended-fact":
         return name, span
@@ -154,7 +156,7 @@ def _formula_name(owner: Claim | Command, span: Span, module: Module) -> str:
     else:
         name = f"fact `{owner.name}`" if owner.name else "a fact"
     homes = (each.name for each in module.functions if _within(span, each.body.span))
-    return next((f"pred `{home}`, through {name}" for home in homes), name)
+    return next((f"pred `{home}` (called by {name})" for home in homes), name)
 
 
 def _line_of(span: Span) -> Span:
@@ -185,7 +187,8 @@ def _reason_lines(reason: Reason, names_state: bool, around: Span | None) -> Ite
     yield line if str(around) == str(span) else f"{line}  [{span}]"
     yield from _indented(map(_quote_text, reason.values))
     for part in reason.because:
-        yield from _indented(_reason_lines(part, reason.is_temporal, span))
+        moves = reason.is_temporal or part.place.position != position
+        yield from _indented(_reason_lines(part, moves, span))
     if reason.remark:
         yield f"  {_REMARKS[reason.remark]}"
 

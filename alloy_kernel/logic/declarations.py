@@ -125,7 +125,10 @@ class Declarations:
             for product in field.type.products
         ]
         upper = self._listed_integers(field) or build.union(products, field.type.arity)
-        unique = 0 if self._itemize or field.is_defined else _unique_columns(field.bound) << 1
+        # A varying integer stays one number even in a conflict: summing sets in each state is dear.
+        is_counter = field.is_var and all(row[-1] is typed.INT for row in field.type.products)
+        is_free = field.is_defined or (self._itemize and not is_counter)
+        unique = 0 if is_free else _unique_columns(field.bound) << 1
         return build.relation(Relation(repr(field), upper, None, field.is_var, unique))
 
     def _listed_integers(self, field: Field) -> Term | None:

@@ -144,6 +144,8 @@ def loosen(
     def is_kept(sig: Sig) -> bool:
         if sig in stated or sig.is_var or sig.is_meta or sig.is_private:
             return False
+        if any(field.is_var for field in sig.fields):  # a second atom would double the state
+            return False
         if sig.multiplicity in ("one", "lone"):
             return sig.multiplicity == "one" or sig not in exact
         return (

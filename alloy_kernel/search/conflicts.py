@@ -48,7 +48,7 @@ def _is_given(constraint: Constraint) -> bool:
     """Whether it is machinery, which no user wrote or could change."""
     sig = constraint.owner.sig if isinstance(constraint.owner, Field) else constraint.owner
     if isinstance(sig, Sig) and sig.is_private and is_in_library(constraint.span):
-        return constraint.kind != "appended-fact"
+        return True
     return constraint.kind == "structure" or (isinstance(sig, Sig) and sig.is_meta)
 
 

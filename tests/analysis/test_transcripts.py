@@ -167,9 +167,9 @@ TRANSCRIPTS = {
         This check is vacuous: in this scope, its premise never holds:
           full  [cell 2, line 1]
         These constraints cannot all hold in this scope:
-          pred `full`, through the command  [cell 1, line 2]
+          pred `full` (called by the command)  [cell 1, line 2]
               some A
-          pred `full`, through the command  [cell 1, line 4]
+          pred `full` (called by the command)  [cell 1, line 4]
               no A
         Each of them is needed for the conflict.
         """,
@@ -253,6 +253,22 @@ def test_the_larger_scope_is_named_as_a_command_states_it(command, scope):
     assert f"with `{scope}` there" in alloy_kernel.parse("sig A {}").solve(command).explain()
 
 
+def test_a_premise_that_only_a_long_trace_meets_is_no_vacuity_for_any_length():
+    model = alloy_kernel.parse("""
+        one sig C { var n: Int }
+        fact { C.n = min and always C.n' = (C.n < 7 implies plus[C.n, 1] else 7) }
+    """)
+    check = "check { always (C.n = 5 implies C.n > 0) } for"
+    assert model.solve(f"{check} 5 steps").is_vacuous
+    unbounded = model.solve(f"{check} 1.. steps")
+    assert unbounded.outcome == "unsat" and not unbounded.is_vacuous
+
+
+def test_an_enums_order_is_named_in_a_conflict():
+    text = alloy_kernel.parse("enum E { X, Y }\nrun { Y.next = X and some X }").solve().explain()
+    assert "the order of the enum's values" in text and "util/ordering" not in text
+
+
 def test_the_html_form_holds_the_explanation_as_text():
     result = alloy_kernel.parse('sig A {} check { "<b>" = "<i>" }').solve()
     page = mime_bundle(Verdict(Stepper(result)), live=False)["text/html"]
@@ -312,6 +328,8 @@ def test_why_reads_the_instance_and_the_state_shown(door):
         ("eventually before before some Open", "in state 1 (a later round)"),
         ("no Open until some Broken", "`no Open` is false in state 1"),
         ("#(Int - 0) = 1", "Int - 0 = {-8, -7, -6, -5, -4, -3, -2, -1, 1, 2, 3, 4, and 3 more}"),
+        ("no Open ; (no Open)", "`no Open` is false in state 1"),
+        ("let p = some Broken | p", "`some Broken` is false"),
         ("Open", "only a formula is true or false for a reason"),
         ("div[1, #Open] = 0", "neither true nor false here: it divides by zero"),
         ("some Opne", "`Open`"),
