@@ -10,7 +10,7 @@ from support.notebooks import write_notebook
 from alloy_kernel.cli import main
 from alloy_kernel.notebook.lab import copy_tutorials
 
-UNBOUNDED = "var sig V {} check { always eventually V = V } for 1.. steps"
+UNBOUNDED = "var sig V {} check { always (some V implies eventually some V) } for 1.. steps"
 
 
 @pytest.fixture(autouse=True)

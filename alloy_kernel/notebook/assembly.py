@@ -12,6 +12,7 @@ from pathlib import Path
 from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source
 from alloy_kernel.model import Model
 from alloy_kernel.notebook.cells import Cell, Declaration
+from alloy_kernel.notebook.exercise_files import holds_exercises
 from alloy_kernel.notebook.hiding import find_hiders
 from alloy_kernel.semantics.resolve import opened_sources, resolve_paragraphs
 from alloy_kernel.syntax import tree
@@ -91,6 +92,11 @@ class Assembly:
             module = resolve_paragraphs(paragraphs_of(in_force), self._folder, next(headers, None))
         except AlloyError as error:
             return None, [*errors, *error.diagnostics]
+        errors += (
+            Diagnostic("open", each.span, "This file holds the answers to exercises.")
+            for each in self._opens_of_files()
+            if holds_exercises(Path(f"{each.path.text}.als"))
+        )
         return None if errors else Model(module), errors
 
     def _faulty(self, errors: Sequence[Diagnostic]) -> set[Declaration]:

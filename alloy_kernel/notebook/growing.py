@@ -1,8 +1,10 @@
-"""The growing module: the cells on record. Each change is one assignment, so none is half made."""
+"""The growing module: the cells on record. A cell changes by one assignment, never by halves."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Iterable
+from copy import copy
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -10,67 +12,69 @@ from pathlib import Path
 from alloy_kernel.notebook.assembly import Assembly
 from alloy_kernel.notebook.cells import NO_ID, Cell, Content, Declaration
 
+Key = Path | Content
+
 
 class GrowingModule:
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.cells: list[Cell] = []  # in the order in which they first ran
+        self._folder = folder
+        self._cells: dict[Key, Cell] = {}
+        self._keys: defaultdict[str, list[Key]] = defaultdict(list)  # that a cell id may hold
         self._turns = count()
         self._places: dict[str, int] = {}
         self._assembly: Assembly | None = None
 
+    @property
+    def cells(self) -> list[Cell]:
+        """In the order in which they first ran."""
+        return sorted(self._cells.values(), key=lambda cell: (cell.place, cell.turn))
+
+    def held_by(self, cell_id: str) -> list[Cell]:
+        found = (self._cells.get(key) for key in dict.fromkeys(self._keys.get(cell_id, ())))
+        return [cell for cell in found if cell and cell_id in cell.holders]
+
     def assemble(self) -> Assembly:
-        if self._assembly is None or not self._assembly.follows_from(self.cells):
-            self._assembly = Assembly(self.cells, self.folder)
+        cells = self.cells
+        if self._assembly is None or not self._assembly.follows_from(cells):
+            self._assembly = Assembly(cells, self._folder)
         return self._assembly
 
     def add(self, content: Content, cell_id: str) -> None:
-        self.cells = self._cells_with(content, cell_id)
+        """A file takes the place of its earlier load, and stays while any cell loads it."""
+        key, turn = _key(content), next(self._turns)
+        place = turn
+        if cell_id != NO_ID:
+            place = self._places.setdefault(cell_id, turn)
+            self._keys[cell_id].append(key)
+        earlier = self._cells[key].holders if key in self._cells else frozenset()
+        self._cells[key] = Cell(content, earlier | {cell_id}, turn, place)
 
-    def add_unless_broken(self, content: Content) -> Assembly:
-        """Add a text that has no cell to be mended in. Gives the module as it would be with it."""
-        cells = self._cells_with(content, NO_ID)
-        trial = Assembly(cells, self.folder)
-        trouble = trial.trouble_of(content.source)
-        if trouble is None or trouble.waits:
-            self.cells, self._assembly = cells, trial
+    def trying(self, content: Content) -> GrowingModule:
+        """The module as it would be with one more text, which no cell holds."""
+        trial = copy(self)
+        trial._cells = dict(self._cells)
+        trial.add(content, NO_ID)
         return trial
 
-    def copy(self) -> GrowingModule:
-        other = GrowingModule(self.folder)
-        other.cells, other._turns, other._assembly = self.cells, self._turns, self._assembly
-        return other
+    def withdraw(self, cell_ids: Iterable[str]) -> None:
+        for cell_id in cell_ids:
+            for cell in self.held_by(cell_id):
+                if others := cell.holders - {cell_id}:
+                    self._cells[_key(cell.content)] = replace(cell, holders=others)
+                else:
+                    self.drop([cell])
+            self._keys.pop(cell_id, None)
 
-    def withdraw(self, cell_ids: Collection[str]) -> None:
-        gone = set(cell_ids) - {NO_ID}
-        self.cells = [
-            replace(cell, holders=cell.holders - gone) if cell.holders & gone else cell
-            for cell in self.cells
-            if cell.holders - gone
-        ]
-
-    def drop(self, cells: Collection[Cell]) -> None:
-        self.cells = [cell for cell in self.cells if cell not in cells]
+    def drop(self, cells: Iterable[Cell]) -> None:
+        for cell in cells:
+            self._cells.pop(_key(cell.content), None)
 
     def forget(self, declarations: Iterable[Declaration]) -> None:
         gone = frozenset(declarations)
-        self.cells = [
-            replace(cell, forgotten=cell.forgotten | own)
-            if (own := gone.intersection(cell.declarations))
-            else cell
-            for cell in self.cells
-        ]
+        for key, cell in self._cells.items():
+            if own := gone.intersection(cell.declarations):
+                self._cells[key] = replace(cell, forgotten=cell.forgotten | own)
 
-    def _cells_with(self, content: Content, cell_id: str) -> list[Cell]:
-        """A file takes the place of its earlier load, and stays while any cell loads it."""
-        path = content.source.path
-        earlier = [
-            cell
-            for cell in self.cells
-            if cell.content is content or (path is not None and cell.source.path == path)
-        ]
-        holders = frozenset({cell_id}).union(*(cell.holders for cell in earlier))
-        turn = next(self._turns)
-        place = turn if cell_id == NO_ID else self._places.setdefault(cell_id, turn)
-        others = (cell for cell in self.cells if cell not in earlier)
-        return sorted([*others, Cell(content, holders, turn, place)], key=lambda cell: cell.place)
+
+def _key(content: Content) -> Key:
+    return content.source.path or content

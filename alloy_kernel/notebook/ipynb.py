@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,7 +11,8 @@ from typing import Any, NamedTuple
 from alloy_kernel.diagnostics import AlloyError, Source, Span
 from alloy_kernel.notebook.magics import from_python_notebook
 
-KERNEL = {"name": "alloy", "display_name": "Alloy", "language": "alloy"}
+_CODE_CELL: dict[str, object] = {"cell_type": "code", "execution_count": None, "outputs": []}
+_KERNEL = {"name": "alloy", "display_name": "Alloy", "language": "alloy"}
 _CELL_MAGIC = re.compile(r"\s*%%(alloy|check)\b(.*)\n?")
 _LINE_MAGIC = re.compile(r"^%alloy\b(.*)", re.MULTILINE)
 
@@ -51,13 +53,17 @@ def file_error(path: Path, message: str, fix: str | None = None) -> AlloyError:
 
 
 def notebook_text(pieces: list[Piece]) -> str:
-    import nbformat.v4 as v4
-
     cells = [
-        (v4.new_code_cell if piece.is_code else v4.new_markdown_cell)(piece.text)
+        (_CODE_CELL if piece.is_code else {"cell_type": "markdown"})
+        | {"id": os.urandom(6).hex(), "metadata": {}, "source": piece.text.splitlines(True)}
         for piece in pieces
     ]
-    document = v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
+    document = {
+        "cells": cells,
+        "metadata": {"kernelspec": _KERNEL},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
     return json.dumps(document, indent=1, ensure_ascii=False) + "\n"
 
 

@@ -28,15 +28,12 @@ def copy_tutorials(folder: Path) -> None:
     # A wheel holds them inside the package, and a checkout beside it.
     origin = _PACKAGE / "tutorials"
     origin = origin if origin.is_dir() else _PACKAGE.parent / "tutorials"
-
-    def copy_if_missing(source: str, target: str) -> None:
-        if not os.path.lexists(target):
-            shutil.copyfile(source, target)
-
-    hidden = shutil.ignore_patterns(".*", "__pycache__")
-    shutil.copytree(
-        origin, folder, copy_function=copy_if_missing, ignore=hidden, dirs_exist_ok=True
-    )
+    for source in origin.rglob("*"):
+        name = source.relative_to(origin)
+        is_clutter = any(part.startswith((".", "__")) for part in name.parts)
+        if source.is_file() and not is_clutter and not os.path.lexists(folder / name):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, folder / name)
 
 
 def install_kernel(prefix: Path | None) -> list[Path]:

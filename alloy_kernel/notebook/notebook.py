@@ -16,7 +16,15 @@ from alloy_kernel.notebook.growing import GrowingModule
 from alloy_kernel.notebook.jobs import Job, Settings, Survey, unmet_expectation
 from alloy_kernel.notebook.layout import Call, lay_out
 from alloy_kernel.notebook.magics import find_magic
-from alloy_kernel.notebook.outputs import INTERRUPTED, Failure, Note, Output, States, Verdict, bug_report
+from alloy_kernel.notebook.outputs import (
+    INTERRUPTED,
+    Failure,
+    Note,
+    Output,
+    States,
+    Verdict,
+    bug_report,
+)
 from alloy_kernel.notebook.requests import Documents, Request
 from alloy_kernel.notebook.stepper import Stepper
 from alloy_kernel.search.options import Progress, Undecided
@@ -37,6 +45,7 @@ class Notebook:
         self.progress = progress
         self.cell_id = NO_ID
         self.is_replay = False
+        self._edited: frozenset[str] = frozenset()
         self._documents = Documents()
         self._fingerprints: WeakKeyDictionary[Stepper, object] = WeakKeyDictionary()
         self.reset()
@@ -59,7 +68,7 @@ class Notebook:
     def begin(self, request: Request) -> None:
         """Withdraw the cells that are gone, and all that the request's own cell declared."""
         self.module.withdraw(self._documents.gone_by(request) | {request.cell_id})
-        self.cell_id = request.cell_id
+        self.cell_id, self._edited = request.cell_id, request.edited - {request.cell_id}
 
     def run(self, source: Source) -> Iterator[Output]:
         """A cell's outputs: its answers as they are found, and then what became of the module."""
@@ -90,9 +99,11 @@ class Notebook:
         if self.cell_id != NO_ID or not content.parsed.declarations:
             self.module.add(content, self.cell_id)
         else:
-            trouble = self.module.add_unless_broken(content).trouble_of(content.source)
+            trial = self.module.trying(content)
+            trouble = trial.assemble().trouble_of(content.source)
             if trouble and not trouble.waits:
                 raise AlloyError(trouble.diagnostics)
+            self.module = trial
         self._adopted.append(content)
 
     def jobs(self, content: Content, assembly: Assembly) -> Iterator[Step]:
@@ -184,7 +195,7 @@ class Notebook:
         own = [each.source for each in self._adopted]
         yield from reports.changes(before, after, own, self.told)
         if any(isinstance(each, Verdict | States) for each in seen):
-            yield from reports.outdated_loads(self.module.cells)
+            yield from reports.outdated(self.module.cells, self._edited)
 
 
 def _guarded(outputs: Iterator[Output]) -> Iterator[Output]:

@@ -61,12 +61,16 @@ def warned(warnings: Sequence[Diagnostic]) -> Iterator[Note]:
         yield Note("\n\n".join(map(str, warnings)), "warning")
 
 
-def outdated_loads(cells: Iterable[Cell]) -> Iterator[Note]:
-    for source in (cell.source for cell in cells if has_changed(cell.source)):
-        text = (
-            f"{source.name} has changed since it was loaded: `%load {source.name}` reads it again."
-        )
-        yield Note(text, "warning")
+def outdated(cells: Sequence[Cell], edited: frozenset[str]) -> Iterator[Note]:
+    """Where a verdict rests on a text that the user no longer sees."""
+    lines = [
+        f"{name} has changed since it was loaded: `%load {name}` reads it again."
+        for name in (cell.source.name for cell in cells if has_changed(cell.source))
+    ]
+    if names := [cell.source.name for cell in cells if cell.holders & edited and cell.declarations]:
+        lines.append(f"Edited but not run again, so in force as it last ran: {listing(names)}.")
+    if lines:
+        yield Note("\n".join(lines), "warning")
 
 
 def _own_trouble(trouble: Trouble) -> Note | Failure:

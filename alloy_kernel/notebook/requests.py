@@ -15,6 +15,7 @@ class Request:
     deleted: frozenset[str] = frozenset()
     existing: frozenset[str] | None = None  # its document's code cells that are not blank
     document: str = ""
+    edited: frozenset[str] = frozenset()  # since they last ran
 
     @classmethod
     def from_metadata(cls, metadata: Mapping[str, Any]) -> Request:
@@ -25,6 +26,7 @@ class Request:
             frozenset(metadata.get("deletedCells") or ()),
             None if existing is None else frozenset(existing),
             metadata.get("alloyNotebook") or "",
+            frozenset(metadata.get("alloyEdited") or ()),
         )
 
 
@@ -46,4 +48,4 @@ class Documents:
         ]
         known = frozenset[str]().union(*(self._cells.pop(name) for name in names))
         self._cells[request.document] = (known | present) - {NO_ID}
-        return request.deleted | (known - present)
+        return (request.deleted | known) - present  # a deletion may have been undone since

@@ -56,8 +56,9 @@ class Cells:
         self.notebook = Notebook(folder)
         self._numbers = count(1)
 
-    def run(self, text, cell=None, deleted=(), existing=None, document="one"):
-        self.notebook.begin(Request.from_metadata(metadata_of(cell, deleted, existing, document)))
+    def run(self, text, cell=None, deleted=(), existing=None, edited=()):
+        metadata = metadata_of(cell, deleted, existing, "one") | {"alloyEdited": edited}
+        self.notebook.begin(Request.from_metadata(metadata))
         reply = Reply(next(self._numbers))
         outputs = list(self.notebook.run(Source(f"cell {reply.number}", text)))
         for output in outputs:

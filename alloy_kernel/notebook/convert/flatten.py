@@ -40,7 +40,7 @@ def _run(replay: Replay, piece: Piece) -> _Ran:
         return _Ran(piece, [], [])
     list(replay.steps(piece.source))
     notebook = replay.notebook
-    cells = [cell for cell in notebook.module.cells if notebook.cell_id in cell.holders]
+    cells = notebook.module.held_by(notebook.cell_id)
     has_commands = any(cell.content.parsed.commands for cell in cells)
     return _Ran(piece, cells, notebook.module.assemble().in_force if has_commands else [])
 
@@ -50,6 +50,7 @@ class _Writer:
         self.final = final
         self.remarks: list[str] = []
         self._in_force = set(final.in_force)
+        self._facts = {each for each in self._in_force if each.kind == "fact"}
         self._said = {words(each.span.text) for each in self._in_force}
 
     def piece(self, ran: _Ran) -> Piece:
@@ -82,8 +83,7 @@ class _Writer:
         self.remarks += (
             f"Commented out the command at {each.span}: {why}." for each, why in left_out.items()
         )
-        later = [each for each in self._in_force.difference(ran.in_force) if each.kind == "fact"]
-        if later and len(left_out) < len(parsed.commands):
+        if len(left_out) < len(parsed.commands) and self._facts.difference(ran.in_force):
             self.remarks.append(
                 f"In one file, the commands of {cell.source.name} also see the facts below them."
             )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -35,7 +36,8 @@ def read_chunks(path: Path) -> list[Chunk]:
     except UnicodeDecodeError:
         message = f"{path.name} is not UTF-8, so its comments would be garbled."
         raise file_error(path, message, "Save it as UTF-8.") from None
-    prose = list(prose_by_line(raw).items()) if raw != source.text else []
+    is_markdown = raw != source.text
+    prose = deque(prose_by_line(raw).items() if is_markdown else ())
     chunks = []
     start = line = 0
     for paragraph in [*filter(None, [file.header]), *file.paragraphs, None]:
@@ -45,8 +47,8 @@ def read_chunks(path: Path) -> list[Chunk]:
         start, line = start + len(text), line + text.count("\n")
         own = []
         while prose and prose[0][0] <= line:
-            own.append(prose.pop(0)[1])
-        while raw == source.text and (found := _PROSE.match(text)):
+            own.append(prose.popleft()[1])
+        while not is_markdown and (found := _PROSE.match(text)):
             own.append(re.sub(r"(?m)^// ?", "", found[1]).rstrip())
             text = text[found.end() :]
         chunks.append(Chunk(own, re.sub(r"\n{3,}", "\n\n", text), paragraph))

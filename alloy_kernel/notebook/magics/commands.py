@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from alloy_kernel.diagnostics import AlloyError, Source
 from alloy_kernel.notebook import reports
-from alloy_kernel.notebook.cells import NO_ID, Content, Parsed
+from alloy_kernel.notebook.cells import Content, Parsed
 from alloy_kernel.notebook.evaluator import evaluate
 from alloy_kernel.notebook.layout import Call, isolate
 from alloy_kernel.notebook.lexical import without_comments
@@ -63,9 +63,7 @@ def _scratch(notebook: Notebook, call: Call) -> Iterator[Step]:
         return
     if content.parsed.errors:
         raise AlloyError(content.parsed.errors)
-    module = notebook.module.copy()
-    module.add(content, NO_ID)
-    assembly = module.assemble()
+    assembly = notebook.module.trying(content).assemble()
     if trouble := assembly.trouble_of(content.source):
         raise AlloyError(trouble.diagnostics)
     yield from notebook.jobs(content, assembly)

@@ -26,7 +26,8 @@ _MARK = "// Saved from a notebook by alloy-kernel, under"
 def _load(notebook: Notebook, call: Call) -> Iterator[Output]:
     name, path = _file_of(notebook, call)
     if holds_exercises(path):
-        raise misuse(call, f"{name} holds the answers to exercises, so it cannot be loaded.")
+        message = f"By its name, {name} holds the answers to exercises, so it cannot be loaded."
+        raise misuse(call, message, "If it is an ordinary model, rename it or its folder.")
     content = Content(Source(name, read_source(path).text, path))
     notebook.adopt(content)
     parsed = content.parsed
