@@ -7,12 +7,15 @@ from collections.abc import Iterator, Mapping
 
 from alloy_kernel.display.plan import ARROW_LENGTH, Plan, Route
 from alloy_kernel.display.scene import Edge, EdgeId
-from alloy_kernel.display.shapes import Box
+from alloy_kernel.display.shapes import Box, bounds
 
 _BENDS = (0, 14, -14, 30, -30, 52, -52, 80, -80, 120, -120)  # of an arc's middle, in pixels
 _LABEL_SPOTS = (0.5, 0.36, 0.64, 0.25, 0.75)
 _MOST_SEARCHED = 60  # edges; among more there is no clear way to find
 _SAMPLES = 14
+_CLEARANCE = 4 + 4j
+_CELL = 8
+_AROUND = (3 + 3j, 3 - 3j, -3 + 3j, -3 - 3j)
 
 
 def route_edges(
@@ -54,6 +57,7 @@ class _Router:
         self._labels: list[Box] = []
         self._points: list[complex] = []
         self._tips: list[complex] = []
+        self._traffic: Counter[tuple[float, float]] = Counter()  # lines near each cell of a grid
         self.routes: dict[EdgeId, Route] = {}
 
     def take(self, edge: EdgeId, route: Route) -> None:
@@ -61,7 +65,9 @@ class _Router:
         self._between[frozenset(edge[:2])] += 1
         if self._searching:
             self._labels.append(Box(route.label, self._plan.label_sizes[edge]))
-            self._points += samples(route)[1:]
+            points = samples(route)[1:]
+            self._points += points
+            self._traffic.update({_cell(point + shift) for point in points for shift in _AROUND})
             self._tips.append(route.tip)
 
     def choose(self, edge: Edge) -> Route:
@@ -125,10 +131,12 @@ class _Router:
     def _cost(self, edge: Edge, route: Route) -> float:
         """How badly the line runs through nodes and labels, or along other lines."""
         points = samples(route)[1:]
+        reach = bounds(points)
         obstacles = [(box, 20) for node, box in self._boxes.items() if node not in edge.id[:2]]
         obstacles += ((box, 3) for box in self._labels if box.size)
-        cost = sum(weight * _count_inside(box, points) for box, weight in obstacles)
-        return cost + sum(abs(point - other) < 7 for point in points for other in self._points)
+        near = [each for each in obstacles if each[0].overlaps(reach, _CLEARANCE)]
+        crowding = sum(self._traffic.get(_cell(point), 0) for point in points)
+        return crowding + sum(weight * _count_inside(box, points) for box, weight in near)
 
     def _label_cost(self, edge: Edge, route: Route) -> float:
         label = Box(route.label, self._plan.label_sizes[edge.id])
@@ -139,8 +147,12 @@ class _Router:
         return 30 * covered + 5 * ends + _count_inside(label, self._points)
 
 
+def _cell(point: complex) -> tuple[float, float]:
+    return point.real // _CELL, point.imag // _CELL
+
+
 def _count_inside(box: Box, points: list[complex]) -> int:
-    least, most = box.top_left - (4 + 4j), box.bottom_right + (4 + 4j)
+    least, most = box.top_left - _CLEARANCE, box.bottom_right + _CLEARANCE
     left, top, right, bottom = least.real, least.imag, most.real, most.imag
     return len([each for each in points if left < each.real < right and top < each.imag < bottom])
 

@@ -102,26 +102,22 @@ class Outline(NamedTuple):
     points: Polygon
     size: complex
     content: Box  # the room for text
+    sides: Polygon  # for each side, the number s with (point * s).real == 1 all along it
 
     def rim(self, direction: complex) -> complex:
         """Where a ray from the centre leaves the polygon."""
         direction = direction or 1j
-        reaches = []
-        for start, end in zip(self.points, (*self.points[1:], self.points[0]), strict=True):
-            across = _cross(direction, end - start)
-            if across and (reach := _cross(start, end - start) / across) > 0:
-                reaches.append(reach)
-        return direction * min(reaches)
-
-
-def _cross(first: complex, second: complex) -> float:
-    return (first.conjugate() * second).imag
+        return direction / max((direction * side).real for side in self.sides)
 
 
 @lru_cache(maxsize=512)
 def outline(shape: str, content: complex) -> Outline:
     points = SHAPES[shape](content.real / 2, content.imag / 2)
     box = bounds(points)
-    return Outline(
-        tuple(point - box.centre for point in points), box.size, Box(-box.centre, content)
+    points = tuple(point - box.centre for point in points)
+    sides = tuple(
+        1j * (end - start).conjugate() / (start.conjugate() * (end - start)).imag
+        for start, end in zip(points, (*points[1:], points[0]), strict=True)
+        if abs(end - start) > 1e-6
     )
+    return Outline(points, box.size, Box(-box.centre, content), sides)

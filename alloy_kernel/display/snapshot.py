@@ -95,8 +95,9 @@ class Snapshot:
                 continue
             name = witness.name if name in taken else name
             taken[name] = witness.value
+            present = frozenset(row for row in witness.value if all(map(self._exists, row)))
             style = looks.theme.style(witness.name).over(Style(label=name))
-            yield Relation(witness.name, style.label or "", style, None, self._facts(witness.value))
+            yield Relation(witness.name, style.label or "", style, None, self._facts(present))
         declarations: list[Sig | Field | Function] = [
             *(sig for sig in trace.module.sigs if sig.subset_of),
             *trace.module.fields,
@@ -111,6 +112,9 @@ class Snapshot:
             else:
                 facts = self._facts(trace.states[self._state][each])
             yield Relation(theme_key(each), looks.name(each), style, each, facts)
+
+    def _exists(self, atom: Atom) -> bool:
+        return atom in self.owners or self.owner(atom).is_builtin
 
     def _result(self, function: Function) -> Tuples:
         try:

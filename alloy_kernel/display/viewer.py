@@ -133,18 +133,19 @@ class Viewer:
         earlier, self._earlier_layout = self._earlier_layout, None
         return lay_out(self._scenes, earlier)
 
-    @property
+    @cached_property
     def extent(self) -> Box:
         return extent(self._scenes, self.layout)
 
     def move(self, node: str, place: complex) -> None:
         if node in self.layout.places:
             self.layout = move_node(self.layout, node, place)
+            self.extent = extent(self._scenes, self.layout)
 
     def rearrange(self) -> None:
         """Forget where the nodes were."""
-        self._earlier_layout = None
-        vars(self).pop("layout", None)
+        self.layout = lay_out(self._scenes)
+        self.extent = extent(self._scenes, self.layout)
 
     @cached_property
     def actions(self) -> list[str]:

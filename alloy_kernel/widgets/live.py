@@ -25,6 +25,7 @@ PICTURE_MIME = "application/vnd.alloy.picture+json"  # drawn by the Lab extensio
 _STATIC = Path(__file__).with_name("static")
 # Each imports only those before it.
 _MODULES = ("dom.js", "marks.js", "graph.js", "tables.js", "timeline.js", "states.js", "stepper.js")
+_STYLES = ("stepper.css", "timeline.css", "views.css")
 _KERNEL = uuid.uuid4().hex
 
 
@@ -72,7 +73,8 @@ def live_bundle(presenter: Presenter | StatePresenter, still: str) -> dict[str, 
 def _browser_code() -> Message:
     modules = [("vis-network.js", _vis_network())]
     modules += ((name, (_STATIC / name).read_text("utf-8")) for name in _MODULES)
-    return {"modules": modules, "css": (_STATIC / "stepper.css").read_text("utf-8")}
+    css = "".join((_STATIC / name).read_text("utf-8") for name in _STYLES)
+    return {"modules": modules, "css": css}
 
 
 def _vis_network() -> str:

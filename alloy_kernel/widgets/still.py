@@ -17,7 +17,7 @@ from alloy_kernel.notebook.outputs import Metamodel, Note
 from alloy_kernel.notebook.stepper import Stepper
 from alloy_kernel.widgets.heading import TONE_COLOURS, heading_of, noun_for
 
-_FILM_BYTES = 56_000  # of SVG: base64 adds a third
+_FILM_BYTES = 48_000  # of SVG: base64 adds a third
 _LARGEST_COPY = 20_000
 _PRE = "white-space: pre-wrap; margin: 4px 0; padding: 0; border: none; background: none"
 

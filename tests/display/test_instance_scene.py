@@ -47,6 +47,11 @@ def test_subsets_and_witnesses_are_badges():
     ]
 
 
+def test_a_witness_is_not_drawn_in_a_state_that_lacks_it():
+    trace = solved("var sig A {} run { some a: A | after a not in A }")
+    assert [nodes(scene_of(trace, position=at)).get("A$0") for at in (0, 1)] == [["a"], None]
+
+
 def test_an_integer_is_a_node_only_if_it_is_a_witness():
     assert nodes(scene_of(solved("run { some n: Int | n = 5 }"))) == {"5": ["n"]}
 

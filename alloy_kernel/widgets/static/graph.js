@@ -9,6 +9,8 @@ const TALLEST = 620;
 const SHORTEST = 120;
 const DIMMED = 0.15;
 const STEP = 30;
+const ARROWHEAD = { enabled: true, scaleFactor: 0.55 };
+const GONE = { marks: [], extent: [0, 0] }; // a node on its way out may be drawn once more
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const HELP =
   "Drag nodes or the background. Click a node to see only its edges. Once the graph has the " +
@@ -30,9 +32,14 @@ export class Graph {
     });
     this.element = element("figure.pane", {}, this.caption, this.canvas);
     // The wheel scrolls the notebook, until the graph is clicked.
-    const guard = (event) => event.ctrlKey || this.canvas.matches(":focus") || event.stopPropagation();
+    const guard = (event) =>
+      event.ctrlKey || this.canvas.matches(":focus") || event.stopPropagation();
     this.canvas.addEventListener("wheel", guard, { capture: true });
-    this.canvas.addEventListener("pointerdown", () => this.canvas.focus({ preventScroll: true }), true);
+    this.canvas.addEventListener(
+      "pointerdown",
+      () => this.canvas.focus({ preventScroll: true }),
+      true,
+    );
     this.canvas.network = this.network = this.createNetwork();
     this.resizing = new ResizeObserver(() => this.followWidth());
     this.resizing.observe(this.element);
@@ -65,18 +72,17 @@ export class Graph {
     this.canvas.setAttribute("aria-label", `Graph of ${pane.nodes.length} atoms`);
     const ctxRenderer = (drawing) => this.nodeRenderer(drawing);
     const nodes = pane.nodes.map(({ id, x, y }) => ({ id, x, y, shape: "custom", ctxRenderer }));
-    this.edges.clear();
-    this.nodes.clear();
-    this.nodes.add(nodes);
-    this.pick(this.byId.has(this.picked) ? this.picked : undefined);
+    if (this.edges.length) this.edges.clear();
+    this.nodes.remove(this.nodes.getIds().filter((id) => !this.byId.has(id)));
+    this.nodes.update(nodes);
     if (!this.isAllInView() && !this.isZoomedIn()) this.fit();
+    this.pick(this.byId.has(this.picked) ? this.picked : undefined);
     // vis-network learns a custom node's size by drawing it, and uses it after the next update.
-    this.network.redraw();
     this.nodes.update(nodes);
   }
 
   nodeRenderer({ ctx, id, x, y }) {
-    const { marks, extent } = this.byId.get(id);
+    const { marks, extent } = this.byId.get(id) ?? GONE;
     const drawNode = () => {
       ctx.save();
       ctx.translate(x, y);
@@ -115,6 +121,7 @@ export class Graph {
       edges.map(({ marks, labelMarks, ...edge }) => ({
         ...edge,
         font,
+        arrows: { to: ARROWHEAD, from: { ...ARROWHEAD, enabled: edge.arrows.includes("from") } },
         color: marks.at(-1).stroke?.[+isDark()] ?? marks.at(-1).fill[+isDark()],
       })),
     );

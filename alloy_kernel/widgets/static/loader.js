@@ -8,7 +8,10 @@ function install({ modules, css }) {
   const urls = new Map();
   let url;
   for (const [name, text] of modules) {
-    const linked = text.replace(/from "\.\/([\w-]+\.js)"/g, (_, file) => `from "${urls.get(file)}"`);
+    const linked = text.replace(
+      /from "\.\/([\w-]+\.js)"/g,
+      (_, file) => `from "${urls.get(file)}"`,
+    );
     url = URL.createObjectURL(new Blob([linked], { type: "text/javascript" }));
     urls.set(name, url);
   }

@@ -44,11 +44,21 @@ export function mount(model, el, life) {
   send("open");
 }
 
+// A long line wraps under its own indent, and what stands between backticks is set as code.
+function explanationLine(line) {
+  const text = line.trimStart();
+  const pieces = text.split("`").map((piece, at) => (at % 2 ? element("code", {}, piece) : piece));
+  return element("div", { style: `margin-left: ${line.length - text.length}ch` }, pieces);
+}
+
 class Stepper {
   constructor(send, save) {
     Object.assign(this, { send, save, graphs: [], opened: new Set() });
-    const names = "heading explanation stale toolbar status timeline graphs tables tree legend tools gone answer facts";
-    const parts = Object.fromEntries(names.split(" ").map((name) => [name, element(`div.${name}`)]));
+    const names =
+      "heading explanation stale toolbar status timeline graphs tables tree legend tools gone answer facts";
+    const parts = Object.fromEntries(
+      names.split(" ").map((name) => [name, element(`div.${name}`)]),
+    );
     parts.status.setAttribute("role", "status");
     parts.answer.setAttribute("aria-live", "polite");
     this.parts = parts;
@@ -71,26 +81,44 @@ class Stepper {
         element("div.panels", {}, parts.graphs, parts.tables, parts.tree),
         element("div.footer", {}, parts.legend, parts.tools),
       ),
-      [parts.gone, parts.explanation, query, parts.answer, parts.facts],
+      [parts.gone, query, parts.answer, parts.explanation, parts.facts],
     );
   }
 
   show(view) {
     const { parts, send } = this;
     this.view = view;
-    this.panels ??= { Graph: true, Table: view.area[2] < WIDEST_BESIDE_A_TABLE && !view.timeline, Tree: false };
+    this.panels ??= {
+      Graph: true,
+      Table: view.area[2] < WIDEST_BESIDE_A_TABLE && !view.timeline,
+      Tree: false,
+    };
     this.dark = isDark();
     this.element.classList.toggle("alloy-dark", this.dark);
     this.setBusy(false);
     this.showHeading(view.heading);
-    refill(parts.stale, view.isStale && "The module has changed since this command ran. Run it again for a current verdict.");
-    refill(parts.toolbar, this.stepping(), view.isTemporal && this.moves(), this.panelSwitches(), this.downloads());
+    refill(
+      parts.stale,
+      view.isStale &&
+        "The module has changed since this command ran. Run it again for a current verdict.",
+    );
+    refill(
+      parts.toolbar,
+      this.stepping(),
+      view.isTemporal && this.moves(),
+      this.panelSwitches(),
+      this.downloads(),
+    );
     refill(parts.status, view.status);
     refill(parts.timeline, view.timeline && timelineView(view.timeline, send));
     refill(parts.tables, this.panels.Table && tableView(view.tables));
     refill(parts.tree, this.panels.Tree && treeView(view.tables, this.opened));
     refill(parts.legend, this.panels.Graph && view.legend.map((entry) => this.legendEntry(entry)));
-    refill(parts.tools, projectionView(view.projections, send), this.panels.Graph && this.graphTools());
+    refill(
+      parts.tools,
+      projectionView(view.projections, send),
+      this.panels.Graph && this.graphTools(),
+    );
     refill(parts.gone, view.gone && `Gone since the last one shown: ${view.gone}`);
     refill(parts.answer, view.answer?.text);
     parts.answer.classList.toggle("alloy-failed", Boolean(view.answer?.failed));
@@ -110,7 +138,7 @@ class Stepper {
     const lines = remarks.map((remark) => element("div.remark", {}, remark));
     parts.heading.style.borderColor = colour;
     refill(parts.heading, element("b", {}, verdict), element("span.command", {}, command), lines);
-    refill(parts.explanation, explanation);
+    refill(parts.explanation, explanation && explanation.split("\n").map(explanationLine));
     if (parts.facts.firstChild) return;
     const summary = element("summary", {}, `Facts in force (${facts.length})`);
     const list = facts.map(([cell, text]) => element("div.fact", {}, `${cell}: ${text}`));
@@ -142,23 +170,37 @@ class Stepper {
   }
 
   moves() {
-    const buttons = MOVES.map(([move, text, title]) => button(text, () => this.send("move", { move }), { title }));
+    const buttons = MOVES.map(([move, text, title]) =>
+      button(text, () => this.send("move", { move }), { title }),
+    );
     return element("span.group", {}, element("span.remark", {}, "Another"), buttons);
   }
 
   panelSwitches() {
     const toggle = (name) => {
       this.panels[name] = !this.panels[name];
-      if (!Object.values(this.panels).some(Boolean)) this.panels[name === "Graph" ? "Table" : "Graph"] = true;
+      if (!Object.values(this.panels).some(Boolean))
+        this.panels[name === "Graph" ? "Table" : "Graph"] = true;
       this.show(this.view);
     };
-    const switches = Object.entries(this.panels).map(([name, pressed]) => button(name, () => toggle(name), { pressed }));
+    const switches = Object.entries(this.panels).map(([name, pressed]) =>
+      button(name, () => toggle(name), { pressed }),
+    );
     return element("span.group.switches", { role: "group", "aria-label": "Views" }, switches);
   }
 
   downloads() {
-    const link = (kind, title) => button(`↓ ${kind}`, () => this.save(kind.toLowerCase()), { title, label: `Download ${kind}` });
-    return element("span.group", {}, link("SVG", "Download the picture"), link("XML", "Download the instance, for the Alloy Analyzer"));
+    const link = (kind, title) =>
+      button(`↓ ${kind}`, () => this.save(kind.toLowerCase()), {
+        title,
+        label: `Download ${kind}`,
+      });
+    return element(
+      "span.group",
+      {},
+      link("SVG", "Download the picture"),
+      link("XML", "Download the instance, for the Alloy Analyzer"),
+    );
   }
 
   legendEntry({ key, text, hidden, marks }) {
@@ -179,9 +221,21 @@ class Stepper {
     return element(
       "span.group",
       {},
-      button("−", each((graph) => graph.zoom(0.8)), { label: "Zoom out", title: "Zoom out" }),
-      button("+", each((graph) => graph.zoom(1.25)), { label: "Zoom in", title: "Zoom in" }),
-      button("Fit", each((graph) => graph.fit()), { title: "Show the whole graph" }),
+      button(
+        "−",
+        each((graph) => graph.zoom(0.8)),
+        { label: "Zoom out", title: "Zoom out" },
+      ),
+      button(
+        "+",
+        each((graph) => graph.zoom(1.25)),
+        { label: "Zoom in", title: "Zoom in" },
+      ),
+      button(
+        "Fit",
+        each((graph) => graph.fit()),
+        { title: "Show the whole graph" },
+      ),
       button("Rearrange", rearrange, { title: "Lay the graph out afresh" }),
     );
   }

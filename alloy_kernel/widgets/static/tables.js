@@ -16,9 +16,19 @@ function atomWithBadges(atom, badges) {
 }
 
 export function tableView(tables) {
-  const cell = (values) => element("td", {}, values.map((each) => element("div", {}, value(each))));
+  const cell = (values) =>
+    element(
+      "td",
+      {},
+      values.map((each) => element("div", {}, value(each))),
+    );
   const row = ([atom, badges, cells]) =>
-    element("tr", {}, element("th", { scope: "row" }, atomWithBadges(atom, badges)), cells.map(cell));
+    element(
+      "tr",
+      {},
+      element("th", { scope: "row" }, atomWithBadges(atom, badges)),
+      cells.map(cell),
+    );
   return tables.map(([name, columns, rows]) => {
     const head = [name, ...columns].map((text) => element("th", { scope: "col" }, text));
     return element(
@@ -34,11 +44,17 @@ export function tableView(tables) {
 // the open ones from one view to the next.
 export function treeView(tables, opened) {
   const atoms = new Map(
-    tables.flatMap(([, columns, rows]) => rows.map((row) => [row[0][0], { columns, cells: row[2] }])),
+    tables.flatMap(([, columns, rows]) =>
+      rows.map((row) => [row[0][0], { columns, cells: row[2] }]),
+    ),
   );
 
   function branch(path, summary, children) {
-    const details = element("details.branch", {}, element("summary", { "data-key": path }, summary));
+    const details = element(
+      "details.branch",
+      {},
+      element("summary", { "data-key": path }, summary),
+    );
     const fill = () => details.children.length > 1 || details.append(...children());
     details.addEventListener("toggle", () => {
       opened[details.open ? "add" : "delete"](path);
@@ -53,15 +69,24 @@ export function treeView(tables, opened) {
     const { columns = [], cells } = atoms.get(name) ?? {};
     if (!columns.length) return element("div.leaf", {}, summary);
     const field = (column, at) => {
-      const members = cells[at].map((each) => atom(`${path}/${column}/${each[0]}`, value(each), each[2]));
-      return element("div.field", {}, element("i", {}, `${column}:`), element("div", {}, members.length ? members : "none"));
+      const members = cells[at].map((each) =>
+        atom(`${path}/${column}/${each[0]}`, value(each), each[2]),
+      );
+      return element(
+        "div.field",
+        {},
+        element("i", {}, `${column}:`),
+        element("div", {}, members.length ? members : "none"),
+      );
     };
     return branch(path, summary, () => columns.map(field));
   }
 
   return tables.map(([name, , rows]) =>
     branch(name, element("b", {}, name), () =>
-      rows.map(([each, badges]) => atom(`${name}/${each[0]}`, atomWithBadges(each, badges), each[0])),
+      rows.map(([each, badges]) =>
+        atom(`${name}/${each[0]}`, atomWithBadges(each, badges), each[0]),
+      ),
     ),
   );
 }

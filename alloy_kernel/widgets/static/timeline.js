@@ -16,7 +16,8 @@ export function timelineView({ stops, position, following, loop, paired }, send)
     const back = isLast && loop !== null && element("span.back", {}, `back to ${loop}`);
     return element("span.leg", {}, name, (!isLast || back) && step, back);
   });
-  const looped = loop !== null && element("span.loop", { title: "Repeats for ever" }, items.splice(loop));
+  const looped =
+    loop !== null && element("span.loop", { title: "Repeats for ever" }, items.splice(loop));
   const onkeydown = (event) => {
     const target = { ArrowLeft: position - 1, ArrowRight: following }[event.key];
     if (stops[target]) {
@@ -38,7 +39,11 @@ export function timelineView({ stops, position, following, loop, paired }, send)
 function select(label, texts, index, onChoose) {
   const onchange = ({ target }) => onChoose(target.selectedIndex);
   const options = texts.map((text) => element("option", {}, text));
-  const node = element("select.select", { "aria-label": label, "data-key": label, onchange }, options);
+  const node = element(
+    "select.select",
+    { "aria-label": label, "data-key": label, onchange },
+    options,
+  );
   node.selectedIndex = index;
   return node;
 }
@@ -49,7 +54,8 @@ export function projectionView(projections, send) {
     element(
       "span.group",
       {},
-      atoms.length > 0 && select(`Atom of ${sig}`, atoms, index, (at) => send("choose", { sig, index: at })),
+      atoms.length > 0 &&
+        select(`Atom of ${sig}`, atoms, index, (at) => send("choose", { sig, index: at })),
       button(atoms.length ? "×" : `${sig} ×`, () => project(sig, false), {
         label: `Stop projecting over ${sig}`,
         title: `Stop projecting over ${sig}`,

@@ -12,7 +12,11 @@ function codeCellIds(notebook) {
 function reportCells(kernel, notebook) {
   const requestExecute = kernel.requestExecute.bind(kernel);
   kernel.requestExecute = (content, disposeOnDone, metadata) =>
-    requestExecute(content, disposeOnDone, { ...metadata, alloyCells: codeCellIds(notebook) });
+    requestExecute(content, disposeOnDone, {
+      ...metadata,
+      alloyCells: codeCellIds(notebook),
+      alloyNotebook: notebook.path,
+    });
 }
 
 export default async function ({ shared }) {

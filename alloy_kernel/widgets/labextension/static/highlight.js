@@ -2,6 +2,7 @@
 // other notebooks that start with one of Alloy's cell magics.
 
 const ALLOY_MAGIC = /^\s*%%(alloy|check)\b/;
+const PLUSCAL_MAGIC = /^\s*%%(alloy\s+)?pluscal\b/;
 const PYTHON_MAGIC = /^\s*%%python\b/;
 const NAME = /^[\p{L}_$][\p{L}\p{N}_$/"]*/u;
 
@@ -56,11 +57,12 @@ function languageByMagic({ Compartment, EditorState, Prec }, choices, source) {
 }
 
 export default async function ({ shared, own }) {
-  const [lab, { LanguageSupport, StreamLanguage }, state, words] = await Promise.all([
+  const [lab, { LanguageSupport, StreamLanguage }, state, words, pluscal] = await Promise.all([
     shared("@jupyterlab/codemirror"),
     shared("@codemirror/language"),
     shared("@codemirror/state"),
     fetch(own("words.json")).then((response) => response.json()),
+    import(own("pluscal.js")),
   ]);
   const support = new LanguageSupport(StreamLanguage.define(tokenizer(words)));
   return {
@@ -70,10 +72,26 @@ export default async function ({ shared, own }) {
     requires: [lab.IEditorLanguageRegistry, lab.IEditorExtensionRegistry],
     activate(app, languages, extensions) {
       const mime = "text/x-alloy";
-      languages.addLanguage({ name: "alloy", displayName: "Alloy", mime, extensions: ["als"], support });
-      app.docRegistry.addFileType({ name: "alloy", displayName: "Alloy", mimeTypes: [mime], extensions: [".als"] });
-      const choices = [[ALLOY_MAGIC, support]];
-      languages.getLanguage("text/x-python").then((python) => choices.push([PYTHON_MAGIC, python.support]));
+      languages.addLanguage({
+        name: "alloy",
+        displayName: "Alloy",
+        mime,
+        extensions: ["als"],
+        support,
+      });
+      app.docRegistry.addFileType({
+        name: "alloy",
+        displayName: "Alloy",
+        mimeTypes: [mime],
+        extensions: [".als"],
+      });
+      const choices = [
+        [PLUSCAL_MAGIC, new LanguageSupport(StreamLanguage.define(pluscal.default))],
+        [ALLOY_MAGIC, support],
+      ];
+      languages
+        .getLanguage("text/x-python")
+        .then((python) => choices.push([PYTHON_MAGIC, python.support]));
       extensions.addExtension({
         name: "alloy-kernel:magics",
         factory: ({ model, inline }) =>

@@ -17,8 +17,8 @@ function rendererClass({ Panel }) {
       this.still = this.renderers.createRenderer(HTML);
       this.addWidget(this.still);
       this.node.addEventListener("alloy-shown", ({ detail }) => this.goLive(detail));
-      panel.sessionContext.kernelChanged.connect(this.goStill, this);
-      panel.sessionContext.statusChanged.connect(this.checkKernel, this);
+      panel.sessionContext.kernelChanged.connect(this.checkChange, this);
+      panel.sessionContext.statusChanged.connect(this.checkStatus, this);
     }
 
     async renderModel(model) {
@@ -29,7 +29,7 @@ function rendererClass({ Panel }) {
         this.goStill();
         if (model.trusted && this.renderers.getFactory(WIDGET)) this.tryWidget(model);
       }
-      await this.still.renderModel(model);
+      if (!this.still.isHidden) await this.still.renderModel(model);
     }
 
     // A widget that is gone renders an error. That stays hidden, since it never says "shown".
@@ -56,10 +56,17 @@ function rendererClass({ Panel }) {
     goStill() {
       this.live?.dispose();
       this.live = null;
-      this.still.show();
+      if (this.still.isHidden) {
+        this.still.show();
+        this.still.renderModel(this.model);
+      }
     }
 
-    checkKernel(_, status) {
+    checkChange(_, { oldValue }) {
+      if (oldValue) this.goStill();
+    }
+
+    checkStatus(_, status) {
       if (KERNEL_GONE.includes(status)) this.goStill();
     }
   };
