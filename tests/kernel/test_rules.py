@@ -127,7 +127,7 @@ def test_each_way_out(kernel, text, way_out):
 
 
 @pytest.mark.parametrize(
-    "text", ["chek x", "check {", "run missing", "A +", "%nothing", "!ls", "A?"]
+    "text", ["chek x", "check {", "run missing", "A +", "%nothing", "%load a\0", "!ls", "A?"]
 )
 def test_any_other_failure_changes_nothing(forbidden, text):
     before = forbidden.run("%module").text

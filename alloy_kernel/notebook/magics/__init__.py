@@ -38,6 +38,8 @@ def find_magic(call: Call) -> Magic:
             "magic", call.name, f"There is no magic `{call.name.text}`.", _hint(call)
         )
     given = call.arguments.text
+    if "\0" in given:
+        raise misuse(call, "This holds a NUL character, which no name or file name can.")
     if given and not magic.arguments:
         raise misuse(call, f"`{magic.name}` takes no argument.")
     if not given and magic.arguments and not magic.arguments.startswith("["):
