@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Literal
 
 from alloy_kernel.analysis.exhibit import Exhibit
+from alloy_kernel.analysis.formulas import negation
 from alloy_kernel.diagnostics import AlloyError, Source, Span
 from alloy_kernel.instances.trace import Scopes
 from alloy_kernel.search.options import Options
@@ -88,8 +89,10 @@ class Sheet:
             reference, shown = _function(whole, name), _function(public, _ANSWER)
             variables = dict(zip(reference.variables, shown.variables, strict=True))
             command = typed.Command(name, "run", written.body.span, shown.body)
+            # As a counterexample, an instance is shown with nothing in it that could go.
+            check = replace(command, kind="check", scope=run.scope)
             allowed, refused = (
-                Search(whole, replace(command, formula=formula, scope=run.scope), options)
+                Search(whole, replace(check, formula=negation(formula)), options)
                 for formula in _disagreements(_function(whole, _ANSWER), reference)
             )
             return Comparison(

@@ -51,6 +51,11 @@ def test_marks(cells, exercise, answer, mark):
     assert "secret" not in reply.text
 
 
+def test_the_instance_drawn_holds_nothing_but_the_fault(cells):
+    assert "too strong" in cells.run("%%exercise modest\nsome User and no iden & follows").text
+    assert cells.run("no User").text.startswith("true")
+
+
 def test_the_instance_drawn_shows_the_fault_and_can_be_read(cells):
     reply = cells.run("%%exercise mutual\na in b.follows")
     assert "it allows this instance, which should be refused" in reply.outputs[1]
