@@ -18,6 +18,8 @@ c.Authenticator.allow_existing_users = False
 c.Spawner.cmd = [sys.executable, "-P", str(Path(__file__).resolve().with_name("student.py"))]
 c.Spawner.default_url = "/lab/tree/index.ipynb"
 c.Spawner.args = [
+    # Over TCP, any account on the machine could listen to a kernel's outputs.
+    "--KernelManager.transport=ipc",
     # A lesson left open would keep its kernel's memory all day. Run All brings its model back.
     "--MappingKernelManager.cull_idle_timeout=1800",
     "--MappingKernelManager.cull_interval=60",

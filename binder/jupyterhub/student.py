@@ -5,6 +5,7 @@ The copy is made here, as the student: the hub runs as root, and must not write 
 
 import os
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from jupyterhub.singleuser import main
 
@@ -13,4 +14,7 @@ from alloy_kernel.notebook.lab import copy_tutorials
 folder = Path.home() / "alloy-tutorials"
 copy_tutorials(folder)
 os.chdir(folder)
-main()
+# The kernels' sockets go here. The usual place can be too long for a socket's path.
+with TemporaryDirectory() as runtime:
+    os.environ["JUPYTER_RUNTIME_DIR"] = runtime
+    main()
