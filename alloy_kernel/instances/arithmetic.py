@@ -76,7 +76,7 @@ class WrappingArithmetic(Arithmetic):
 
     def __init__(self, scopes: Scopes) -> None:
         super().__init__(scopes)
-        self.width = max(self.width, 1)  # with no Int atom at all, numbers still have one bit
+        self.width = scopes.wrap_width
 
     def fit(self, number: int) -> int:
         half = 1 << (self.width - 1)

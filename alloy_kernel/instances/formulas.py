@@ -11,8 +11,9 @@ from alloy_kernel.instances.bounds import fits
 from alloy_kernel.instances.code import Bindings, Code, Run
 from alloy_kernel.instances.expressions import Builder, looked_up_in, on_sets
 from alloy_kernel.instances.relations import ALLOWS, are_disjoint, is_total_order
+from alloy_kernel.instances.trace import Tuples
 from alloy_kernel.instances.world import World
-from alloy_kernel.semantics.typed import Binary, Conditional, Unary
+from alloy_kernel.semantics.typed import Binary, Conditional, Nary, Unary
 
 Truth = bool | None
 
@@ -77,6 +78,13 @@ def _multiplicity(node: Unary, parts: Sequence[Code]) -> Run:
 
 def _predicate(test: Callable[..., bool]) -> Builder:
     return lambda node, parts: unknown_if_undefined(on_sets(test)(node, parts))
+
+
+def _total_order(node: Nary, parts: Sequence[Code]) -> Run:
+    def test(*sets: Tuples) -> bool:
+        return is_total_order(*sets) if any(sets) else node.orders_nothing_too
+
+    return _predicate(test)(node, parts)
 
 
 def _not(formula: Run) -> Run:
@@ -182,7 +190,7 @@ OPERATORS: dict[str, Builder] = {
     ">=": _order(operator.ge),
     **dict.fromkeys(("no", "some", "lone", "one"), _multiplicity),
     "disj": _predicate(are_disjoint),
-    "total_order": _predicate(is_total_order),
+    "total_order": _total_order,
     "not": lambda node, parts: _not(parts[0].run),
     "and": lambda node, parts: _chain([part.run for part in parts], decisive=False),
     "or": lambda node, parts: _chain([part.run for part in parts], decisive=True),

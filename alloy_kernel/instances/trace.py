@@ -50,6 +50,12 @@ class Scopes:
         half = (1 << self.bitwidth) >> 1
         return range(-half, half)
 
+    @property
+    def wrap_width(self) -> int:
+        """The bits in which numbers wrap. With `0 Int`, just enough to count all the atoms."""
+        atoms = sum(limit for sig, limit in self.limits.items() if sig.parent is None)
+        return self.bitwidth or (atoms + len(self.strings)).bit_length() + 1
+
 
 @dataclass(frozen=True)
 class Witness:

@@ -156,7 +156,7 @@ def _as_order(owner: Sig, fact: typed.Expr) -> Order | None:
     match node:
         case typed.Nary(op="total_order", operands=(typed.Name(target=Sig() as sig), head, tail)):
             first, following = _own_field(owner, head), _own_field(owner, tail)
-            if first and following and not sig.is_var:
+            if first and following and not (sig.is_var or sig.is_builtin):
                 return Order(owner, fact, sig, first, following)
     return None
 

@@ -247,7 +247,10 @@ class Expressions:
             case "disj":
                 return build.given(self.all_disjoint(sets), *sets)
             case "total_order":
-                return build.given(self._total_order(*sets, slot=frame.depth), *sets)
+                cases = [self._total_order(*sets, slot=frame.depth)]
+                if node.orders_nothing_too:
+                    cases.append(build.all_of([build.no(each) for each in sets]))
+                return build.given(build.any_of(cases), *sets)
         assert_never(op)
 
     def all_disjoint(self, sets: Sequence[Term]) -> Term:

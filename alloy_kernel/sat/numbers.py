@@ -164,13 +164,11 @@ class Arithmetic:
 
     def _wrap(self, value: int) -> int:
         half = self._integers.stop
-        return (value + half) % (2 * half or 1) - half if self._wraps else value
+        return (value + half) % (2 * half) - half if self._wraps else value
 
     def _wrapped(self, a: Number) -> Number:
         if not self._wraps or (a.least in self._integers and a.greatest in self._integers):
             return a
-        if not self._integers:
-            return self.zero
         if a.by_cases:
             return self._table((self._wrap(value), x, TRUE) for value, x in a.cases.items())
         return Binary(self._circuit, self._integers[0], self._integers[-1], a.bits)

@@ -37,7 +37,9 @@ class Translator:
         self.universe = Universe(problem, circuit)
         self._algebra = self.universe.algebra
         scopes = problem.scopes
-        self._arithmetic = Arithmetic(circuit, scopes.integers, scopes.ints == "wrap")
+        wraps, half = scopes.ints == "wrap", 1 << (scopes.wrap_width - 1)
+        numbers = range(-half, half) if wraps else scopes.integers
+        self._arithmetic = Arithmetic(circuit, numbers, wraps)
         self.operations = Operations(problem, self.universe, self._arithmetic)
         self._slots: list[Any] = [0, 0, 1]
         self.lasso = Lasso(circuit, self._slots)

@@ -199,6 +199,16 @@ class Nary(Node):
     op: Literal["and", "or", "+", "disj", "total_order"]
     operands: tuple[Expr, ...]
 
+    @property
+    def orders_nothing_too(self) -> bool:
+        """As in the Analyzer, a signature that is divided among others may be ordered and empty."""
+        match self.operands[0]:
+            case Name(target=Sig() as sig):
+                while sig.is_abstract and len(sig.children) == 1:
+                    sig = sig.children[0]
+                return bool(sig.children)
+        return False
+
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Arrow(Node):

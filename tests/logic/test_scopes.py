@@ -91,3 +91,44 @@ def test_the_width_grows_for_literals_and_stored_counts(formula, scope, bitwidth
 def test_a_huge_literal_costs_nothing_where_no_integer_is_stored():
     model = alloy_kernel.parse("sig A { r: set A }")
     assert model.solve("run { some A.*r and mul[#A, 1000000] = 2000000 }").outcome == "sat"
+
+
+@pytest.mark.parametrize("ints", ["exact", "wrap"])
+@pytest.mark.parametrize(
+    ("formula", "outcome"),
+    [
+        ("#A = 4", "sat"),
+        ("#A > 2 and #A < 4", "sat"),
+        ("#A < 0", "unsat"),
+        ("1 = 2", "unsat"),
+        ("some Int", "unsat"),
+        ("some A and #A = plus[#A, 1]", "unsat"),
+    ],
+)
+def test_atoms_can_be_counted_with_no_integer_atom(formula, outcome, ints):
+    model = alloy_kernel.parse(f"sig A {{}} run {{ {formula} }} for 4 but 0 Int")
+    assert model.solve(0, ints=ints).outcome == outcome
+
+
+def test_with_no_integer_atom_numbers_wrap_just_past_the_count_of_atoms():
+    model = alloy_kernel.parse("sig A {} run { 7 > 0 and 8 < 0 } for 4 but 0 Int")
+    assert model.solve(0, ints="wrap").outcome == "sat"
+
+
+@pytest.mark.parametrize(
+    ("sigs", "outcome"),
+    [
+        ("sig Event {}", "unsat"),
+        ("abstract sig Event {} sig Send extends Event {}", "unsat"),
+        ("abstract sig Event {} sig Send, Drop extends Event {}", "sat"),
+        ("sig Event {} sig Send extends Event {}", "sat"),
+    ],
+)
+def test_only_a_divided_signature_is_ordered_in_a_scope_of_zero(sigs, outcome):
+    model = alloy_kernel.parse(f"open util/ordering[Event] {sigs} run {{ no first }} for 0")
+    assert model.solve(0).outcome == outcome
+
+
+def test_strings_can_be_ordered():
+    model = alloy_kernel.parse('open util/ordering[String] run { "b".next = "a" }')
+    assert model.solve(0).instance.eval("first") == {('"b"',)}
