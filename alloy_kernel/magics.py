@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from IPython.core.magic import no_var_expand
 from IPython.display import DisplayHandle, display
 
 from alloy_kernel.diagnostics import Source
@@ -113,7 +114,7 @@ def register(shell: InteractiveShell) -> Session:
         """Look for a counterexample to the formula below: `%%check [name] [for …] [expect N]`."""
         session.run(from_python_notebook("check", line, cell))
 
-    shell.register_magic_function(alloy, "line_cell")
+    shell.register_magic_function(no_var_expand(alloy), "line_cell")
     shell.register_magic_function(check, "cell")
     shell.events.register("pre_execute", session.begin)
     session.begin()

@@ -33,7 +33,7 @@ def read_machine(module: Module, request: Span) -> Machine:
         )
         raise AlloyError.at("states", scope or request, message)
     module = scoped.module or module
-    if not any(each.is_var for each in (*module.sigs, *module.fields)):
+    if not any(sig.is_var or any(each.is_var for each in sig.fields) for sig in module.sigs):
         message = "This model has no `var` signature or field, so it has no states to tell apart."
         raise AlloyError.at("states", request, message)
     init, step = (

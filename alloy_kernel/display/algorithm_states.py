@@ -15,7 +15,6 @@ from alloy_kernel.display.state_report import (
     StateGraph,
     StateReport,
     Values,
-    changes,
     count_text,
     listing,
     when,
@@ -124,6 +123,8 @@ class _Report:
             yield "`Termination` holds: every fair run ends."
 
     def _notes(self) -> Iterator[str]:
+        if helpers := ", ".join(f"`{name}`" for name in self._translation.unchecked):
+            yield f"Taken for helpers, and not checked: {helpers}. `INVARIANT` can list them."
         added = self._translation.algorithm.added_labels
         if added:
             places = [f"{each.name} on line {each.span.line}" for each in added]
@@ -174,16 +175,23 @@ class _Report:
         rows = []
         for number, (source, target) in enumerate(steps, 1):
             move = self._moves(source, target)[0]
-            before, after = (
-                self._seen_by(threads[move.process], each) for each in (source, target)
-            )
-            cell = [_code(move), *(f"  {line}" for line in listing(changes(before, after)))]
-            rows.append(
-                [[str(number)], *(cell if at == move.process else [] for at in range(len(threads)))]
-            )
+            cells: list[list[str]] = [[] for _ in threads]
+            cells[move.process] = [_code(move), *self._effects(move, source, target)]
+            rows.append([[str(number)], *cells])
         columns = ["Step", *(thread.name + self._identity(thread) for thread in threads)]
         above = [f"Start: {', '.join(listing(self._values(path[0])))}"]
         return Run(path, above, columns, rows, list(self._ending(violation)))
+
+    def _effects(self, move: Move, source: int, target: int) -> Iterator[str]:
+        """An assignment that changes nothing is shown too: that is how an update gets lost."""
+        thread = self._translation.threads[move.process]
+        before, after = (self._seen_by(thread, each) for each in (source, target))
+        assigned = {name.text for statement in move.step.body for name in statement.assigned}
+        for name, value in after.items():
+            if value != before[name]:
+                yield f"  {name} = {value}"
+            elif name in assigned:
+                yield f"  {name} = {value}, as before"
 
     def _ending(self, violation: Violation) -> Iterator[str]:
         path, loop = violation.path, violation.loop
@@ -192,7 +200,7 @@ class _Report:
             return
         yield f"End: {', '.join(listing(self._values(path[-1])))}"
         if loop is not None:
-            yield "It can stay so for ever: no process that is fair has a step that changes anything."
+            yield "It can stay so for ever: no fair process has a step that changes anything."
         elif violation.failure:
             check = violation.failure.check
             yield f"Then, on line {check.span.line}, {check.message}."

@@ -61,7 +61,7 @@ class _Report:
         )
 
     def report(self, command: Command) -> StateReport:
-        reached, space = self._reached, self._space
+        reached = self._reached
         doubts = list(self._doubts())
         is_refuted = bool(self._broken) and self._broken[0][0] not in reached.doubtful
         outcome: Outcome = "undecided" if doubts else "unsat" if reached.machine.goals else "sat"
@@ -106,7 +106,8 @@ class _Report:
         if space.is_complete:
             for size, many in sorted(sizes.items(), reverse=True)[:_MOST_CONFIGURATIONS_LISTED]:
                 each = " each" if many > 1 else ""
-                yield f"  {counted(many, 'configuration')} with {counted(size, 'distinct state')}{each}"
+                states = counted(size, "distinct state")
+                yield f"  {counted(many, 'configuration')} with {states}{each}"
             if len(sizes) > _MOST_CONFIGURATIONS_LISTED:
                 yield "  and others with fewer"
 

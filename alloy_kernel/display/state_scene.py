@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
@@ -10,39 +11,47 @@ from alloy_kernel.display.state_report import StateGraph, listing
 
 _MOST_DRAWN_WHOLE = 60
 _DRAWN_OF_MANY = 24
+_DRAWN_ABREAST = 4
 _MOST_EDGES = 150
 _MOST_WITH_VALUES = 32
 _VALUES_THAT_FIT = 5
+_CHARACTERS_ABREAST = 150
 _NAMES_ON_AN_EDGE = 2
 _MOST_LOOPS = 8
 _KINDS = {"green": "initial", "blue": "reachable", "grey": "finished", "red": "something is wrong"}
 
 
 def states_to_draw(graph: StateGraph, path: Sequence[int]) -> list[int]:
-    """All; or else the end of the path, and the states nearest to the start."""
+    """All; or else the end of the path, and a few states at each of the first depths."""
     space = graph.space
     everything = range(len(space.states))
     if len(everything) <= _MOST_DRAWN_WHOLE and sum(map(len, space.successors)) <= _MOST_EDGES:
         return list(everything)
-    drawn = dict.fromkeys(path[-_MOST_DRAWN_WHOLE:])
-    nearest = list(space.initial[:1] if not path else path[:1])
-    for state in nearest:  # grows on the way
-        if len(drawn) >= _DRAWN_OF_MANY:
-            break
-        drawn[state] = None
-        nearest += (
-            each for each in list(space.after(state))[:_DRAWN_OF_MANY] if each not in nearest
-        )
-        if state == nearest[-1] and state + 1 in space.initial and state + 1 not in nearest:
-            nearest.append(state + 1)
+    drawn = set(path[-_MOST_DRAWN_WHOLE:])
+    level: Sequence[int] = space.initial
+    while level and len(drawn) < _DRAWN_OF_MANY:
+        level = sorted(level, key=lambda state: (state not in drawn, state))[:_DRAWN_ABREAST]
+        drawn.update(level)
+        depth = space.depths[level[0]]
+        level = list({b for a in level for b in space.after(a) if space.depths[b] > depth})
     return sorted(drawn)
 
 
+def _values_fit(graph: StateGraph, drawn: Collection[int]) -> bool:
+    if len(drawn) > _MOST_WITH_VALUES:
+        return False
+    widths: Counter[int] = Counter()
+    for state in drawn:
+        lines = listing(graph.values(state))
+        if len(lines) > _VALUES_THAT_FIT:
+            return False
+        widths[graph.space.depths[state]] += max(map(len, lines), default=0)
+    return max(widths.values(), default=0) <= _CHARACTERS_ABREAST
+
+
 def state_scene(graph: StateGraph, drawn: Collection[int], path: Sequence[int]) -> Scene:
-    """The steps of the `path` are bold. Steps that change nothing are drawn only in a small graph."""
-    shows_values = len(drawn) <= _MOST_WITH_VALUES and all(
-        len(graph.values(state)) <= _VALUES_THAT_FIT for state in drawn
-    )
+    """The `path` is bold. Steps that change nothing are drawn only in a small graph."""
+    shows_values = _values_fit(graph, drawn)
     nodes = [_node(graph, state, drawn, shows_values) for state in drawn]
     colours = {node.colour for node in nodes}
     legend = [LegendEntry(c, text, "node", c) for c, text in _KINDS.items() if c in colours]
@@ -80,13 +89,14 @@ def _edges(graph: StateGraph, drawn: Collection[int], bold: set[tuple[int, int]]
         if not names or (source == target and len(drawn) > _MOST_LOOPS):
             continue
         names = names if len(names) <= _NAMES_ON_AN_EDGE else [f"{names[0]}, …"]
+        descent = space.depths[target] - space.depths[source]
         is_bold = (source, target) in bold
         yield Edge(
             str(source),
             str(target),
             "step",
-            tuple(Label(name.replace("$", "")) for name in names),
+            tuple(map(Label, names)),
             "red" if is_bold else "grey",
             "bold" if is_bold else "solid",
-            rank="down" if space.depths[target] > space.depths[source] else "free",
+            rank="down" if descent > 0 else "up" if descent else "free",
         )

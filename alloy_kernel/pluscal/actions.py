@@ -33,7 +33,7 @@ def braced(heading: str, lines: list[Line], span: Span) -> list[Line]:
 
 
 def conjunct(code: Text, span: Span) -> Line:
-    """One that starts with a sign, or with a quantifier that would take in the next, is bracketed."""
+    """One that starts with a sign is bracketed, or it would be subtracted from the line above."""
     return Line(f"({code.text})" if code.text.startswith("-") else code.text, span)
 
 
@@ -104,7 +104,8 @@ class Actions:
         span = statement.span
         branches = [self._block(block, scope) for block in statement.blocks]
         changed = {each: value for _, after in branches for each, value in after.changed.items()}
-        lines, opening = [], "{"
+        lines: list[Line] = []
+        opening = "{"
         if statement.kind == "if":
             test = self._expressions.formula(statement.parts[0], scope)
             lines += guards(test.checks)

@@ -10,7 +10,7 @@ from alloy_kernel.diagnostics import Span
 from alloy_kernel.pluscal.labels import Labeller, Step, steps_of
 from alloy_kernel.pluscal.parser import parse_cell, parse_expression
 from alloy_kernel.pluscal.statements import Label, Macros
-from alloy_kernel.pluscal.tree import Node, mistake, unsupported
+from alloy_kernel.pluscal.tree import Node, mistake, temporal_refused
 
 TERMINATION = "Termination"
 _FLAGS = ("--show", "--label", "--termination")
@@ -127,7 +127,7 @@ def _obey(algorithm: Algorithm, directive: Node) -> None:
         case "properties":
             for name in directive.args:
                 if name.text != TERMINATION:
-                    raise unsupported(name.span, "temporal properties other than `Termination`")
+                    raise temporal_refused(name.span)
             algorithm.flags.add("--termination")
 
 

@@ -49,7 +49,7 @@ class Bound(NamedTuple):
     @property
     def declarations(self) -> list[str]:
         pairs = zip(self.names, self.domains, strict=True)
-        return [f"{name}: {domain.code.at(SUM)}" for name, domain in pairs]
+        return [f"{name}: {domain.as_bound.at(SUM)}" for name, domain in pairs]
 
     def around(self, body: Value) -> tuple[Check, ...]:
         return (*self.checks, *for_all(self.declarations, body.checks))
@@ -146,7 +146,7 @@ def _is_bound(node: Node) -> bool:
 def _bounds(nodes: Sequence[Node]) -> Bounds:
     """`x, y \\in S, z \\in T`, which was parsed as a list of expressions."""
     bounds: list[tuple[Node, Node]] = []
-    waiting = []
+    waiting: list[Node] = []
     for node in nodes:
         if _is_bound(node):
             bounds += ((name, node.args[1]) for name in (*waiting, node.args[0]))

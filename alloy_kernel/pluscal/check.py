@@ -1,4 +1,4 @@
-"""Checks an algorithm over all its reachable states, with integers as wide as they prove to need."""
+"""Checks an algorithm over all its reachable states, widening the integers as needed."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from alloy_kernel.diagnostics import EngineBug, Source
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.pluscal.context import WIDEST
 from alloy_kernel.pluscal.module import Written
+from alloy_kernel.pluscal.statements import DONE
 from alloy_kernel.pluscal.translation import Failure, Translation
 from alloy_kernel.pluscal.tree import mistake
 from alloy_kernel.search.lassos import fair_lasso
@@ -75,7 +76,9 @@ class _Checker:
 
     def _is_possible(self, formula: str) -> bool:
         scope = Scope(bitwidth=self._width, max_steps=1)
-        command = Command("start", "run", self._span, self._claim(formula).body, scope)
+        # Only the strings that are mentioned exist, and `pc` needs one.
+        claim = self._claim(f'({formula}) and some "{DONE}"')
+        command = Command("start", "run", self._span, claim.body, scope)
         search = Search(self._module, command, self._options)
         if search.reason and search.outcome == "undecided":
             raise Undecided(search.reason)
@@ -91,7 +94,7 @@ class _Checker:
                     raise mistake(check.span, f"{check.message} needs over {WIDEST} bits.")
                 self._width += 1
         for node, formula in self._translation.assumptions.items():
-            if not self._is_possible(f"init and ({formula})"):
+            if not self._is_possible(formula):
                 raise mistake(node.span, "This assumption is false.")
 
     def _explore(self) -> Reached:

@@ -81,6 +81,11 @@ class Context:
         self.atom_bits = 4  # enough for each constant that is stored or is in a set
         self.literal_bits = 4
 
+    @property
+    def has_pc(self) -> bool:
+        """Not until every process's ids are known."""
+        return any(each.name == "pc" for each in self.variables)
+
     def global_name(self, wish: str) -> str:
         name = _unused(wish, self._globals | self._bound)
         self._globals.add(name)

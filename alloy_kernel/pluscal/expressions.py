@@ -21,6 +21,7 @@ from alloy_kernel.pluscal.tree import (
     mistake,
     records_refused,
     sequences_refused,
+    temporal_refused,
     unsupported,
 )
 from alloy_kernel.pluscal.types import BOOLEAN, TEXT, UNSET, Scalar
@@ -28,7 +29,7 @@ from alloy_kernel.pluscal.values import FALSE, TRUE, Check, Text, Value, integer
 from alloy_kernel.semantics.wording import quoted
 
 _ON_SEQUENCES = ("Seq", "Len", "Head", "Tail", "Append", "SubSeq", "SelectSeq")
-_MOST_NODES = 100_000
+_MOST_NODES = 50_000
 _LONGEST_TEXT = 200_000
 _OLD = "@"
 
@@ -131,7 +132,7 @@ class Expressions:
             return Value(Text(text), BOOLEAN, known=text)
         if text == "BOOLEAN":
             return sets.constant_set(context, frozenset([TRUE, FALSE]), name.span)
-        if text == "ProcSet" and context.identities:
+        if text == "ProcSet" and context.identities and context.has_pc:
             everyone = frozenset().union(*context.identities.values())
             return replace(sets.constant_set(context, everyone, name.span), code=Text(text))
         if text in INFINITE:
@@ -274,4 +275,4 @@ class Expressions:
                     f"sets of {'sets' if node.kind == 'SUBSET' else 'functions'} here",
                     "They work after `\\in` in a test, a `with` or a variable's declaration.",
                 )
-        raise unsupported(node.span, "temporal properties other than `Termination`")
+        raise temporal_refused(node.span)

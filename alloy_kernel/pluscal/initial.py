@@ -41,22 +41,27 @@ class Setup:
             for node in process.variables:
                 self._declare(node, process)
         context.unready = set(context.variables)
-        identities = {
-            each: self._ids(each, each.identity) for each in algorithm.processes if each.identity
-        }
-        for process, ids in identities.items():
-            if any(not ids.isdisjoint(others) for others in context.identities.values()):
-                raise mistake(process.name.span, "This process has the id of an earlier one.")
-            context.identities[process] = ids
-        everyone = frozenset().union(*identities.values())
-        if len(everyone) > _MOST_PROCESSES or (identities and not everyone):
+        for process in algorithm.processes:
+            if process.identity:
+                self._identify(process, process.identity)
+        running = [each for each in algorithm.processes if context.identities.get(each, True)]
+        everyone = frozenset().union(*context.identities.values())
+        if len(everyone) > _MOST_PROCESSES or not running:
             message = f"An algorithm can have from 1 to {_MOST_PROCESSES} processes."
             raise mistake(algorithm.processes[0].name.span, message)
         self.pc = Variable("pc", algorithm.name.span, "pc", type=TEXT)
-        if identities:
+        if everyone:
             self.pc.type = Function(context.kinds_of(everyone), everyone, TEXT)
+        context.variables = [each for each in context.variables if each.owner in (None, *running)]
+        self._declared = {each: self._declared[each] for each in context.variables}
         context.variables.append(self.pc)
-        self.controls = [Control(context, each, self.pc) for each in algorithm.processes]
+        self.controls = [Control(context, each, self.pc) for each in running]
+
+    def _identify(self, process: Process, node: Node) -> None:
+        ids = self._ids(process, node)
+        if any(not ids.isdisjoint(others) for others in self._context.identities.values()):
+            raise mistake(process.name.span, "This process has the id of an earlier one.")
+        self._context.identities[process] = ids
 
     def _declare(self, node: Node, owner: Process | None) -> None:
         name, context = node.args[0], self._context

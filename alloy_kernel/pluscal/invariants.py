@@ -22,11 +22,31 @@ def find_invariants(algorithm: Algorithm, expressions: Expressions) -> Iterator[
     if algorithm.listed_invariants:
         return
     used = _used_names(algorithm)
-    for name, definition in algorithm.definitions.items():
-        if name not in used and not definition.parameters and not definition.is_constant:
+    for text, definition in algorithm.definitions.items():
+        if text not in used and not definition.parameters and not definition.is_constant:
             value = expressions.value(definition.name, Scope())
             if isinstance(value.type, Scalar) and BOOL in value.type.kinds:
                 yield definition.name, as_formula(value, definition.name.span)
+
+
+def unchecked_formulas(algorithm: Algorithm, expressions: Expressions) -> list[str]:
+    """Those after the algorithm, where invariants stand, that are not even conjuncts of one."""
+    implied = {
+        part.text for each in algorithm.definitions.values() for part in _conjuncts(each.body)
+    }
+    skipped = set() if algorithm.listed_invariants else _used_names(algorithm) - implied
+    return [
+        name
+        for (name, types), written in expressions.operators.written.items()
+        if name in skipped and written and not types and written.body.form == "formula"
+        if written.span.source is algorithm.whole.span.source
+        if written.span.start > algorithm.whole.span.end
+    ]
+
+
+def _conjuncts(node: Node) -> list[Node]:
+    is_conjunction = node.kind in ("/\\", "all_of")
+    return [part for arg in node.args for part in _conjuncts(arg)] if is_conjunction else [node]
 
 
 def _used_names(algorithm: Algorithm) -> set[str]:

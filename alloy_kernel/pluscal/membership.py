@@ -118,7 +118,7 @@ class Membership:
 
     @staticmethod
     def _of_each(name: str, domain: Value, holds: Value) -> Value:
-        declarations = [f"{name}: {domain.code.at(SUM)}"]
+        declarations = [f"{name}: {domain.as_bound.at(SUM)}"]
         checks = (*domain.checks, *for_all(declarations, holds.checks))
         if holds.known == TRUE:
             return truth(True).after(checks)
@@ -132,7 +132,7 @@ class Membership:
         if shape.kind != "function_set":
             whole = self._expressions.set(node, scope)
             kinds = set_type(whole, node.span).kinds
-            return Choices("one", whole.code, Scalar(kinds), whole.checks, whole.members)
+            return Choices("one", whole.as_bound, Scalar(kinds), whole.checks, whole.members)
         domain, results = (
             self._expressions.set(shape.args[0], inner),
             self.choices(shape.args[1], inner),

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import pairwise
 
 from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source
 from alloy_kernel.pluscal import variables
 from alloy_kernel.pluscal.actions import Line
 from alloy_kernel.pluscal.translation import Translation
+from alloy_kernel.pluscal.types import kinds_text
 from alloy_kernel.pluscal.values import constants_text
 
 _HELPERS = {
@@ -61,11 +63,12 @@ def _declarations(translation: Translation) -> Iterator[str]:
     functions = [text for name, text in _HELPERS.items() if name in helpers]
     if "firstString" in helpers:
         atoms = sorted(context.spellings)
-        order = " + ".join(f"{a} -> {b}" for a, b in zip(atoms, atoms[1:], strict=False))
+        order = " + ".join(f"{a} -> {b}" for a, b in pairwise(atoms)) or "none -> none"
         functions.append(f"fun firstString[s: set String]: String {{ s - s.^({order}) }}")
     if context.identities:
-        everyone = constants_text(frozenset().union(*context.identities.values()))
-        functions.append(f"fun ProcSet: set univ {{ {everyone.text} }}")
+        everyone = frozenset().union(*context.identities.values())
+        kinds = kinds_text(context.kinds_of(everyone))
+        functions.append(f"fun ProcSet: set {kinds} {{ {constants_text(everyone).text} }}")
     yield from ["", *functions] if functions else []
 
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import lark
 from lark.exceptions import UnexpectedToken
+from platformdirs import user_cache_path
 
 from alloy_kernel.diagnostics import AlloyError, Source, Span
 from alloy_kernel.pluscal.tokens import Token, tokenize
@@ -44,6 +46,10 @@ def parse_expression(text: Span) -> Node:
 def _grammar() -> tuple[lark.Lark, dict[str, str]]:
     """With the terminal for each symbol and keyword."""
     text = Path(__file__).with_name("pluscal.lark").read_text("utf-8")
+    # lark unpickles its cache, so that must be where only the user can write.
+    folder = user_cache_path("alloy-kernel", appauthor=False)
+    with suppress(OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     grammar = lark.Lark(
         text,
         parser="lalr",
@@ -51,6 +57,7 @@ def _grammar() -> tuple[lark.Lark, dict[str, str]]:
         start=["cell", "expr"],
         propagate_positions=True,
         maybe_placeholders=False,
+        cache=str(folder / "pluscal.tables"),
     )
     return grammar, {terminal.pattern.value: terminal.name for terminal in grammar.terminals}
 

@@ -59,7 +59,7 @@ _ORDINARY = frozenset([INT, BOOL, STRING])
 
 
 def connected(word: str, operands: Sequence[Value]) -> Value:
-    """Formulas under `and` or `or`. One is evaluated only if those before it leave the matter open."""
+    """Formulas under `and` or `or`. Each is evaluated only if those before it leave it open."""
     neutral = TRUE if word == "and" else FALSE
     result = truth(word == "and")
     for operand in operands:

@@ -14,12 +14,13 @@ from alloy_kernel.pluscal.control import Control
 from alloy_kernel.pluscal.expressions import Expressions
 from alloy_kernel.pluscal.fairness import fairness_rules
 from alloy_kernel.pluscal.initial import Setup
-from alloy_kernel.pluscal.invariants import find_invariants
+from alloy_kernel.pluscal.invariants import find_invariants, unchecked_formulas
 from alloy_kernel.pluscal.labels import Step
 from alloy_kernel.pluscal.paths import Failures, Path, Paths
 from alloy_kernel.pluscal.statements import DONE, Label
 from alloy_kernel.pluscal.translation import Failure, Move, Thread, Translation
 from alloy_kernel.pluscal.tree import mistake
+from alloy_kernel.pluscal.types import Constant
 from alloy_kernel.pluscal.values import (
     AND,
     OR,
@@ -42,7 +43,7 @@ class _Translator:
         self._context = context = Context()
         self._expressions = Expressions(context, algorithm.definitions)
         self._setup = Setup(algorithm, self._expressions)
-        self._controls = [c for c in self._setup.controls if c.ids or not c.process.is_set]
+        self._controls = self._setup.controls
         self._names = {
             step.label: context.global_name(step.label.name)
             for control in self._controls
@@ -105,7 +106,8 @@ class _Translator:
             paths = Paths(self._expressions, control, step)
             self._can_move[step.label] = paths.can_move
             result.failures += self._write_failures(paths.failures, name, control, step)
-        for identity in control.ids or [None]:
+        identities: list[Constant | None] = [*control.ids] or [None]
+        for identity in identities:
             code = Text("") if identity is None else constant_text(identity)
             for step in process.steps:
                 formula = control.call(self._names[step.label], code).text
@@ -148,6 +150,7 @@ class _Translator:
             written = self._write_failures(failures, name.text)
             self._result.failures += (each._replace(invariant=name.text) for each in written)
             self._result.invariants[name] = value.code.text
+        self._result.unchecked = unchecked_formulas(self._algorithm, self._expressions)
 
     def _write_fairness(self) -> None:
         result, span = self._result, self._algorithm.name.span

@@ -52,6 +52,7 @@ class Translation:
     threads: list[Thread] = field(default_factory=list)
     moves: list[Move] = field(default_factory=list)
     invariants: dict[Node, str] = field(default_factory=dict)
+    unchecked: list[str] = field(default_factory=list)  # formulas that could be invariants
     failures: list[Failure] = field(default_factory=list)
     failures_at_start: list[Failure] = field(default_factory=list)
     fairness: list[Fairness] | None = None  # None if termination is not to be checked

@@ -44,3 +44,8 @@ def sequences_refused(span: Span) -> AlloyError:
 
 def records_refused(span: Span) -> AlloyError:
     return unsupported(span, "records", "Use a variable or a function for each field.")
+
+
+def temporal_refused(span: Span) -> AlloyError:
+    fix = "`--termination` checks that every process ends. For more, use the Alloy from `--show`."
+    return unsupported(span, "temporal properties of your own", fix)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from alloy_kernel.diagnostics import Span
-from alloy_kernel.pluscal.types import BOOLEAN, INTEGER, Constant, Type
+from alloy_kernel.pluscal.types import BOOLEAN, INTEGER, Constant, Type, columns
 
 # How tightly Alloy text binds.
 LOOSE, OR, AND, TEST, SUM, COUNT, OVERRIDE, MEET, ARROW, TIGHT = range(10)
@@ -53,6 +53,11 @@ class Value:
     def members(self) -> frozenset[Constant] | None:
         """Of a constant set."""
         return self.known if isinstance(self.known, frozenset) else None
+
+    @property
+    def as_bound(self) -> Text:
+        """A set, for a variable to range over. Alloy refuses most uses of one of no type."""
+        return self.code if columns(self.type)[0] else Text("Int + String - univ", SUM)
 
     @property
     def bare(self) -> Value:

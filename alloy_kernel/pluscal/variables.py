@@ -7,9 +7,11 @@ from alloy_kernel.pluscal.context import Context, Scope, Variable
 from alloy_kernel.pluscal.functions import overridden
 from alloy_kernel.pluscal.tree import mistake
 from alloy_kernel.pluscal.types import (
+    INT,
     NOT_SET,
     UNSET,
     Function,
+    Kinds,
     Scalar,
     Set,
     Type,
@@ -107,10 +109,13 @@ def declaration(context: Context, variable: Variable) -> str:
         keys.append(constants_text(context.identities[variable.owner]).at(TIGHT))
     multiplicity = "one" if isinstance(type_, Scalar) else "lone"
     while isinstance(type_, Function):
-        is_known = type_.domain is not None
-        domain = constants_text(type_.domain | unset).at(TIGHT) if type_.domain is not None else ""
-        keys.append(domain if is_known else kinds_text(type_.keys | unset))
+        listed = constants_text(type_.domain | unset).at(TIGHT) if type_.domain else None
+        keys.append(listed or _atoms(type_.keys | unset))
         type_ = type_.result
-    atoms = kinds_text(type_.kinds | unset) if type_.kinds | unset else "Bool"
-    last = f"{'set' if isinstance(type_, Set) else multiplicity} {atoms}"
+    last = f"{'set' if isinstance(type_, Set) else multiplicity} {_atoms(type_.kinds | unset)}"
     return f"var {variable.field}: {' -> '.join([*keys, last])}"
+
+
+def _atoms(kinds: Kinds) -> str:
+    """Where no value was seen, integers will do: Alloy refuses a field that can hold nothing."""
+    return kinds_text(kinds if kinds - NOT_SET.kinds else kinds | {INT})

@@ -19,7 +19,7 @@ _NO_CIRCUIT = -1
 
 
 class Question(NamedTuple):
-    """With the `pinned` literals given, which values can the `shown` ones have?"""
+    """With the `pinned` inputs given, which values can the `shown` ones have?"""
 
     circuit: Circuit
     required: Sequence[int]
@@ -83,10 +83,8 @@ def _encoded(question: Question) -> tuple[list[list[int]], int, list[int], list[
     encoder = Encoder(clauses.append)
     encoder.extend(question.circuit.gates)
     # Both signs, so that the solver's literal equals the circuit's and does not just imply it.
-    pinned, shown = (
-        [(encoder[literal], encoder[-literal])[0] for literal in literals]
-        for literals in (question.pinned, question.shown)
-    )
+    shown = [(encoder[literal], encoder[-literal])[0] for literal in question.shown]
     encoder.finish()
     encoder.require(question.required)
+    pinned = [encoder.get(literal, 0) for literal in question.pinned]
     return clauses, encoder.variables, pinned, shown

@@ -19,6 +19,8 @@ _ANSWER_SIZE = 20_000
 
 
 class Enumerator:
+    """A pinned input that the formula does not read is 0."""
+
     def __init__(
         self, clauses: list[list[int]], variables: int, pinned: list[int], shown: list[int]
     ) -> None:
@@ -37,7 +39,8 @@ class Enumerator:
         answers = []
         size = 0
         for holding in inputs:
-            answers.append(sorted(self._solutions(_flipped(self._none_pinned, holding), most)))
+            assumed = list(filter(None, _flipped(self._none_pinned, holding)))
+            answers.append(sorted(self._solutions(assumed, most)))
             size += len(answers[-1])
             if size > _ANSWER_SIZE:
                 break

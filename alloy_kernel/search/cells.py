@@ -29,6 +29,7 @@ class Cells:
         self.static_count = len(self._cells_of(static))
         self.own_count = len(self._cells_of(own))
         self._now = self.literals(0)
+        self._axioms_of_now = len(self.encoding.translator.universe.axioms)
 
     def _cells_of(self, relations: list[Term]) -> list[tuple[Term, int]]:
         return [
@@ -64,8 +65,11 @@ class Cells:
     def question(self, required: list[int], shown: Sequence[int], pins: bool = True) -> Question:
         """About a given state, or with `pins` false, about none."""
         axioms = self.encoding.translator.universe.axioms
-        pinned = self._now if pins else []
-        return Question(self.encoding.circuit, [*axioms, *required], pinned, shown)
+        if pins:  # a state that was found has already satisfied its own
+            axioms = axioms[self._axioms_of_now :]
+        return Question(
+            self.encoding.circuit, [*axioms, *required], self._now if pins else [], shown
+        )
 
     def atoms(self, place: int) -> tuple[Atom | tuple[int], ...]:
         """A cell's atoms, alike at every bit width: a signature's is its number in a tuple."""

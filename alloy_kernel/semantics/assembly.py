@@ -188,7 +188,10 @@ def _function_body(namespace: Namespace, paragraph: tree.Function, function: Fun
             f"The body of `{function.name}` is a formula, but a `fun` gives a set or a number."
         )
         raise AlloyError.at("not-a-set", draft.span, message, "For a formula, declare a `pred`.")
-    body = operators.as_set(draft, None, cx.warnings)
+    warnings: list[Diagnostic] = []
+    body = operators.as_set(draft, None, warnings)
+    is_many = isinstance(function.result, typed.Unary) and function.result.op == "set_of"
+    cx.warnings += lints.without_arithmetic(warnings) if is_many else warnings
     if body.type.arity != function.result.type.arity:
         found, declared = kind_of(body.type.products), kind_of(function.result.type.products)
         message = f"The body of `{function.name}` is {found}, but its result is to be {declared}."

@@ -8,6 +8,7 @@ from typing import Any
 
 from alloy_kernel.display.drawing import extent, swatch_marks
 from alloy_kernel.display.layout import lay_out, move_node
+from alloy_kernel.display.scene import light_up
 from alloy_kernel.display.state_report import Run, StateReport, listing
 from alloy_kernel.display.state_scene import state_scene, states_to_draw
 from alloy_kernel.display.svg import scene_svg
@@ -18,7 +19,7 @@ from alloy_kernel.widgets.view import Message, drawing_of, pane_of
 
 _MOST_REVEALED = 12
 _MOST_STEPS_LISTED = 40
-_CELL = "text-align: left; vertical-align: top; white-space: pre; font-family: monospace"
+_CELL = "text-align: left; vertical-align: top; white-space: pre-wrap; font-family: monospace"
 
 
 class StatePresenter:
@@ -82,7 +83,9 @@ class StatePresenter:
         return {"text/plain": str(report), "text/html": still.page("".join(parts))}
 
     def view(self) -> Message:
-        report, scene = self._report, self._scene
+        report = self._report
+        picked = frozenset() if self._picked is None else frozenset([(self._picked,)])
+        scene = light_up(self._scene, picked)
         return {
             "verdict": report.verdict,
             "subject": report.subject,

@@ -79,18 +79,18 @@ def picture_texts(report):
 
 def test_the_saved_graph_names_its_edges_after_actions():
     report = alloy_kernel.parse(LAMPS).states("init step for exactly 2 Lamp")
-    assert {"light[Lamp0]", "light[Lamp1]", "blackout", "s3"} <= set(picture_texts(report))
+    assert {"light[Lamp$0]", "light[Lamp$1]", "blackout", "s3"} <= set(picture_texts(report))
     algorithm = alloy_kernel.check_pluscal(TICKETS, "N=2")
     assert {"look(1)", "write(2)", "breaks AllCounted"} <= set(picture_texts(algorithm))
 
 
 def test_a_large_graph_is_drawn_in_part_and_grows_on_request():
     presenter = StatePresenter(alloy_kernel.parse(LAMPS).states("init step for exactly 7 Lamp"))
-    assert "24 of 128 states are drawn." in presenter.still()["text/html"]
-    presenter.act("pick", state=23)
-    hidden = presenter.view()["picked"]["hidden"]
+    assert "25 of 128 states are drawn." in presenter.still()["text/html"]
+    presenter.act("pick", state=0)
+    assert presenter.view()["picked"]["hidden"] == 3
     presenter.act("reveal")
-    assert len(presenter.view()["pane"]["nodes"]) == 24 + hidden > 24
+    assert len(presenter.view()["pane"]["nodes"]) == 28
 
 
 def test_a_string_stays_text():

@@ -44,5 +44,11 @@ def _changed(settings: Settings, pair: list[str]) -> Settings:
 
 
 MAGICS = [
-    Magic("%options", "[NAME=VALUE …]", "sets `ints`, `timeout`, `explain` or `states`", _options, True),
+    Magic(
+        "%options",
+        "[NAME=VALUE …]",
+        "sets `ints`, `timeout`, `explain` or `states`",
+        _options,
+        True,
+    ),
 ]

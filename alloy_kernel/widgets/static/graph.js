@@ -142,7 +142,7 @@ export class Graph {
     this.width = this.element.clientWidth;
     if (!this.width || !this.area) return;
     const [x, y, width, height] = this.area;
-    this.fitted = Math.min(1, this.width / width, TALLEST / height);
+    this.fitted = Math.min(1, this.width / width, (this.tallest ?? TALLEST) / height);
     this.height = Math.ceil(Math.max(height * this.fitted, SHORTEST));
     this.network.setOptions({ width: `${this.width}px`, height: `${this.height}px` });
     this.network.setSize(`${this.width}px`, `${this.height}px`);

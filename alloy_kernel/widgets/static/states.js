@@ -4,11 +4,13 @@ import { button, element, isDark, refill } from "./dom.js";
 import { Graph } from "./graph.js";
 import { swatch } from "./marks.js";
 
+// The kernel lights the state that is picked, and nothing is dimmed.
 class StateGraph extends Graph {
+  tallest = 900;
+
   pick(id) {
-    const isNew = id !== this.picked;
-    super.pick(id);
-    if (isNew) this.onPick?.(id === undefined ? null : Number(id));
+    if (id !== this.picked) this.onPick(id === undefined ? null : Number(id));
+    this.picked = id;
   }
 }
 

@@ -5,7 +5,9 @@ const KEYWORDS = new Set(
   skip then variable variables when while with ASSUME CASE CHOOSE CONSTANT CONSTANTS DOMAIN ELSE
   EXCEPT EXTENDS IF IN INVARIANT INVARIANTS LET MODULE OTHER PROPERTY SUBSET THEN`.split(/\s+/),
 );
-const BUILT_IN = new Set("TRUE FALSE BOOLEAN STRING Nat Int self pc ProcSet Cardinality".split(" "));
+const BUILT_IN = new Set(
+  "TRUE FALSE BOOLEAN STRING Nat Int self pc ProcSet Cardinality".split(" "),
+);
 
 // The algorithm of a `.tla` file stands in a comment, and is code all the same.
 function comment(stream, state) {
