@@ -15,15 +15,16 @@ from typing import Literal
 
 from alloy_kernel.analysis.exhibit import Exhibit
 from alloy_kernel.analysis.formulas import negation
-from alloy_kernel.diagnostics import AlloyError, Source, Span
+from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source, Span
 from alloy_kernel.instances.trace import Scopes
 from alloy_kernel.search.options import Options
 from alloy_kernel.search.search import Search
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.resolve import resolve_command, resolve_paragraphs
 from alloy_kernel.syntax import tree
+from alloy_kernel.syntax.bare_formula import require_bare_formula
 from alloy_kernel.syntax.lexer import tokenize
-from alloy_kernel.syntax.parser import parse_expression, parse_module
+from alloy_kernel.syntax.parser import parse_module
 
 Mark = Literal["correct", "too weak", "too strong", "too weak and too strong", "undecided"]
 _ANSWER = "your answer"  # no model can spell this name
@@ -33,6 +34,7 @@ _ANSWER = "your answer"  # no model can spell this name
 class Comparison:
     wrongly_allowed: Exhibit
     wrongly_refused: Exhibit
+    warnings: list[Diagnostic]  # about the answer
 
     @property
     def mark(self) -> Mark:
@@ -76,9 +78,17 @@ class Sheet:
     def names(self) -> list[str]:
         return list(self._runs)
 
+    def parameters(self, name: str) -> str:
+        """Those that an answer may use, as they are declared. Empty if there are none."""
+        declarations = _predicates(self._file)[name].parameters
+        return ", ".join(
+            f"{', '.join(each.text for each in decl.names)}: {decl.bound.span.text}"
+            for decl in declarations
+        )
+
     def compare(self, name: str, answer: Source, options: Options) -> Comparison:
         """Raises `AlloyError` if the answer is no formula about the file's public names."""
-        parse_expression(answer)  # so that no brace in it can close ours
+        require_bare_formula(answer)
         (written,) = parse_module(Source(answer.name, f"pred p {{{answer.text}\n}}")).paragraphs
         assert isinstance(written, tree.Function)
         with self._discreetly():
@@ -91,14 +101,12 @@ class Sheet:
             command = typed.Command(name, "run", written.body.span, shown.body)
             # As a counterexample, an instance is shown with nothing in it that could go.
             check = replace(command, kind="check", scope=run.scope)
-            allowed, refused = (
-                Search(whole, replace(check, formula=negation(formula)), options)
-                for formula in _disagreements(_function(whole, _ANSWER), reference)
-            )
-            return Comparison(
-                Exhibit(allowed, public, command, variables),
-                Exhibit(refused, public, command, variables),
-            )
+            allowed, refused = _disagreements(whole, reference, check, options)
+        return Comparison(
+            Exhibit(allowed, public, command, variables),
+            Exhibit(refused, public, command, variables),
+            [each for each in public.warnings if each.span.source is written.span.source],
+        )
 
     def _public_source(self, exercise: str) -> Source:
         """Of the secrets, only the exercise's own name and parameters are left."""
@@ -175,16 +183,24 @@ def _function(module: typed.Module, name: str) -> typed.Function:
     return next(each for each in module.functions if each.name == name)
 
 
-def _disagreements(answer: typed.Function, reference: typed.Function) -> Iterator[typed.Expr]:
-    """That the answer holds and the reference does not, and then the other way round."""
-    span = answer.body.span
+def _disagreements(
+    module: typed.Module, reference: typed.Function, check: typed.Command, options: Options
+) -> tuple[Search, Search]:
+    """Searches for what the answer wrongly allows, and for what it wrongly refuses."""
+    span = check.span
     arguments = tuple(typed.Name(each.span, each.type, each) for each in reference.variables)
-    given = typed.Call(span, typed.FORMULA, answer, arguments)
-    for holds, fails in ((given, reference.body), (reference.body, given)):
-        denial = typed.Unary(span, typed.FORMULA, "not", fails)
-        body = typed.Nary(span, typed.FORMULA, "and", (holds, denial))
-        yield (
-            typed.Quantified(span, typed.FORMULA, "some", reference.parameters, body)
-            if reference.parameters
-            else body
-        )
+    given = typed.Call(span, typed.FORMULA, _function(module, _ANSWER), arguments)
+    wanted = reference.body
+
+    def search(*parts: typed.Expr) -> Search:
+        sought: typed.Expr = typed.Nary(span, typed.FORMULA, "and", parts)
+        if reference.parameters:
+            sought = typed.Quantified(span, typed.FORMULA, "some", reference.parameters, sought)
+        return Search(module, replace(check, formula=negation(sought)), options)
+
+    allowed, refused = search(given, negation(wanted)), search(wanted, negation(given))
+    # An answer that always divides by zero is never false, but it allows nothing either.
+    may_be_undefined = refused.outcome == "unsat" and refused.problem.operators
+    if may_be_undefined and search(wanted, given).outcome == "unsat":
+        refused = search(wanted)
+    return allowed, refused

@@ -1,4 +1,4 @@
-"""One instance, carried from the module in which it was found into another."""
+"""Instances, carried from the module in which they are found into another."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ from alloy_kernel.semantics.typed import Command, Field, Module, Sig, Var
 
 
 class Exhibit(Search):
-    """A finished search that keeps nothing of `found` but its verdict and its first instance.
+    """Gives the verdict and the instances of `found`, as if they were those of `module`.
 
-    `module` has the same signatures and fields. Only the witnesses in `variables` are carried.
+    That has the same signatures and fields. Only the witnesses in `variables` are carried.
     """
 
     def __init__(
@@ -28,27 +28,30 @@ class Exhibit(Search):
             limits={sigs.get(sig.name, sig): limit for sig, limit in found.scopes.limits.items()},
             exact=frozenset(sigs.get(sig.name, sig) for sig in found.scopes.exact),
         )
-        first = next(found.traces(), None)
-        self._traces = [self._carried(first, variables)] if first else []
+        self._found, self._variables = found, variables
+        self._copies: dict[Trace, Trace] = {}
 
     @property
     def scopes(self) -> Scopes:
         return self._scopes
 
     def traces(self) -> Iterator[Trace]:
-        return iter(self._traces)
+        return map(self._carried, self._found.traces())
 
     def move(self, move: Move, start: Trace, state: int = 0) -> Trace | None:
-        return None
+        original = next(each for each, copy in self._copies.items() if copy is start)
+        moved = self._found.move(move, original, state)
+        return moved and self._carried(moved)
 
-    def _carried(self, trace: Trace, variables: Mapping[Var, Var]) -> Trace:
+    def _carried(self, trace: Trace) -> Trace:
         witnesses = tuple(
-            Witness(each.name, variables[each.variable], each.value)
+            Witness(each.name, self._variables[each.variable], each.value)
             for each in trace.witnesses
-            if each.variable in variables
+            if each.variable in self._variables
         )
         states = tuple(map(self._state, trace.states))
-        return Trace(self.module, self._scopes, states, trace.loop, witnesses)
+        copy = Trace(self.module, self._scopes, states, trace.loop, witnesses)
+        return self._copies.setdefault(trace, copy)
 
     def _state(self, state: State) -> State:
         values = {repr(relation): value for relation, value in state.items()}

@@ -42,6 +42,8 @@ def cells(tmp_path):
         ("mutual", "a in b.follows and b in a.follows", "correct"),
         ("mutual", "a in b.follows", "too weak"),
         ("small", "User = User", "correct"),
+        ("small", "plus[#User, 1] < 4", "correct"),
+        ("modest", "div[#User, 0] = 1", "too strong"),
     ],
 )
 def test_marks(cells, exercise, answer, mark):
@@ -61,6 +63,20 @@ def test_the_instance_drawn_shows_the_fault_and_can_be_read(cells):
     assert "it allows this instance, which should be refused" in reply.outputs[1]
     assert cells.run("$mutual_a in $mutual_b.follows").text.startswith("true")
     assert cells.run("$mutual_b in $mutual_a.follows").text.startswith("false")
+
+
+def test_next_shows_more_of_what_is_wrongly_allowed(cells):
+    first = cells.run("%%exercise modest\nlone User or some User").outputs[1]
+    second = cells.run("%next").text
+    assert second.startswith("Your answer is too weak")
+    assert second != first
+    assert cells.run("some iden & follows").text.startswith("true")
+
+
+def test_a_student_gets_hints_on_the_form_of_an_answer(cells):
+    assert cells.run("%%exercise mutual\n").text.endswith("It may use `a, b: User`.")
+    assert "Write only the formula" in cells.run("%%exercise modest\npred modest {}").error
+    assert "line 2: warning" in cells.run("%%exercise modest\nno User & Int").text
 
 
 def test_the_notebooks_module_plays_no_part(cells):

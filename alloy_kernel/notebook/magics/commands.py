@@ -16,7 +16,8 @@ from alloy_kernel.notebook.lexical import without_comments
 from alloy_kernel.notebook.magics.magic import Magic, misuse
 from alloy_kernel.notebook.outputs import Note
 from alloy_kernel.syntax import tree
-from alloy_kernel.syntax.parser import parse_expression, parse_module
+from alloy_kernel.syntax.bare_formula import require_bare_formula
+from alloy_kernel.syntax.parser import parse_module
 
 if TYPE_CHECKING:
     from alloy_kernel.notebook.notebook import Notebook, Step
@@ -45,7 +46,7 @@ def _as_command(call: Call) -> Content:
         if not name and keyword.endswith("check"):
             raise misuse(call, "There is nothing to check.", "Write a formula on the next line.")
         return Content(Source(cell.name, f"{keyword} {name or '{}'} {scope}"))
-    parse_expression(isolate(call.body))  # so that no brace in it can close ours
+    require_bare_formula(isolate(call.body))
     label = f"{keyword} {name}".rstrip()
     content = Content(Source(cell.name, f"{label} {{{call.body.text.rstrip()}\n}} {scope}"))
     if content.parsed.errors:

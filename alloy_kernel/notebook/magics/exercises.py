@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from alloy_kernel.model import Model, Result
+from alloy_kernel.notebook import reports
 from alloy_kernel.notebook.exercise_files import PATTERNS, exercise_files
 from alloy_kernel.notebook.layout import Call, isolate
 from alloy_kernel.notebook.lexical import words
@@ -26,12 +27,15 @@ def _exercise(notebook: Notebook, call: Call) -> Iterator[Output]:
     name = call.arguments.text
     sheet = _sheet_with(notebook, call)
     if not words(call.body.text):
-        yield Note(f"Exercise {name}: not tried yet. Write a formula below the first line.")
+        text = f"Exercise {name}: not tried yet. Write a formula below the first line."
+        parameters = sheet.parameters(name)
+        yield Note(f"{text}\nIt may use `{parameters}`." if parameters else text)
         return
     # `ints` is not the notebook's, so that an answer gets the mark here that `grade` gives it.
     options = Options(timeout=notebook.settings.timeout, progress=notebook.progress)
     comparison = sheet.compare(name, isolate(call.body), options)
     yield _summary(name, comparison)
+    yield from reports.warned(comparison.warnings)
     for exhibit, heading in (
         (comparison.wrongly_allowed, _TOO_WEAK),
         (comparison.wrongly_refused, _TOO_STRONG),

@@ -1,0 +1,22 @@
+"""A text that is about to be put between braces, and so must be formulas and nothing else."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from alloy_kernel.diagnostics import AlloyError, Source
+from alloy_kernel.syntax.parser import parse_expression
+from alloy_kernel.syntax.skim import PARAGRAPH_KEYWORDS
+
+
+def require_bare_formula(source: Source) -> None:
+    """If this passes, no brace in the text can close the ones around it."""
+    try:
+        parse_expression(source)
+    except AlloyError as error:
+        (fault,) = error.diagnostics
+        if fault.span.text not in PARAGRAPH_KEYWORDS:
+            raise
+        message = f"`{fault.span.text}` does not belong in this cell."
+        fix = "Write only the formula, with no name and no braces around it."
+        raise AlloyError([replace(fault, message=message, fix=fix)]) from None
