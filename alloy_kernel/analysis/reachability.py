@@ -38,13 +38,14 @@ class Machine:
     goals: Sequence[Claim] = ()
     moves: Sequence[Claim] = ()
     watches_width: bool = True  # false if the goals say when a number has no atom
+    expect: int | None = None
 
     @property
     def command(self) -> Command:
         """What stands for the search where commands are listed."""
         label = " ".join(excerpt(each.span) for each in (self.init, self.step, *self.goals))
         kind: Literal["check", "run"] = "check" if self.goals else "run"
-        return Command(label, kind, self.span, conjunction(self.span, []), self.scope)
+        return Command(label, kind, self.span, conjunction(self.span, []), self.scope, self.expect)
 
 
 class Reached:

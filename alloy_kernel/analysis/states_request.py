@@ -20,17 +20,15 @@ _USAGE = "Write `%states INIT STEP [INVARIANT …] [for …]`, with the names of
 
 def read_machine(module: Module, request: Span) -> Machine:
     pieces = list(_pieces(request))
-    scope = pieces.pop() if pieces and re.match(r"for\b", pieces[-1].text) else None
+    scope = pieces.pop() if pieces and re.match(r"(for|expect)\b", pieces[-1].text) else None
     if len(pieces) < 2:
         raise AlloyError.at(
             "states", request, "An initial condition and a step are needed.", _USAGE
         )
     scoped = _command(module, "run {}", scope or Span(request.source, request.end, request.end))
     bounds = scoped.scope
-    if bounds.max_steps or scoped.expect is not None or any(each.up_to for each in bounds.sigs):
-        message = (
-            "All reachable states of one scope are searched: leave out steps, ranges and `expect`."
-        )
+    if bounds.max_steps or any(each.up_to for each in bounds.sigs):
+        message = "All reachable states of one scope are searched: leave out steps and ranges."
         raise AlloyError.at("states", scope or request, message)
     module = scoped.module or module
     if not any(sig.is_var or any(each.is_var for each in sig.fields) for sig in module.sigs):
@@ -40,14 +38,14 @@ def read_machine(module: Module, request: Span) -> Machine:
         Claim(each.text, each, _command(module, "run", each).formula) for each in pieces[:2]
     )
     goals = [_violation(module, each) for each in pieces[2:]]
-    return Machine(module, request, bounds, init, step, goals)
+    return Machine(module, request, bounds, init, step, goals, expect=scoped.expect)
 
 
 def _pieces(request: Span) -> Iterator[Span]:
     depth, start = 0, request.start
     for token in tokenize(request.text)[:-1]:
         start = start if depth else request.start + token.start
-        if token.kind == "for" and not depth:
+        if token.kind in ("for", "expect") and not depth:
             yield Span(request.source, start, request.end)
             return
         depth += (token.kind == "{") - (token.kind == "}")

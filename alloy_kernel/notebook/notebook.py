@@ -153,9 +153,7 @@ class Notebook:
             if isinstance(step, Job):
                 yield from self._solve(step)
             elif isinstance(step, Survey):
-                report = step.solve(self.progress)
-                yield States(report)
-                yield from [Note(report.alloy)] if report.alloy else []
+                yield from self._survey(step)
             else:
                 yield step
 
@@ -167,6 +165,14 @@ class Notebook:
             return
         yield self.show(result)
         if complaint := unmet_expectation(result):
+            yield Failure(complaint)
+
+    def _survey(self, survey: Survey) -> Iterator[Output]:
+        report = survey.solve(self.progress)
+        yield States(report)
+        if report.alloy:
+            yield Note(report.alloy)
+        if complaint := unmet_expectation(report):
             yield Failure(complaint)
 
     def _call(self, call: Call) -> Iterable[Step]:

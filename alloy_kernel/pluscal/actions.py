@@ -109,7 +109,7 @@ class Actions:
         if statement.kind == "if":
             test = self._expressions.formula(statement.parts[0], scope)
             lines += guards(test.checks)
-            opening = f"{test.code.at(AND)} implies {{"
+            opening = f"{conjunct(Text(test.code.at(AND)), span).text} implies {{"
         for own, after in branches:
             kept = (variables.stays(each) for each in changed if each not in after.changed)
             lines += [Line(opening, span), *indented([*own, *(Line(k.text, span) for k in kept)])]

@@ -14,6 +14,7 @@ from alloy_kernel.pluscal.tree import Node, mistake, temporal_refused
 
 TERMINATION = "Termination"
 _FLAGS = ("--show", "--label", "--termination")
+_EXPECT = re.compile(r"(?<!\S)expect\s+([01])\s*$")
 _CONSTANT = re.compile(r"(?<![^\s,])(\w+)\s*(?:=|<-)")
 
 
@@ -48,6 +49,7 @@ class Algorithm:
     is_fair: bool
     variables: tuple[Node, ...]
     flags: set[str]
+    expect: int | None
     definitions: dict[str, Definition] = field(default_factory=dict)
     processes: list[Process] = field(default_factory=list)
     added_labels: list[Label] = field(default_factory=list)
@@ -56,7 +58,10 @@ class Algorithm:
 
 
 def read_algorithm(arguments: Span, text: Span) -> Algorithm:
-    """`arguments` holds flags and the constants' values: `N=2 --show`."""
+    """`arguments` holds flags and the constants' values: `N=2 --show expect 1`."""
+    expected = _EXPECT.search(arguments.text)
+    if expected:
+        arguments = arguments._replace(end=arguments.start + expected.start())
     flags, constants = _read_arguments(arguments)
     parts = parse_cell(text).args
     found = [part for part in parts if part.kind == "algorithm"]
@@ -66,7 +71,8 @@ def read_algorithm(arguments: Span, text: Span) -> Algorithm:
             place, "The cell must hold one algorithm.", "Start it with `--algorithm Name`."
         )
     fairness, name, variables, defined, macros, body = found[0].args
-    algorithm = Algorithm(name, found[0], "fair" in fairness.text, variables.args, flags)
+    expect = int(expected[1]) if expected else None
+    algorithm = Algorithm(name, found[0], "fair" in fairness.text, variables.args, flags, expect)
     written = (each for each in (*defined.args, *parts) if each.kind == "definition")
     for definition in (*constants, *map(Definition.of, written)):
         _define(algorithm, definition)

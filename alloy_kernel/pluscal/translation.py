@@ -61,5 +61,5 @@ class Translation:
     @property
     def command(self) -> Command:
         """What stands for the check where commands are listed."""
-        name = self.algorithm.name
-        return Command(name.text, "check", name.span, conjunction(name.span, []))
+        name, expect = self.algorithm.name, self.algorithm.expect
+        return Command(name.text, "check", name.span, conjunction(name.span, []), expect=expect)

@@ -12,7 +12,7 @@ from alloy_kernel.sat.encoding import Encoding
 from alloy_kernel.sat.enumeration import Question
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.watch import Watch
-from alloy_kernel.search.transitions import System, reads_one_state
+from alloy_kernel.search.transitions import System, most_telling, reads_one_state
 
 State = tuple[int, ...]  # the places of the cells that hold, in order
 
@@ -58,7 +58,7 @@ class Cells:
         if not positive:
             return circuit.any([self.goal_literal(part, False) for part in goal.args])
         # Two parts may hold in different states, so only one that varies can be asked for.
-        varying = max(goal.args, key=lambda part: (part.on_lasso, part.free))
+        varying = most_telling(goal.args)
         parts = [part for part in goal.args if part is varying or not part.free]
         return circuit.all([self.goal_literal(part) for part in parts])
 

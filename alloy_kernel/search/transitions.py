@@ -71,6 +71,23 @@ def is_goal(formula: Term, positive: bool = True) -> bool:
     return formula.op == "and" and all(is_goal(part, positive) for part in formula.args)
 
 
+def most_telling(goals: Sequence[Term]) -> Term:
+    """Of goals that must all hold: the last that waits for something, or the first that varies.
+
+    The others include rules such as "a witness has a value only if its alternative is taken".
+    """
+    awaiting = [goal for goal in goals if _awaits(goal, True)]
+    return awaiting[-1] if awaiting else max(goals, key=lambda goal: goal.free)
+
+
+def _awaits(goal: Term, positive: bool) -> bool:
+    if not goal.on_lasso or goal.op == "always":
+        return goal.on_lasso
+    if goal.op == "not":
+        return _awaits(goal.args[0], not positive)
+    return (any if positive else all)(_awaits(part, positive) for part in goal.args)
+
+
 def subterms(terms: Iterable[Term]) -> Iterator[Term]:
     pending = list(terms)[::-1]
     seen: set[Term] = set()

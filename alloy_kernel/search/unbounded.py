@@ -14,7 +14,7 @@ from alloy_kernel.search.decode import Solution
 from alloy_kernel.search.lassos import Lasso, shortest_lasso
 from alloy_kernel.search.options import Outcome
 from alloy_kernel.search.reachable import MOST_STATES, Explorer, StateSpace
-from alloy_kernel.search.transitions import System, is_goal, system_of
+from alloy_kernel.search.transitions import System, is_goal, most_telling, system_of
 from alloy_kernel.semantics.wording import counted
 
 _STATES_WITH_LIMITED_EFFORT = 500
@@ -65,7 +65,8 @@ def _goal_of(system: System) -> Term | None:
     """What the command asks of some state of a trace."""
     asked = [formula for constraint, formula in system.left_out if constraint.kind == "command"]
     if asked:
-        return next(filter(is_goal, reversed(asked)), None)
+        goals = list(filter(is_goal, asked))
+        return most_telling(goals) if goals else None
     commanded = [each for each in system.problem.constraints if each.kind == "command"]
     return next((each.formula for each in commanded[-1:] if is_goal(each.formula)), None)
 

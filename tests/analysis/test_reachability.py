@@ -3,23 +3,12 @@
 from itertools import product
 
 import pytest
+from support.algorithms import LAMPS
 from support.reachable import put, reachable
 
 import alloy_kernel
 from alloy_kernel import AlloyError
 
-LAMPS = """
-sig Lamp {}
-var sig Lit in Lamp {}
-pred init { no Lit }
-pred light[l: Lamp] { l not in Lit and Lit' = Lit + l }
-pred blackout { Lit = Lamp and no Lit' }
-pred step { blackout or some l: Lamp | light[l] }
-pred dim { #Lit < 3 }
-pred known { Lit in Lamp }
-pred dark[l: Lamp] { l not in Lit }
-assert staysDim { always dim }
-"""
 JUGS = """
 one sig Jugs { var small, big: Int }
 pred init { Jugs.small = 0 and Jugs.big = 0 }

@@ -4,7 +4,7 @@ import json
 from base64 import b64decode
 
 import pytest
-from support.algorithms import PETERSON, TICKETS
+from support.algorithms import LAMPS, PETERSON, TICKETS
 from support.notebooks import Cells, write_notebook
 from support.scenes import svg_texts
 
@@ -13,15 +13,6 @@ from alloy_kernel.cli import main
 from alloy_kernel.notebook.outputs import States
 from alloy_kernel.widgets.show import mime_bundle
 from alloy_kernel.widgets.states import StatePresenter
-
-LAMPS = """
-sig Lamp {}
-var sig Lit in Lamp {}
-pred init { no Lit }
-pred light[l: Lamp] { l not in Lit and Lit' = Lit + l }
-pred blackout { Lit = Lamp and no Lit' }
-pred step { blackout or some l: Lamp | light[l] }
-"""
 
 
 @pytest.fixture
@@ -52,6 +43,10 @@ def test_pluscal_leaves_the_module_alone(cells):
     assert cells.run("%module").text == before
 
 
+def test_an_unmet_expectation_is_an_error(cells):
+    assert "expects no counterexample" in cells.run(f"%%pluscal N=2 expect 0{TICKETS}").error
+
+
 def test_an_error_gives_the_line_in_the_cell(cells):
     assert "line 4: error: `N` is not declared" in cells.run(f"%%pluscal{TICKETS}").error
 
@@ -62,6 +57,9 @@ def test_an_error_gives_the_line_in_the_cell(cells):
         (f"%%pluscal N=2{TICKETS}", "sat", 1),
         (f"%%pluscal{PETERSON}", "unsat", 0),
         ("%states init step { lone Lit } for 2", "sat", 1),
+        (f"%%pluscal N=2 expect 1{TICKETS}", "sat", 0),
+        ("%states init step { lone Lit } expect 1", "sat", 0),
+        ("%states init step known for 2 expect 1", "unsat", 1),
         ("%states init step for 2", "sat", 0),
         ("%options states=2\n%states init step for 2", "undecided", 3),
     ],

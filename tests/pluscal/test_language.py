@@ -71,6 +71,7 @@ def test_alignment_groups_a_list():
         ("x = 0", "either x := 1; or skip; or await FALSE; end either;", {"x = 0", "x = 1"}),
         ("x = 0", "with a \\in 1..2, c = a * 2 do x := a + c; end with;", {"x = 3", "x = 6"}),
         ("x = {}", "with a \\in SUBSET {5} do x := a; end with;", {"x = {}", "x = {5}"}),
+        ("x = 0", "await -1 < x; if -1 < x then x := 1; end if;", {"x = 1"}),
         ("x = 2", "if x = 1 then x := 5; elsif x = 2 then x := 6; end if;", {"x = 6"}),
         (
             "x = 0",

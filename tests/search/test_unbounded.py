@@ -147,6 +147,15 @@ def test_a_witness_keeps_its_value_from_step_to_step():
     )
 
 
+def test_several_invariants_are_proved_together():
+    model = counter(ROUND_30, "sig Node {}")
+    both = "always C.x >= 0 and (all n: Node | always (n in Node and C.x < {}))"
+    assert check(model, both.format(30), "2 but").outcome == "unsat"
+    assert check(model, both.format(29), "2 but").outcome == "sat"
+    inside = "always C.x >= 0 and always (all n: Node | n in Node implies C.x < 30)"
+    assert check(model, inside, "2 but").outcome == "unsat"
+
+
 def test_the_system_may_be_the_assertions_premise():
     model = alloy_kernel.parse("one sig C { var x: Int }")
     premise = f"(C.x = 0 and always {ROUND_30}) implies"

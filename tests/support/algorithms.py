@@ -1,4 +1,17 @@
-"""PlusCal algorithms that several tests use."""
+"""A model and PlusCal algorithms that several tests use."""
+
+LAMPS = """
+sig Lamp {}
+var sig Lit in Lamp {}
+pred init { no Lit }
+pred light[l: Lamp] { l not in Lit and Lit' = Lit + l }
+pred blackout { Lit = Lamp and no Lit' }
+pred step { blackout or some l: Lamp | light[l] }
+pred dim { #Lit < 3 }
+pred known { Lit in Lamp }
+pred dark[l: Lamp] { l not in Lit }
+assert staysDim { always dim }
+"""
 
 TICKETS = r"""
 --algorithm Tickets

@@ -41,7 +41,7 @@ def _start(path: Path, task: Task, most: int, executor: Executor | None) -> Call
 
 def _surveyed(path: Path, survey: Survey) -> Finding:
     report = survey.solve()
-    text = "\n\n".join(filter(None, [str(report), report.alloy]))
+    text = "\n\n".join(filter(None, [str(report), report.alloy, unmet_expectation(report)]))
     return Finding(path, status_of(report), text, report.command, report)
 
 
