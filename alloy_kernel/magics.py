@@ -15,7 +15,7 @@ from alloy_kernel.notebook.magics import from_python_notebook
 from alloy_kernel.notebook.notebook import Notebook
 from alloy_kernel.notebook.outputs import INTERRUPTED, Failure, Python
 from alloy_kernel.notebook.requests import Request
-from alloy_kernel.widgets.show import mime_bundle, warm_up
+from alloy_kernel.widgets.show import mime_bundle, warm_up, warm_up_live_graph
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
@@ -93,6 +93,8 @@ class Session:
         finally:
             self._progress.is_wanted = False
             self._progress.clear()
+        if "alloyCells" in self._message().get("metadata", {}):  # from our Lab extension
+            warm_up_live_graph()
         if failures:
             named = type(failures[-1].name, (CellError,), {})
             raise named("\n\n".join(each.text for each in failures))
@@ -100,6 +102,12 @@ class Session:
     def _message(self) -> Mapping[str, Any]:
         kernel = getattr(self._shell, "kernel", None)  # a terminal has none
         return kernel.get_parent() if kernel else {}
+
+
+def _allow_empty_body(lines: list[str]) -> list[str]:
+    """IPython refuses a cell magic with no body, such as an exercise that is not tried yet."""
+    is_bare = len(lines) == 1 and lines[0].split()[:1] in (["%%alloy"], ["%%check"])
+    return [*lines, "\n"] if is_bare else lines
 
 
 def register(shell: InteractiveShell) -> Session:
@@ -116,6 +124,7 @@ def register(shell: InteractiveShell) -> Session:
 
     shell.register_magic_function(no_var_expand(alloy), "line_cell")
     shell.register_magic_function(check, "cell")
+    shell.input_transformers_cleanup.append(_allow_empty_body)
     shell.events.register("pre_execute", session.begin)
     session.begin()
     warm_up()

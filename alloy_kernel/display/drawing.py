@@ -142,16 +142,21 @@ def _label(
 def edge_marks(scene: Scene, layout: Layout) -> list[EdgeMarks]:
     """For each edge of the scene, in its order."""
     crowded = len(scene.edges) > _MOST_LABELLED_EDGES
-    return [_edge(edge, layout.routes[edge.id], crowded) for edge in scene.edges]
+    # The edges of a new node are plainly new. A glow on each would drown the picture.
+    new_nodes = {node.id for node in scene.nodes if node.change == "added"}
+    return [
+        _edge(edge, layout.routes[edge.id], crowded, may_glow=new_nodes.isdisjoint(edge.id[:2]))
+        for edge in scene.edges
+    ]
 
 
-def _edge(edge: Edge, route: Route, crowded: bool) -> EdgeMarks:
+def _edge(edge: Edge, route: Route, crowded: bool, *, may_glow: bool) -> EdgeMarks:
     gone = edge.change == "removed"
     ink = FAINT if gone else ink_of(edge.colour)
     path = f"M{_xy(route.points[0])}C{' '.join(map(_xy, route.points[1:]))}"
     lit = any(label.lit for label in edge.labels)
     marks: list[Mark] = []
-    if lit or edge.change == "added":
+    if lit or (may_glow and edge.change == "added"):
         marks.append({"path": path, "stroke": LIT if lit else ADDED, "width": 7})
     marks.append(_line(path, ink, "dotted" if gone else edge.stroke, 0.7 if crowded else 1.4))
     marks.append(_head(route.points[-1], route.tip, ink, hollow=gone or edge.head == "hollow"))

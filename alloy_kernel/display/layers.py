@@ -6,11 +6,12 @@ import json
 import threading
 from collections import defaultdict, deque
 from collections.abc import Iterable
+from itertools import pairwise
 from math import sqrt
 from typing import Any
 
 from alloy_kernel.display.plan import ARROW_LENGTH, Layout, Plan, Route
-from alloy_kernel.display.routing import route_edges
+from alloy_kernel.display.routing import point_at, route_edges
 from alloy_kernel.display.scene import Edge, EdgeId
 from alloy_kernel.display.shapes import Box, bounds
 
@@ -65,7 +66,15 @@ def _dot(
         for each in graph.get("edges", ())
         if routed and "pos" in each
     }
-    return places, routes
+    # Where `dot` is short of room it draws a hook. Our own router does better there.
+    return places, {edge: route for edge, route in routes.items() if not _has_hook(edge, route)}
+
+
+def _has_hook(edge: EdgeId, route: Route) -> bool:
+    count = 2 * len(route.points)
+    points = [point_at(route, step / count) for step in range(count + 1)]
+    steps = [(end - start).imag for start, end in pairwise(points)]
+    return edge[0] != edge[1] and min(steps) < -1 and max(steps) > 1
 
 
 def _dot_source(plan: Plan, nodes: list[str], routed: bool) -> str:

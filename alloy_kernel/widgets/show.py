@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import threading
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from alloy_kernel.notebook.outputs import Metamodel, Note, States, Verdict
@@ -49,9 +50,18 @@ def mime_bundle(output: Note | Verdict | Metamodel | States, live: bool = True) 
 
 def warm_up() -> None:
     """Start loading what the first picture needs, while the user is still typing."""
+    _import_in_the_background("pygraphviz", "alloy_kernel.widgets.live")
 
+
+def warm_up_live_graph() -> None:
+    """Start loading pyvis, which is slow to import and which only a browser has a use for."""
+    _import_in_the_background("alloy_kernel.display.network")
+
+
+@cache
+def _import_in_the_background(*modules: str) -> None:
     def load() -> None:
-        for name in ("pygraphviz", "alloy_kernel.widgets.live"):
+        for name in modules:
             importlib.import_module(name)
 
     threading.Thread(target=load, name="alloy-warm-up", daemon=True).start()

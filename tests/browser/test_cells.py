@@ -1,5 +1,7 @@
 """A verdict is about the cells that now exist, however one came to go."""
 
+import re
+
 import pytest
 
 PASSES, FAILS = "No counterexample found", "Counterexample found"
@@ -17,7 +19,7 @@ def notebook(lab):
 
 def verdict(notebook, index):
     notebook.run(index)
-    return notebook.text(index).partition(":")[0]
+    return re.search(f"^({PASSES}|{FAILS})", notebook.text(index), re.MULTILINE)[0]
 
 
 def test_editing_and_deleting_a_fact(notebook):
@@ -53,6 +55,13 @@ def test_a_split_cell_leaves_no_fact_behind(notebook, half):
     assert verdict(notebook, 4) == PASSES
     notebook.act(half, "delete-cell")
     assert verdict(notebook, 3) == FAILS
+
+
+def test_a_verdict_warns_of_a_cell_edited_since_it_ran(notebook):
+    assert "Edited" not in notebook.text(3)
+    notebook.write(1, "fact { some A }")
+    assert verdict(notebook, 3) == PASSES
+    assert "Edited but not run again" in notebook.text(3)
 
 
 def test_an_emptied_cell(notebook):

@@ -26,18 +26,20 @@ function rendererClass({ Panel }) {
       const id = model.data[PICTURE].model_id;
       if (id !== this.widgetId) {
         this.widgetId = id;
-        this.goStill();
-        if (model.trusted && this.renderers.getFactory(WIDGET)) this.tryWidget(model);
+        this.tryWidget();
       }
       if (!this.still.isHidden) await this.still.renderModel(model);
     }
 
     // A widget that is gone renders an error. That stays hidden, since it never says "shown".
-    tryWidget(model) {
+    tryWidget() {
+      this.goStill();
+      this.factory = this.renderers.getFactory(WIDGET);
+      if (!this.factory || !this.model.trusted) return;
       this.live = this.renderers.createRenderer(WIDGET);
       this.live.hide();
       this.addWidget(this.live);
-      this.live.renderModel(model);
+      this.live.renderModel(this.model);
     }
 
     goLive({ saved, closed }) {
@@ -68,6 +70,10 @@ function rendererClass({ Panel }) {
 
     checkStatus(_, status) {
       if (KERNEL_GONE.includes(status)) this.goStill();
+      // After a reload, ipywidgets puts its real factory in place only once the kernel is there.
+      else if (this.live?.isHidden && this.factory !== this.renderers.getFactory(WIDGET)) {
+        this.tryWidget();
+      }
     }
   };
 }
