@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -39,16 +39,19 @@ class Rule(NamedTuple):
 _rules: WeakKeyDictionary[Module, list[Rule]] = WeakKeyDictionary()
 
 
-def confirm(trace: Trace, command: Command) -> None:
+def confirm(trace: Trace, command: Command, tick: Callable[[], None] | None = None) -> None:
     """Raises `EngineBug` unless the trace is an instance of a run, or a check's counterexample."""
-    for broken in violations(trace, command):
+    for broken in violations(trace, command, tick):
         raise EngineBug(f"The solver's answer to `{command.label}` breaks {broken}.")
 
 
-def violations(trace: Trace, command: Command | None = None) -> Iterator[str]:
+def violations(
+    trace: Trace, command: Command | None = None, tick: Callable[[], None] | None = None
+) -> Iterator[str]:
     """Names each constraint that is not true in the trace; with no command, the model's alone."""
     yield from _broken_scopes(trace)
     evaluator = Evaluator(trace)
+    evaluator.world.tick = tick
     for sig in trace.module.sigs:
         yield from _broken_declarations(evaluator, sig)
     for rule in rules_of(trace.module):

@@ -38,6 +38,8 @@ class Domain:
         """Changes `bindings` in place and yields, for each way; yields why, where it cannot."""
         variable, bound, apart_from = self._ranges[depth]
         is_last = depth + 1 == len(self._ranges)
+        if world.tick:
+            world.tick()
         try:
             for value in _values(world, variable, bound(world, bindings, position)):
                 if apart_from and any(value & bindings[other] for other in apart_from):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
 from typing import Any, cast
@@ -35,6 +35,7 @@ class World:
             self.hints[witness.variable] = (witness.value, *self.hints.get(witness.variable, ()))
         self.is_orderly = False  # atoms are tried in the order of their names
         self.allowance = 0  # how many more sets a quantifier over sets may try beyond its hints
+        self.tick: Callable[[], None] | None = None  # called often; raises to stop the work
         self.gave_up = False  # some quantifier had more to try
         self.doubt: Undefined | None = None  # why a formula was last unknown
 

@@ -230,8 +230,8 @@ class Declarations:
         build, sig = self._build, field.sig
         whole, owners = self.meaning(field), self.meaning(sig)
         if field not in self._implied:
-            yield "structure", build.subset(build.column(whole, 0), owners)
             if self._itemize:
+                yield "structure", self._is_owned(field, whole)
                 for index in range(1, whole.sort):
                     types = self._union_of(product[index] for product in field.type.products)
                     yield "structure", build.subset(build.column(whole, index), types)
@@ -244,6 +244,9 @@ class Declarations:
             holders = build.counted("lone", build.make("prefixes", 1, whole, value))
             yield "disj", build.forall(FIRST_VARIABLE, build.join(owners, whole), holders)
 
+    def _is_owned(self, field: Field, whole: Term) -> Term:
+        return self._build.subset(self._build.column(whole, 0), self.meaning(field.sig))
+
     def _declared(self, field: Field, whole: Term) -> Term:
         build, expressions, sig = self._build, self.expressions, field.sig
         frame = self.frame_of(sig)
@@ -252,10 +255,12 @@ class Declarations:
         own = build.join(this, whole)
         if field.is_defined:
             definition = expressions.value(field.bound, frame)
-            return self.for_each(sig, expressions.integers.equal(own, definition))
+            rule = expressions.integers.equal(own, definition)
+            return build.and_(self._is_owned(field, whole), self.for_each(sig, rule))
         bound = expressions.set(field.bound, frame)
         if bound.free >> FIRST_VARIABLE or bound.flags & PARTIAL:
-            return self.for_each(sig, expressions.conforms(own, field.bound, frame))
+            rule = expressions.conforms(own, field.bound, frame)
+            return build.and_(self._is_owned(field, whole), self.for_each(sig, rule))
         inside = build.subset(whole, build.product(self.meaning(sig), bound))
         counts = expressions.multiplicities(own, field.bound, frame)
         return build.and_(inside, self.for_each(sig, counts))

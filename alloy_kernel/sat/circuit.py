@@ -9,7 +9,7 @@ from operator import neg
 from alloy_kernel.sat.gates import ALL, FALSE, INPUT, PAIRS, SELECT, TRUE, Gate
 from alloy_kernel.sat.watch import Exhausted, Watch
 
-MOST_MEGABYTES = 600
+MOST_MEGABYTES = 400
 _BYTES_PER_GATE, _BYTES_PER_WIRE = 200, 16
 _CHECK_EVERY = 0x3FF
 _INPUT = (INPUT,)
@@ -48,6 +48,10 @@ class Circuit:
         self._bytes += _BYTES_PER_GATE * len(fresh) + _BYTES_PER_WIRE * sum(map(len, fresh))
         self.make_room(0)
         self.watch.check()
+
+    @property
+    def megabytes(self) -> int:
+        return self._bytes >> 20
 
     def make_room(self, gates: int) -> None:
         """Give up now if so many more gates would not fit."""

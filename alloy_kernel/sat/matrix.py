@@ -193,14 +193,13 @@ class Algebra:
             a = self.upturned(a).get(atom) or self.empty(a.arity - 1)
         return a
 
-    def projection(self, a: Matrix, first: int, width: int = 1) -> Matrix:
-        """Some neighbouring columns."""
-        stride, span = self.size ** (a.arity - first - width), self.size**width
+    def projection(self, a: Matrix, column: int) -> Matrix:
+        stride, size = self.size ** (a.arity - 1 - column), self.size
         groups: dict[int, list[int]] = {}
         for index, literal in a.cells.items():
-            groups.setdefault(index // stride % span, []).append(literal)
+            groups.setdefault(index // stride % size, []).append(literal)
         some = self.circuit.any
-        return self.matrix(width, {index: some(group) for index, group in groups.items()})
+        return self.matrix(1, {index: some(group) for index, group in groups.items()})
 
     def product(self, a: Matrix, b: Matrix) -> Matrix:
         stride, both = self.size**b.arity, self.circuit.both
@@ -355,15 +354,16 @@ class Algebra:
 
     def within(self, a: Matrix, *factors: Matrix) -> int:
         """`a` is a subset of the product, which is not built."""
-        parts, first = [], 0
+        flat: list[int] = []
+        remaining = a.arity
         for factor in factors:
-            stride, span = self.size ** (a.arity - first - factor.arity), self.size**factor.arity
-            first += factor.arity
-            allowed = factor.cells.get
-            if any(allowed(index // stride % span) != TRUE for index in a.cells):
-                used = self.projection(a, first - factor.arity, factor.arity)
-                parts.append(self.subset(used, factor))
-        return self.circuit.all(parts)
+            remaining -= factor.arity
+            stride, span, allowed = self.size**remaining, self.size**factor.arity, factor.cells.get
+            for index, x in a.cells.items():
+                y = allowed(index // stride % span, FALSE)
+                if y != TRUE:
+                    flat += (x, -y)
+        return -self.circuit.pairs(flat)
 
     def equal(self, a: Matrix, b: Matrix) -> int:
         if a is b:

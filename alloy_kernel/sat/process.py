@@ -29,7 +29,7 @@ class Process:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            start_new_session=True,  # Jupyter interrupts a whole process group
+            process_group=0,  # Jupyter interrupts a whole process group
         )
         self.inbox: Inbox = SimpleQueue()
         self.ended = False

@@ -20,8 +20,9 @@ from alloy_kernel.sat.watch import Exhausted
 # The first starts at once. The next joins in on a spare core when a question turns out hard.
 BACKENDS = ("minisat22", "cadical195")
 _RIVAL_AFTER = 0.05
+_MOST_MEGABYTES_RACED = 100
 _ALREADY_DEAD = 0.1  # a process that ends so soon was killed before it was asked
-_BATCH = 200  # gates worth sending while the rest are still being made
+_BATCH = 60  # gates worth sending while the rest are still being made
 _KEPT_CIRCUITS, _KEPT_GATES = 4, 100_000
 
 _numbers = count()
@@ -47,7 +48,8 @@ class Solver:
             if literal != TRUE:
                 self._required.append(literal)
                 self.is_contradictory |= literal == FALSE
-        if len(self._circuit.gates) > self._streamed + _BATCH and not self.is_contradictory:
+        is_due = not self._processes or len(self._circuit.gates) > self._streamed + _BATCH
+        if is_due and not self.is_contradictory:
             self._streamed = len(self._circuit.gates)
             for rank in range(max(1, len(self._processes))):
                 self._update(rank)
@@ -105,7 +107,8 @@ class Solver:
     def _may_join(self, rank: int, waited: float) -> bool:
         if rank < len(self._processes):
             return True
-        return rank < len(BACKENDS) and waited >= _RIVAL_AFTER and pool.has_spare_core()
+        is_worth_it = waited >= _RIVAL_AFTER and self._circuit.megabytes < _MOST_MEGABYTES_RACED
+        return rank < len(BACKENDS) and is_worth_it and pool.has_spare_core()
 
     def _update(self, rank: int) -> Process:
         """The process that runs the backend of this rank, told all that it lacks."""

@@ -9,6 +9,7 @@ import gc
 import os
 import sys
 import threading
+from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any
 
@@ -21,6 +22,7 @@ from alloy_kernel.sat.wire import receive, send
 
 # CaDiCaL cannot be interrupted and keeps the GIL, so it runs in slices of this many conflicts.
 _SLICE = 3_000
+MOST_GIGABYTES = 4
 
 
 class Session:
@@ -85,6 +87,12 @@ class Server:
         self._cancelled = -1  # questions up to this ticket are no longer wanted
 
     def listen(self) -> None:
+        try:
+            self._take_requests()
+        finally:
+            os._exit(0)
+
+    def _take_requests(self) -> None:
         while (request := receive(sys.stdin.buffer)) is not None:
             if request[0] == "cancel":
                 with self._lock:
@@ -93,7 +101,6 @@ class Server:
                         self._solving.cancel()
             else:
                 self._requests.put(request)
-        os._exit(0)
 
     def serve(self) -> None:
         while True:
@@ -125,7 +132,19 @@ class Server:
         send(sys.stdout.buffer, (ticket, *answer))
 
 
+def _limit_memory() -> None:
+    """When memory runs out, this process is to end, and not the kernel that holds the module."""
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(OSError, ValueError):  # a lower limit is already in force
+            resource.setrlimit(resource.RLIMIT_AS, (MOST_GIGABYTES << 30, MOST_GIGABYTES << 30))
+        with suppress(OSError), open("/proc/self/oom_score_adj", "w") as score:
+            score.write("1000")
+
+
 def main() -> None:
+    _limit_memory()
     gc.disable()  # gates and clauses hold no cycle, and there are millions of them
     server = Server()
     threading.Thread(target=server.listen, daemon=True).start()

@@ -131,8 +131,9 @@ class Search:
         if self._solution is None and last is not None:
             self._stage, self._encoding, self._solution = last
         if self._solution is not None:
-            self.found = decode(self._encoding, self._solution)
-            confirm(self.found, self.command)
+            trace = decode(self._encoding, self._solution)
+            confirm(trace, self.command, self._watch.check)
+            self.found = trace
 
     def _solve(self, command: Command) -> Solution | None:
         least_width = 0

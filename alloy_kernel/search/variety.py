@@ -78,7 +78,7 @@ class Variety:
             view = _view(trace, viewed)
             is_new = view not in seen
             if is_new:
-                confirm(trace, encoding.problem.command)
+                confirm(trace, encoding.problem.command, circuit.watch.check)
             holds = circuit.valuation(solution.inputs)
             encoding.require(
                 -circuit.all([assumptions[0], *[x if holds(x) else -x for x in cells]])

@@ -32,7 +32,7 @@ def test_a_witness_is_found_in_a_later_state():
     [
         ("#N = 2 and all n: N | some s: set N | n in s and one s", "sat"),
         ("some N and all n: N | some s: set n.e | s != n.e and n.e in s", "unsat"),
-        ("no On and after some On and always some s: set N | s = On", "sat"),
+        ("no On and after some On and (always some s: set N | s = On)", "sat"),
         ("no N or some r: N one -> one N | no r & iden", "sat"),
         ("one N and some r: N one -> one N | no r & iden", "unsat"),
         ("let p = (some s: set N | #s = 2) | p and one N", "unsat"),

@@ -53,6 +53,12 @@ def test_the_time_limit_also_stops_translation():
     assert "time limit" in model.solve(0, timeout=0.3).reason
 
 
+def test_the_time_limit_also_stops_the_evaluator():
+    wide = "all a, b, c, d, e, f: A | a != b or b != c or c != d or d != e or e != f or a = f"
+    model = alloy_kernel.parse(f"sig A {{}} run {{ {wide} }} for exactly 40 A")
+    assert "time limit" in model.solve(0, timeout=1).reason
+
+
 def test_a_formula_that_outgrows_memory_is_undecided():
     model = alloy_kernel.parse("sig A {} check { some A->A->A->A - A->A->A->A } for 300")
     result = model.solve(0)
