@@ -237,17 +237,21 @@ def _lookup(cx: Context, name: tree.Name, left: Callee) -> Callee:
 
 
 def _joinable(cx: Context, entries: list[Entry], left: list[Reading]) -> list[Entry]:
-    """Without the fields whose join with `left` is empty, so long as another one's is not."""
+    """Without the fields whose join with `left` is empty, so long as another one's is not.
+
+    One of each further arity stays: only such a one may fit the expression around the join.
+    """
     ends = [product[-1:] for each in left if each.draft for product in each.draft.products]
     owners = tuple(ends) + (cx.sig.this.type.products if cx.sig else ())
     others = [entry for entry in entries if not isinstance(entry.meaning, Field)]
-    fields = [
-        entry
-        for entry in entries
-        if isinstance(entry.meaning, Field)
-        and types.overlap(entry.meaning.sig.this.type.products, owners)
-    ]
-    return others + fields if ends and fields else entries
+    fields = [(entry, entry.meaning) for entry in entries if isinstance(entry.meaning, Field)]
+    by_arity = {field.type.arity: entry for entry, field in fields}
+    joined = []
+    for entry, field in fields:
+        if types.overlap(field.sig.this.type.products, owners):
+            joined.append(entry)
+            by_arity.pop(field.type.arity, None)
+    return [*others, *joined, *by_arity.values()] if ends and joined else entries
 
 
 def _local(cx: Context, span: Span, local: Var | Argument | None) -> Callee:

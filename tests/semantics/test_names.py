@@ -1,6 +1,7 @@
 import pytest
 from support.front_end import errors_of, reading, resolved, written
 
+import alloy_kernel
 from alloy_kernel.diagnostics import Source
 from alloy_kernel.semantics.resolve import resolve_expression, visible_names
 from alloy_kernel.semantics.typed import INTEGER, Var
@@ -193,3 +194,14 @@ def test_an_unknown_name_has_no_follow_on_errors(text):
 @pytest.mark.parametrize("name", ["null", "class", "true", "size", "equals", "if", "boolean"])
 def test_a_java_word_may_be_declared(name):
     assert resolved(f"sig A {{ {name}: A }} fact {{ some A.{name} }}").warnings == []
+
+
+def test_a_meta_field_of_another_arity_is_passed_over_however_many_there_are():
+    padding = ", ".join(f"Other{index}" for index in range(20))
+    model = alloy_kernel.parse(f"""
+    sig Time, {padding} {{}}
+    sig Lamp {{ twin: Lamp, lit: Lamp -> Time }}
+    pred rests[l: Lamp, t, u: Time] {{ all f: Lamp$.fields | l.(f.value).t = l.(f.value).u }}
+    check {{ all l: Lamp, t, u: Time | rests[l, t, u] iff l.lit.t = l.lit.u }} for 2
+    """)
+    assert model.solve(0).outcome == "unsat"
