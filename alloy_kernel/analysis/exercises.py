@@ -199,8 +199,7 @@ def _disagreements(
         return Search(module, replace(check, formula=negation(sought)), options)
 
     allowed, refused = search(given, negation(wanted)), search(wanted, negation(given))
-    # An answer that always divides by zero is never false, but it allows nothing either.
-    may_be_undefined = refused.outcome == "unsat" and refused.problem.operators
-    if may_be_undefined and search(wanted, given).outcome == "unsat":
-        refused = search(wanted)
+    if refused.outcome == "unsat" and refused.problem.operators:
+        # Where an answer divides by zero it is not false, but as a fact it would allow nothing.
+        refused = search(wanted, negation(typed.Unary(span, typed.FORMULA, "surely", given)))
     return allowed, refused

@@ -192,6 +192,7 @@ OPERATORS: dict[str, Builder] = {
     "disj": _predicate(are_disjoint),
     "total_order": _total_order,
     "not": lambda node, parts: _not(parts[0].run),
+    "surely": lambda node, parts: lambda *place: parts[0].run(*place) is True,
     "and": lambda node, parts: _chain([part.run for part in parts], decisive=False),
     "or": lambda node, parts: _chain([part.run for part in parts], decisive=True),
     "implies": lambda node, parts: _chain([_not(parts[0].run), parts[1].run], decisive=True),

@@ -35,6 +35,8 @@ class Definedness:
         match formula.op:
             case "not":
                 return build.not_(self._read(args[0], not unknown))
+            case "surely":
+                return self.surely(args[0])
             case "and":
                 return build.all_of([self._read(part, unknown) for part in args])
             case "next":

@@ -151,6 +151,9 @@ class Expressions:
         match op:
             case "not":
                 return build.not_(self.value(node.operand, frame))
+            case "surely":
+                doubtful = self.value(node.operand, frame)
+                return build.make("surely", FORMULA, doubtful)
             case "set_of" | "one_of" | "lone_of" | "some_of":
                 return self.set(node.operand, frame)
             case "no":

@@ -13,7 +13,8 @@ from typing import Any, Literal
 Op = Literal[
     # Formulas
     "true", "not", "and", "iff", "subset", "within", "equal", "some", "lone", "forall", "choose",
-    "at_most", "less", "same", "holds", "fits", "given", "always", "until", "since", "before",
+    "at_most", "less", "same", "holds", "fits", "given", "surely",
+    "always", "until", "since", "before",
     # Sets
     "relation", "variable", "atoms", "integers", "int_next", "string", "strings", "union",
     "intersection", "difference", "override", "product", "join", "suffixes", "prefixes",

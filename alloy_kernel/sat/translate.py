@@ -121,7 +121,7 @@ class Translator:
                 return self._forall(term)
             case "some" if args[0].op == "intersection" and args[0].uses == 1:
                 return self._applied(self._algebra.overlap, *args[0].args, context=term.free)
-            case "closed" | "given":
+            case "closed" | "given" | "surely":
                 return self._compile(args[0], term.free)
             case "if" | "either":
                 return self._conditional(term)

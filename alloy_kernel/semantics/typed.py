@@ -162,6 +162,7 @@ class Text(Node):
 # fmt: off
 UnaryOp = Literal[
     "not", "no", "some", "lone", "one",
+    "surely",  # false where its operand is unknown; no model can write it
     "always", "eventually", "after", "historically", "once", "before",
     "~", "^", "*", "'",
     "#", "int",  # "int" is the sum of a set, for int[e], sum[e] and Int[e]; a number is itself
