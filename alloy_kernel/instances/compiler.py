@@ -6,6 +6,7 @@ The code does not depend on the trace, so one compilation serves every instance 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from alloy_kernel.instances import expressions, formulas, relations
@@ -204,7 +205,7 @@ def _call(node: Call, arguments: list[Code], body: Code) -> Code:
     def build(node: Call, arguments: Sequence[Code]) -> Run:
         run = body.run if _admits_numbers(node.type) else body.as_set()
         binders = [
-            (variable, binder(argument, body))
+            (variable, binder(_passed(argument, variable), body))
             for variable, argument in zip(node.function.variables, arguments, strict=True)
             if variable in body.free
         ]
@@ -219,6 +220,13 @@ def _call(node: Call, arguments: list[Code], body: Code) -> Code:
     code.cost += body.cost if arguments else 0
     code.may_be_number = body.may_be_number
     return code
+
+
+def _passed(argument: Code, parameter: Var) -> Code:
+    """An argument need only overlap its parameter, so a number may reach one that expects a set."""
+    if _admits_numbers(parameter.type) or not argument.may_be_number:
+        return argument
+    return replace(argument, run=argument.as_set(), may_be_number=False)
 
 
 def _recursion(function: Function) -> Code:

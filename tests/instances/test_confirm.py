@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 from support.traces import rows, trace_of
 
+import alloy_kernel
 from alloy_kernel.diagnostics import EngineBug
 from alloy_kernel.instances.confirm import confirm
 from alloy_kernel.instances.trace import Witness
@@ -80,3 +81,12 @@ def test_the_solvers_choice_settles_a_quantifier_too_large_to_try():
     confirmed(replace(trace, choices={variable: (rows("A$0->A$0->A$0->A$0->A$1"),)}))
     with pytest.raises(EngineBug):
         confirmed(trace)
+
+
+def test_a_number_reaches_a_parameter_of_another_type_as_its_atom():
+    model = alloy_kernel.parse("""
+    sig A {}
+    pred single[x: A] { one x }
+    run { #A = 2 and single[some A implies #A else A] }
+    """)
+    assert model.solve(0).outcome == "sat"
