@@ -27,6 +27,7 @@ from alloy_kernel.widgets.presenter import Presenter
 ROOT = Path(__file__).parents[1]
 BASICS = ("01-map-and-null", "03-followers", "04-sweater-shop")
 CLICKS = 10
+LOOKING = 500  # milliseconds before each click in the browser
 SMALL = "sig User { follows: set User } check { no iden & ^follows } for 4"
 
 # From a click to the frame after the stepper has shown the answer.
@@ -126,7 +127,11 @@ def in_the_browser():
 
 def clicks(stepper, name, count):
     button = stepper.get_by_role("button", name=name, exact=True)
-    return [button.evaluate(TIME_A_CLICK) for _ in range(count)]
+    times = []
+    for _ in range(count):
+        stepper.page.wait_for_timeout(LOOKING)
+        times.append(button.evaluate(TIME_A_CLICK))
+    return times
 
 
 if __name__ == "__main__":
