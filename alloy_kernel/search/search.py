@@ -24,10 +24,7 @@ from alloy_kernel.search.working import working
 from alloy_kernel.semantics.typed import Command, Module
 
 if TYPE_CHECKING:
-    from alloy_kernel.search.variety import Variety
-
-# Gates. A larger formula is not translated again just to shrink its instance a little further.
-_CHEAP_TO_REDO = 30_000
+    from alloy_kernel.search.tour import Tour
 
 
 class Verdict(NamedTuple):
@@ -64,8 +61,7 @@ class Search:
         self._watch = Watch()
         self._length: int | None = None
         self._solution: Solution | None = None
-        self._variety: Variety | None = None
-        self._traces: list[Trace] = []
+        self._tour: Tour | None = None
         self.found: Trace | None = None  # as the solver gave it, before any shrinking
         self.reason: str | None = None
         self._is_exhaustive = True
@@ -95,9 +91,9 @@ class Search:
             )
 
     @contextmanager
-    def _working(self) -> Iterator[None]:
+    def _working(self, timeout: float | None) -> Iterator[None]:
         with self._lock:
-            self._watch.start(self.options.timeout, self._report)
+            self._watch.start(timeout, self._report)
             with working(self.command, self._watch):
                 yield
 
@@ -107,7 +103,7 @@ class Search:
 
     def _decide(self) -> Outcome:
         try:
-            with self._working():
+            with self._working(self.options.timeout):
                 self._solve_stages()
         except Undecided as error:
             self.reason = str(error)
@@ -178,50 +174,30 @@ class Search:
         """Each shape once. Every call starts again, with the same traces in the same order."""
         if self.outcome != "sat":
             return
+        tour = self._start_tour()
         for index in count():
-            with self._working():
-                if index == len(self._traces):
-                    trace = self._others().next() if index else self._readable()
+            with self._working(self.options.timeout):
+                if index == len(tour.traces):
+                    trace = tour.others().next()
                     if trace is None:
                         return
-                    self._traces.append(trace)
-            yield self._traces[index]
+                    tour.traces.append(trace)
+            yield tour.traces[index]
 
-    def _readable(self) -> Trace:
-        from alloy_kernel.search.shrink import shrink
+    def _start_tour(self) -> Tour:
+        from alloy_kernel.search.tour import Tour
 
-        if self._solution is None:
-            assert self._known is not None and self._known.found is not None
-            self._encoding = Encoding(self.problem, self._watch)
-            self._solution = recall(self._encoding, self._known.found)
-        if len(self._encoding.circuit.gates) < _CHEAP_TO_REDO:
-            self._unpin()
-        assert self._solution is not None
-        self._solution = shrink(self._encoding, self._solution)
-        trace = decode(self._encoding, self._solution)
-        confirm(trace, self.command)
-        return trace
-
-    def _unpin(self) -> None:
-        """Go over to an encoding in which any atom can be a witness."""
-        if self._encoding.translator.unknowns.has_narrowed and self._solution is not None:
-            self._watch.stop()
-            free = Encoding(self.problem, self._watch)
-            self._encoding, self._solution = (
-                free,
-                recall(free, contents(self._encoding, self._solution)),
-            )
-
-    def _others(self) -> Variety:
-        from alloy_kernel.search.variety import Variety
-
-        if self._variety is None:
-            self._unpin()
-            assert self._solution is not None
-            self._variety = Variety(self._encoding, self._solution, self._traces[0])
-        return self._variety
+        with self._working(None):
+            if self._solution is None:
+                assert self._known is not None and self._known.found is not None
+                self._encoding = Encoding(self.problem, self._watch)
+                self._solution = recall(self._encoding, self._known.found)
+            if self._tour is None:
+                self._tour = Tour(self._encoding, self._solution)
+            return self._tour
 
     def move(self, move: Move, start: Trace, state: int = 0) -> Trace | None:
         """A trace unlike all that were given so far; `start` is one of those."""
-        with self._working():
-            return self._others().move(move, start, state)
+        tour = self._start_tour()
+        with self._working(self.options.timeout):
+            return tour.others().move(move, start, state)

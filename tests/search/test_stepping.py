@@ -69,6 +69,12 @@ def test_a_run_opens_on_something_of_everything_that_the_model_allows():
     assert sizes == [1, 1, 1, 1, 1, 0]
 
 
+def test_the_first_instance_does_not_depend_on_the_time_limit():
+    result = alloy_kernel.parse("sig A { r: set A }").solve("check { all a: A | no a.r }")
+    result._search.options = replace(result._search.options, timeout=0)
+    assert result.instance.eval("#r") == 1
+
+
 def test_the_trace_is_a_shortest_one():
     model = alloy_kernel.parse(LAMPS)
     for lamps in range(1, 8):
