@@ -67,7 +67,10 @@ class Session:
     def begin(self, message: Mapping[str, Any] | None = None) -> None:
         """Runs before every cell: one that has become Python has lost its facts too."""
         message = message or self._message()
-        request_id = message.get("header", {}).get("msg_id")
+        header = message.get("header", {})
+        if header.get("msg_type", "").startswith("comm_"):
+            return  # a widget's message fires `pre_execute` too, even in the middle of a cell
+        request_id = header.get("msg_id")
         if request_id is None or request_id != self._request_id:  # a magic may run a cell inside
             self._request_id = request_id
             self.notebook.begin(Request.from_metadata(message.get("metadata", {})))
