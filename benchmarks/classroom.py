@@ -100,8 +100,9 @@ class Student:
         for cell in self.cells:
             await asyncio.sleep(self.random.uniform(0, 2 * pause))
             content = {"code": cell["source"], "silent": False, "allow_stdin": True}
+            metadata = {"cellId": cell["id"], "alloyCells": [each["id"] for each in self.cells]}
             start = time.perf_counter()
-            status = await self.ask("execute_request", content, {"cellId": cell["id"]})
+            status = await self.ask("execute_request", content, metadata)
             timings.append((time.perf_counter() - start, status != "ok"))
         return timings
 

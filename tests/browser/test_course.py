@@ -36,7 +36,8 @@ def go_through(tab):
     tab.window.command("notebook:clear-all-cell-outputs")
     tab.run_all()
     last = max(index for index, cell in enumerate(cells) if exercise_in(cell))
-    assert "not tried yet" in tab.text(last)  # an error would have stopped Run All
+    tab.select(last)
+    expect(tab.output(last)).to_contain_text("not tried yet")  # an error would have stopped Run All
 
     solution = SOLUTIONS[exercise_in(cells[last])]
     tab.write(last, cells[last].source + solution.near_miss)
