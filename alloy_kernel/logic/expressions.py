@@ -35,6 +35,7 @@ class Postponed(NamedTuple):
     frame: Frame
 
 
+MOST_UNFOLDINGS = 100_000
 _SET_OPERATORS: dict[str, Op] = {"&": "intersection", "-": "difference", "++": "override"}
 _BOUNDS = ("set_of", "one_of", "lone_of", "some_of")
 
@@ -62,6 +63,7 @@ class Expressions:
         self.strings: dict[str, None] = {}
         self.saw_time = False
         self._calls: dict[tuple[Any, ...], Term] = {}
+        self._unfoldings = 0
         self._active: list[Function] = []
         self._lowerers: dict[type, Callable[[Any, Frame], Term]] = {
             typed.Name: self._name,
@@ -104,6 +106,7 @@ class Expressions:
                 "Say it with a closure (`x.^next` is all that `x` reaches), or keep the result "
                 "in a field and define that field by a fact.",
             )
+        self.count_unfolding(node)
         free = 0
         for argument in arguments:
             free |= argument.free
@@ -113,6 +116,13 @@ class Expressions:
             yield Frame(values, max(FIRST_VARIABLE, free.bit_length()))
         finally:
             self._active.pop()
+
+    def count_unfolding(self, node: Expr) -> None:
+        self._unfoldings += 1
+        if self._unfoldings > MOST_UNFOLDINGS:
+            message = f"Written out, this command has over {MOST_UNFOLDINGS:,} different calls."
+            fix = "Keep the result of an inner call in a field, and define that field by a fact."
+            raise AlloyError.at("too-many-calls", node.span, message, fix)
 
     def _call(self, node: typed.Call, frame: Frame) -> Term:
         arguments = [self.value(argument, frame) for argument in node.arguments]
@@ -127,7 +137,10 @@ class Expressions:
         if not isinstance(node.target, Var):
             return self.meaning(node.target)
         value = frame.values[node.target]
-        return value if isinstance(value, Term) else self.value(*value)
+        if isinstance(value, Term):
+            return value
+        self.count_unfolding(node)
+        return self.value(*value)
 
     def _constant(self, node: typed.Constant, _: Frame) -> Term:
         build = self.build

@@ -77,6 +77,7 @@ class Skolemizer:
         self._atoms_in = atoms_in
         self._itemize = itemize
         self._has_existential: dict[tuple[Expr, bool], bool] = {}
+        self._calls: dict[tuple[object, ...], list[tuple[Span, Term]]] = {}
         self.skolems: list[Skolem] = []
 
     def parts(self, node: Expr, place: Place) -> Parts:
@@ -110,6 +111,7 @@ class Skolemizer:
             case typed.Name(target=Var() as variable):
                 named = place.frame.values[variable]
                 assert isinstance(named, Postponed)
+                expressions.count_unfolding(node)
                 frame = Frame(named.frame.values, place.frame.depth)
                 yield from self.parts(named.node, place.within(frame))
             case typed.Call():
@@ -197,10 +199,15 @@ class Skolemizer:
     def _call(self, node: typed.Call, place: Place) -> Parts:
         expressions = self._expressions
         arguments = [expressions.value(argument, place.frame) for argument in node.arguments]
-        owner = node.function.name.rpartition("/")[2]
-        with expressions.enter_call(node, arguments) as frame:
-            inner = Place(frame, owner, place.positive, place.when)
-            parts = list(self.parts(node.function.body, inner))
+        key = (node.function, place.positive, place.when, *arguments)
+        parts = self._calls.get(key)
+        if parts is None:
+            owner, witnesses = node.function.name.rpartition("/")[2], len(self.skolems)
+            with expressions.enter_call(node, arguments) as frame:
+                inner = Place(frame, owner, place.positive, place.when)
+                parts = list(dict.fromkeys(self.parts(node.function.body, inner)))
+            if len(self.skolems) == witnesses:  # else another call needs witnesses of its own
+                self._calls[key] = parts
         if is_in_library(node.function.span):
             parts = [(node.span, self._build.all_of([formula for _, formula in parts]))]
         yield from parts

@@ -86,6 +86,14 @@ class Operations:
 
 def _leaves(number: Term) -> set[str]:
     """The kinds of number that a number is computed from."""
-    if number.op in ("arithmetic", "next", "sum", "if"):
-        return {op for arg in number.args if arg.sort == NUMBER for op in _leaves(arg)}
-    return {number.op}
+    kinds: set[str] = set()
+    seen, pending = {number}, [number]
+    while pending:
+        term = pending.pop()
+        if term.op in ("arithmetic", "next", "sum", "if"):
+            operands = {arg for arg in term.args if arg.sort == NUMBER} - seen
+            seen |= operands
+            pending += operands
+        else:
+            kinds.add(term.op)
+    return kinds

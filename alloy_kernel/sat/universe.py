@@ -13,7 +13,7 @@ from alloy_kernel.sat.numbers import Cases, Number
 from alloy_kernel.sat.watch import TooLarge
 
 WIDEST_AS_SET = 16
-MOST_TUPLES = 2_000_000
+MOST_TUPLES = 1_000_000
 
 
 class Universe:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
+from itertools import count
 from typing import NamedTuple
 
 from alloy_kernel.diagnostics import EngineBug
@@ -88,9 +89,8 @@ def decode(encoding: Encoding, solution: Solution) -> Trace:
             continue  # it belongs to an alternative that was not taken
         choices.setdefault(skolem.variable, {})[value] = None
         if skolem in problem.witnesses:
-            label = f"${skolem.name}"
-            while label in witnesses:
-                label += "_"
+            labels = (f"${skolem.name}" + f"_{n}" * (n > 1) for n in count(1))
+            label = next(label for label in labels if label not in witnesses)
             witnesses[label] = Witness(label, skolem.variable, value)
     for variable, matrix in encoding.translator.choices:
         choices.setdefault(variable, {})[tuples(matrix)] = None

@@ -73,3 +73,17 @@ def test_recursion_is_refused_at_the_call_and_only_when_reached():
     with pytest.raises(alloy_kernel.AlloyError, match="calls itself") as caught:
         model.solve("run rooted")
     assert caught.value.diagnostics[0].line == 3
+
+
+def test_a_call_that_is_shared_is_written_out_once():
+    layers = [f"pred p{i + 1} {{ p{i} and (p{i} or no A) }}" for i in range(60)]
+    model = alloy_kernel.parse("\n".join(["sig A {} pred p0 { some x: A | lone x }", *layers]))
+    assert model.solve("run p60").outcome == "sat"
+
+
+def test_calls_that_multiply_without_end_are_refused(monkeypatch):
+    monkeypatch.setattr("alloy_kernel.logic.expressions.MOST_UNFOLDINGS", 1000)
+    layers = [f"pred p{i + 1}[s: set A] {{ p{i}[s.r] or p{i}[r.s] }}" for i in range(60)]
+    text = "\n".join(["sig A { r: set A } pred p0[s: set A] { some s }", *layers])
+    with pytest.raises(alloy_kernel.AlloyError, match="1,000 different calls"):
+        alloy_kernel.parse(text).solve("run p60")

@@ -41,7 +41,9 @@ def execute(options: Namespace) -> int:
 def _overridden(planned: Plan, given: dict[str, Any]) -> Plan:
     """What the command line states wins over a notebook's `%options`."""
     tasks = [
-        replace(task, settings=replace(task.settings, **given)) if isinstance(task, Job | Survey) else task
+        replace(task, settings=replace(task.settings, **given))
+        if isinstance(task, Job | Survey)
+        else task
         for task in planned.tasks
     ]
     return planned._replace(tasks=tasks)
