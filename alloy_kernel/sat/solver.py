@@ -5,6 +5,7 @@ All that it knows is kept here too, so a process that dies or forgets is simply 
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterable, Sequence
 from itertools import count
 from queue import Empty, SimpleQueue
@@ -22,7 +23,7 @@ BACKENDS = ("minisat22", "cadical195")
 _RIVAL_AFTER = 0.05
 _MOST_MEGABYTES_RACED = 100
 _ALREADY_DEAD = 0.1  # a process that ends so soon was killed before it was asked
-_BATCH = 60  # gates worth sending while the rest are still being made
+_BATCH = 25  # gates worth sending while the rest are still being made
 _KEPT_CIRCUITS, _KEPT_GATES = 4, 100_000
 
 _numbers = count()
@@ -83,6 +84,7 @@ class Solver:
                 if rank == 0 or (may_race and self._may_join(rank, monotonic() - started)):
                     asked.append(self._update(rank))
                     asked[rank].send("solve", self._keys[rank], ticket, *question)
+                    gc.collect(0)  # it is due, and costs nothing while waiting
                     continue
                 watch.check()
                 try:

@@ -132,19 +132,21 @@ class Server:
         send(sys.stdout.buffer, (ticket, *answer))
 
 
-def _limit_memory() -> None:
-    """When memory runs out, this process is to end, and not the kernel that holds the module."""
+def _yield_to_kernel() -> None:
+    """Don't take the kernel's core on waking, and be the one to end when memory runs out."""
     if sys.platform == "linux":
         import resource
 
         with suppress(OSError, ValueError):  # a lower limit is already in force
             resource.setrlimit(resource.RLIMIT_AS, (MOST_GIGABYTES << 30, MOST_GIGABYTES << 30))
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
         with suppress(OSError), open("/proc/self/oom_score_adj", "w") as score:
             score.write("1000")
 
 
 def main() -> None:
-    _limit_memory()
+    _yield_to_kernel()
     gc.disable()  # gates and clauses hold no cycle, and there are millions of them
     server = Server()
     threading.Thread(target=server.listen, daemon=True).start()
