@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.instances.trace import Ints, Scopes
 from alloy_kernel.logic import scopes
@@ -13,6 +15,7 @@ from alloy_kernel.logic.expressions import Frame
 from alloy_kernel.logic.integers import Integers
 from alloy_kernel.logic.problem import Constraint, Problem
 from alloy_kernel.logic.skolems import Place, Skolemizer
+from alloy_kernel.logic.terms import PARTIAL
 from alloy_kernel.semantics.typed import Command, Field, Module, Sig, Type
 
 
@@ -117,7 +120,7 @@ class _Lowering:
         )
         surely = Definedness(build).surely
         constraints = [
-            Constraint(rule.kind, rule.owner, rule.span, surely(rule.formula))
+            replace(rule, formula=surely(rule.formula)) if rule.formula.flags & PARTIAL else rule
             for rule in self._constraints
             if rule.formula is not build.true
         ]

@@ -31,9 +31,6 @@ class Circuit:
     def input(self) -> int:
         return self.inputs(1)[0]
 
-    def is_input(self, literal: int) -> bool:
-        return literal > 0 and self.gates[literal] is _INPUT
-
     def _add(self, gate: Gate) -> int:
         literal = len(self.gates)
         self.gates.append(gate)
@@ -179,12 +176,11 @@ class Circuit:
             gate = gates[abs(literal)]
             if gate is _INPUT:
                 forced.append(literal)
-            elif (gate[0] == ALL) != (literal > 0) or literal in seen:
-                continue
-            elif literal > 0:
+            elif literal > 0 and gate[0] == ALL and literal not in seen:
                 seen.add(literal)
                 pending += gate[1:]
-            elif TRUE in gate:
+            elif literal < 0 and gate[0] != ALL and TRUE in gate and literal not in seen:
+                seen.add(literal)
                 pairs = zip(gate[1::2], gate[2::2], strict=True)
                 pending += [-a * b for a, b in pairs if TRUE in (a, b)]
         return forced
