@@ -27,6 +27,7 @@ from alloy_kernel.notebook.outputs import (
 )
 from alloy_kernel.notebook.requests import Documents, Request
 from alloy_kernel.notebook.stepper import Stepper
+from alloy_kernel.notebook.writing import meta_commands
 from alloy_kernel.search.options import Progress, Undecided
 from alloy_kernel.semantics.resolve import resolve_command
 
@@ -111,10 +112,12 @@ class Notebook:
         if assembly.model is None:
             yield reports.refusal(assembly.troubles)
             return
+        contents = [content, *(cell.content for cell in self.module.cells)]
+        meta = meta_commands(contents, assembly.model)
         for written in content.parsed.commands:
             warnings: list[Diagnostic] = []
             try:
-                command = resolve_command(assembly.model.module, written, warnings)
+                command = resolve_command(assembly.model.module, written, warnings, meta)
             except AlloyError as error:
                 yield Failure.of(error)
             else:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.model import Model, load
 from alloy_kernel.notebook.assembly import Assembly, paragraphs_of
-from alloy_kernel.notebook.cells import Cell, Declaration
+from alloy_kernel.notebook.cells import Cell, Content, Declaration
 from alloy_kernel.notebook.lexical import commented_out, words
 from alloy_kernel.semantics.resolve import opened_sources, resolve_command
 from alloy_kernel.semantics.typed import Command
@@ -69,25 +70,36 @@ def cell_text(
     return re.sub(r"\n\s*\n", "\n\n", _edited(cell.source.text, edits)).strip()
 
 
-def live_commands(cells: Iterable[Cell], assembly: Assembly) -> dict[tree.Command, Command]:
+def live_commands(cells: Sequence[Cell], assembly: Assembly) -> dict[tree.Command, Command]:
     """The cells' commands that fit the module as it is now, each once."""
+    if assembly.model is None:
+        return {}
+    meta = meta_commands((cell.content for cell in cells), assembly.model)
     distinct = {
         _identity(each, cell): (each, fit)
         for cell in cells
         for each in _commands(cell)
-        if assembly.model and (fit := fitted(each, assembly.model))
+        if (fit := fitted(each, assembly.model, meta))
     }
     return dict(distinct.values())
 
 
-def fitted(written: tree.Command, model: Model) -> Command | None:
+def fitted(
+    written: tree.Command, model: Model, beside: Sequence[tree.Command] = ()
+) -> Command | None:
     try:
-        return resolve_command(model.module, written)
+        return resolve_command(model.module, written, beside=beside)
     except AlloyError:
         return None
 
 
-def model_with_commands(cells: Iterable[Cell], assembly: Assembly) -> Model | None:
+def meta_commands(contents: Iterable[Content], model: Model) -> list[tree.Command]:
+    """One that names a meta signature, if any does: that puts their atoms in everyone's `univ`."""
+    commands = (each for content in contents for each in content.parsed.commands)
+    return list(islice((each for each in commands if each.uses_meta and fitted(each, model)), 1))
+
+
+def model_with_commands(cells: Sequence[Cell], assembly: Assembly) -> Model | None:
     """The model that loading the saved file would give."""
     if assembly.model is None:
         return None

@@ -44,16 +44,24 @@ def resolve_paragraphs(
 
 
 def resolve_command(
-    module: Module, command: tree.Command, warnings: list[Diagnostic] | None = None
+    module: Module,
+    command: tree.Command,
+    warnings: list[Diagnostic] | None = None,
+    beside: Sequence[tree.Command] = (),
 ) -> Command:
-    """A command that is no part of the module. Its warnings are added to `warnings`."""
+    """A command that is no part of the module. Its warnings are added to `warnings`.
+
+    It sees the meta signatures that commands `beside` it bring, as it would in one file with them.
+    """
     root: Namespace = module.namespace
-    paragraphs = with_old_names([*root.paragraphs, command])
-    lacks_meta = command.uses_meta and "sig$" not in root.sigs
+    others = () if command.uses_meta else beside
+    paragraphs = with_old_names([*root.paragraphs, *others, command])
+    lacks_meta = any(each.uses_meta for each in (*others, command)) and "sig$" not in root.sigs
     if lacks_meta or (command.uses_seq and "seq" not in root.opened):
         larger = resolve_paragraphs(paragraphs, root.folder, root.header)
         if warnings is not None:
-            warnings += [each for each in larger.warnings if each not in module.warnings]
+            own = [each for each in larger.warnings if each.span.source is command.span.source]
+            warnings += [each for each in own if each not in module.warnings]
         return replace(larger.commands[-1], module=larger)
     commands = [each for each in paragraphs if isinstance(each, tree.Command)]
     with _checking(root, warnings) as found:

@@ -82,3 +82,16 @@ def test_a_verdict_is_about_the_cells_as_they_last_ran(tmp_path, seed, capsys):
         assert reply.outcomes == [outcome]
         history.cells.run("%save saved.als", "other")
         assert main(["exec", str(saved)]) == {"sat": 0, "unsat": 1}[outcome]
+
+
+def test_a_command_that_names_meta_signatures_adds_their_atoms_for_all(tmp_path):
+    cells = Cells(tmp_path)
+    plain = "check { univ = A + Int + String }"
+    cells.run("sig A { f: set A }", "sig")
+    assert cells.run(plain, "plain").text.startswith("No counterexample found")
+    cells.run("check { A$.value = A }", "meta")
+    assert cells.run(plain, "plain").text.startswith("Counterexample found")
+    cells.run("%save saved.als", "save")
+    saved = alloy_kernel.load(tmp_path / "saved.als")
+    assert saved.solve(plain).outcome == "sat"
+    assert cells.run(plain, "plain", deleted=["meta"]).text.startswith("No counterexample found")
