@@ -6,14 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 
-from alloy_kernel.analysis.formulas import (
-    conjunction,
-    existential,
-    inlined,
-    negation,
-    spelled,
-    unwrapped,
-)
+from alloy_kernel.analysis.formulas import conjunction, existential, inlined, negation, spelled
 from alloy_kernel.instances.code import Bindings
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.instances.trace import Trace
@@ -31,6 +24,7 @@ from alloy_kernel.semantics.typed import (
     Quantified,
     Unary,
     children,
+    unwrapped,
 )
 
 _ONE_STEP = frozenset(["'", "after"])

@@ -22,13 +22,6 @@ from alloy_kernel.semantics.typed import (
 )
 
 
-def unwrapped(formula: Expr) -> Expr:
-    """The formula without the blocks that hold nothing else."""
-    while isinstance(formula, Nary) and formula.op == "and" and len(formula.operands) == 1:
-        formula = formula.operands[0]
-    return formula
-
-
 def conjunction(span: Span, formulas: Sequence[Expr]) -> Expr:
     return Nary(span, FORMULA, "and", tuple(formulas))
 

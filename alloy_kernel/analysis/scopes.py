@@ -11,6 +11,7 @@ from alloy_kernel.diagnostics import Span
 from alloy_kernel.instances.confirm import rules_of
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.instances.trace import Ints, Scopes
+from alloy_kernel.logic.scopes import DEFAULT_SCOPE, overall_scope
 from alloy_kernel.semantics.typed import (
     INT,
     INTEGER,
@@ -24,7 +25,6 @@ from alloy_kernel.semantics.typed import (
     SigScope,
 )
 
-_DEFAULT_SCOPE = 3
 _MOST_GROWTH = 30
 _WIDENINGS = (1, 2, 4)
 
@@ -40,7 +40,7 @@ def grown(scope: Scope, scopes: Scopes, more: int, exact_too: bool = True) -> Sc
             return replace(stated, up_to=stated.up_to + more)
         return replace(stated, count=stated.count + more)
 
-    overall = _DEFAULT_SCOPE if scope.overall is None and not scope.sigs else scope.overall
+    overall = overall_scope(scope)
     scope = replace(
         scope,
         overall=None if overall is None else overall + more,
@@ -71,7 +71,7 @@ def larger_scope(inquiry: Inquiry, command: Command) -> Scope | None:
 def _growths(inquiry: Inquiry, command: Command) -> list[int]:
     """A little, somewhat more, and enough for the counts that the model mentions."""
     counts = [stated.count for stated in command.scope.sigs]
-    least = min([*counts, command.scope.overall or _DEFAULT_SCOPE])
+    least = min([*counts, command.scope.overall or DEFAULT_SCOPE])
     nodes = reached(inquiry.module, command)
     lacking = {node.value - least for node in nodes if isinstance(node, Number)}
     guesses = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from alloy_kernel.analysis.formulas import conjunction, existential, inlined, unwrapped
+from alloy_kernel.analysis.formulas import conjunction, existential, inlined
 from alloy_kernel.analysis.inquiry import Inquiry
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.semantics.library import is_in_library
@@ -21,6 +21,7 @@ from alloy_kernel.semantics.typed import (
     Nary,
     Quantified,
     Unary,
+    unwrapped,
 )
 
 Cause = Literal["facts", "domain", "premise"]

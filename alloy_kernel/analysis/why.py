@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from alloy_kernel.analysis.formulas import unwrapped
 from alloy_kernel.diagnostics import BUILT_IN, AlloyError, Source
 from alloy_kernel.instances.code import Bindings
 from alloy_kernel.instances.evaluator import Evaluator, Value
@@ -31,6 +30,7 @@ from alloy_kernel.semantics.typed import (
     Unary,
     Var,
     children,
+    unwrapped,
 )
 
 _MOST_REASONS = 30

@@ -8,11 +8,11 @@ from dataclasses import replace
 
 from alloy_kernel.display.palette import WITNESS
 from alloy_kernel.display.scene import Edge, Label, LegendEntry, Node, Scene
-from alloy_kernel.display.schema import lineage, top_level
 from alloy_kernel.display.snapshot import Fact, Relation, Row, Snapshot, drawn_row
 from alloy_kernel.display.text import is_internal
 from alloy_kernel.display.theme import Style
 from alloy_kernel.instances.trace import Atom
+from alloy_kernel.semantics.hierarchy import lineage, top_level
 from alloy_kernel.semantics.typed import Field, Function, Sig, Unary
 
 _Drawn = list[tuple[Row, Fact]]

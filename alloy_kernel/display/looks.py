@@ -9,15 +9,14 @@ from alloy_kernel.display.palette import EDGE_COLOURS, NODE_COLOURS
 from alloy_kernel.display.schema import (
     column_sigs,
     drawable_functions,
-    family,
     has_named_atoms,
     is_enumeration,
-    lineage,
     orderings,
 )
 from alloy_kernel.display.shapes import DEFAULT_SHAPES
 from alloy_kernel.display.text import is_internal
 from alloy_kernel.display.theme import EVERY_FIELD, EVERY_SIG, Style, Theme, short_name, theme_key
+from alloy_kernel.semantics.hierarchy import family, lineage
 from alloy_kernel.semantics.typed import INT, STRING, Field, Function, Module, Sig
 
 _CLOCK_NAMES = ("State", "Time", "Tick", "Step")
@@ -86,7 +85,7 @@ class Looks:
 
     def _inherited(self, sig: Sig) -> Style:
         style = self.theme.style(EVERY_SIG)
-        for ancestor in reversed(list(lineage(sig))):
+        for ancestor in reversed(lineage(sig)):
             style = self._own(ancestor).over(style)
         return replace(style, label=self._own(sig).label)
 

@@ -2,30 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from alloy_kernel.display.text import is_internal
 from alloy_kernel.instances.trace import Atom, Trace, sorted_tuples
+from alloy_kernel.semantics.hierarchy import family, top_level
 from alloy_kernel.semantics.typed import Field, Function, Module, Sig
-
-
-def lineage(sig: Sig) -> Iterator[Sig]:
-    """The signature, then each one that it extends."""
-    ancestor: Sig | None = sig
-    while ancestor:
-        yield ancestor
-        ancestor = ancestor.parent
-
-
-def top_level(sig: Sig) -> Sig:
-    return list(lineage(sig))[-1]
-
-
-def family(sig: Sig) -> Iterator[Sig]:
-    """The signature and all that extend it, parents first."""
-    yield sig
-    for child in sig.children:
-        yield from family(child)
 
 
 def column_sigs(field: Field, first_column: int = 0) -> set[Sig]:

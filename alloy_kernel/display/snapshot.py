@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.display.looks import Looks, is_hoisted
-from alloy_kernel.display.schema import drawable_functions, family, top_level
+from alloy_kernel.display.schema import drawable_functions
 from alloy_kernel.display.text import atom_text, is_internal
 from alloy_kernel.display.theme import Style, theme_key
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.instances.query import defined_value
 from alloy_kernel.instances.trace import Atom, Trace, Tuples, sorted_tuples
+from alloy_kernel.semantics.hierarchy import family, top_level
 from alloy_kernel.semantics.typed import INT, STRING, Field, Function, Sig
 
 Row = tuple[Atom, ...]

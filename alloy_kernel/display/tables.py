@@ -6,10 +6,10 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from alloy_kernel.display.scene import Change
-from alloy_kernel.display.schema import lineage, top_level
 from alloy_kernel.display.snapshot import Relation, Snapshot
 from alloy_kernel.display.text import is_internal
 from alloy_kernel.instances.trace import Atom
+from alloy_kernel.semantics.hierarchy import lineage, top_level
 from alloy_kernel.semantics.typed import Field, Sig
 
 

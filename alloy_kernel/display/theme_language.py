@@ -10,10 +10,11 @@ from typing import Any
 
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.display.palette import COLOURS
-from alloy_kernel.display.schema import drawable_functions, top_level
+from alloy_kernel.display.schema import drawable_functions
 from alloy_kernel.display.shapes import SHAPES
 from alloy_kernel.display.theme import EVERY_FIELD, EVERY_SIG, Style, Theme, short_name, theme_key
 from alloy_kernel.display.theme_file import read_theme_file
+from alloy_kernel.semantics.hierarchy import top_level
 from alloy_kernel.semantics.typed import Module
 
 _WORD = re.compile(r'"[^"\n]*"|[;\n]|(?://|--).*|[^\s,;]+')

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from alloy_kernel.semantics import typed
+from alloy_kernel.semantics.hierarchy import family, lineage
 from alloy_kernel.semantics.library import is_in_library
 from alloy_kernel.semantics.typed import Field, Module, Sig
 
@@ -20,18 +21,6 @@ class Order:
     elements: Sig
     first: Field
     next: Field
-
-
-def lineage(sig: Sig | None) -> Iterator[Sig]:
-    while sig is not None:
-        yield sig
-        sig = sig.parent
-
-
-def descendants(sig: Sig) -> Iterator[Sig]:
-    for child in sig.children:
-        yield child
-        yield from descendants(child)
 
 
 class Atoms:
@@ -61,7 +50,7 @@ class Atoms:
     def _pin(self, orders: list[Order]) -> None:
         for order in orders:
             sig = order.elements
-            below = set(descendants(sig))
+            below = set(family(sig)) - {sig}
             if order.owner not in self._reserving or order.owner.parent is not None:
                 continue
             if sig.is_enum and sig.children:
@@ -150,9 +139,7 @@ def _orders(module: Module) -> Iterator[Order]:
 
 
 def _as_order(owner: Sig, fact: typed.Expr) -> Order | None:
-    node = fact
-    while isinstance(node, typed.Nary) and node.op == "and" and len(node.operands) == 1:
-        node = node.operands[0]
+    node = typed.unwrapped(fact)
     match node:
         case typed.Nary(op="total_order", operands=(typed.Name(target=Sig() as sig), head, tail)):
             first, following = _own_field(owner, head), _own_field(owner, tail)

@@ -40,10 +40,6 @@ _SET_OPERATORS: dict[str, Op] = {"&": "intersection", "-": "difference", "++": "
 _BOUNDS = ("set_of", "one_of", "lone_of", "some_of")
 
 
-def is_first_order(decl: Decl) -> bool:
-    return isinstance(decl.bound, typed.Unary) and decl.bound.op == "one_of"
-
-
 def bindings(decls: Sequence[Decl]) -> list[tuple[Var, Decl, Sequence[Var]]]:
     """Each variable, with its declaration and the variables that it must be disjoint from."""
     return [
@@ -307,7 +303,7 @@ class Expressions:
         build, op = self.build, node.op
         binders = []
         for variable, decl, others in bindings(node.decls):
-            if not is_first_order(decl):
+            if not decl.is_first_order:
                 raise _not_skolemizable(variable)
             binders.append((frame.depth, self.domain(decl, others, frame)))
             frame = frame.bind(variable, build.variable(frame.depth, 1))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from alloy_kernel.diagnostics import AlloyError
-from alloy_kernel.semantics.typed import STRING, Command, Module, Sig, SigScope
+from alloy_kernel.semantics.typed import STRING, Command, Module, Scope, Sig, SigScope
 
 DEFAULT_SCOPE = 3
 DEFAULT_BITWIDTH = 4
@@ -101,9 +101,13 @@ def _from_abstract(sigs: list[Sig], limits: dict[Sig, int]) -> bool:
     return len(limits) > known
 
 
+def overall_scope(scope: Scope) -> int | None:
+    """The limit of top-level signatures that have none of their own, if there is one."""
+    return DEFAULT_SCOPE if scope.overall is None and not scope.sigs else scope.overall
+
+
 def _from_overall(sigs: list[Sig], limits: dict[Sig, int], command: Command) -> bool:
-    scope = command.scope
-    overall = DEFAULT_SCOPE if scope.overall is None and not scope.sigs else scope.overall
+    overall = overall_scope(command.scope)
     unknown = [sig for sig in sigs if sig.parent is None and sig not in limits]
     for sig in unknown:
         if sig.is_enum:

@@ -11,13 +11,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from alloy_kernel.diagnostics import Span
-from alloy_kernel.logic.expressions import (
-    Expressions,
-    Frame,
-    Postponed,
-    bindings,
-    is_first_order,
-)
+from alloy_kernel.logic.expressions import Expressions, Frame, Postponed, bindings
 from alloy_kernel.logic.terms import FORMULA, VARYING, Relation, Term
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.library import is_in_library
@@ -214,7 +208,7 @@ class Skolemizer:
 
     def _quantified(self, node: typed.Quantified, place: Place) -> Parts:
         inner = place.flipped() if node.op == "no" else place
-        first_order = all(map(is_first_order, node.decls))
+        first_order = all(decl.is_first_order for decl in node.decls)
         if (node.op == "some") != place.positive:
             yield self._expanded(node, inner, True) if first_order else self._plain(node, place)
         elif place.when != "often" and len(self.skolems) < _MOST_WITNESSES:
@@ -248,7 +242,7 @@ class Skolemizer:
             upper = domain = self._expressions.domain(decl, others, frame)
             if domain.on_lasso or (place.when == "later" and domain.free & VARYING):
                 upper = self._upper_in_any_state(domain)
-            is_atom = is_first_order(decl)
+            is_atom = decl.is_first_order
             name = f"{place.owner}_{variable.name}" if place.owner else variable.name
             witness = build.relation(Relation(name, upper, unique=int(is_atom)))
             self.skolems.append(Skolem(name, variable, witness, is_atom))
@@ -270,7 +264,7 @@ class Skolemizer:
         for variable, decl, others in bindings(node.decls):
             domain = self._expressions.domain(decl, others, frame)
             chosen = build.variable(frame.depth, domain.sort)
-            binders.append((frame.depth, domain, (variable, is_first_order(decl))))
+            binders.append((frame.depth, domain, (variable, decl.is_first_order)))
             frame = frame.bind(variable, chosen)
             rules.append(self._declared(chosen, domain, decl, frame))
         body = build.and_(*rules, self._whole(node.body, place.within(frame).at("often")))

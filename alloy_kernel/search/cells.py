@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 
 from alloy_kernel.instances.trace import Atom, Tuples
 from alloy_kernel.instances.trace import State as Values
-from alloy_kernel.logic.atoms import lineage
 from alloy_kernel.logic.terms import Term
 from alloy_kernel.sat.encoding import Encoding
 from alloy_kernel.sat.enumeration import Question
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.watch import Watch
 from alloy_kernel.search.transitions import System, most_telling, reads_one_state
+from alloy_kernel.semantics.hierarchy import lineage
 
 State = tuple[int, ...]  # the places of the cells that hold, in order
 
@@ -85,7 +85,7 @@ class Cells:
         encoding = self.encoding
         holds = encoding.circuit.valuation(self._now[place] for place in state)
         names: dict[int, str] = {}
-        for sig in sorted(encoding.problem.scopes.limits, key=lambda sig: len(list(lineage(sig)))):
+        for sig in sorted(encoding.problem.scopes.limits, key=lambda sig: len(lineage(sig))):
             members = sorted(encoding.matrix(sig, 0, 1).cells.items())
             names |= {a: f"{sig.name}${n}" for n, (a, x) in enumerate(members) if holds(x)}
         builtin = encoding.translator.universe.builtin

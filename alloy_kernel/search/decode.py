@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from alloy_kernel.diagnostics import EngineBug
 from alloy_kernel.instances.trace import Atom, Trace, Tuples, Witness
-from alloy_kernel.logic.atoms import lineage
 from alloy_kernel.sat.encoding import Encoding
 from alloy_kernel.sat.matrix import Matrix
+from alloy_kernel.semantics.hierarchy import lineage
 from alloy_kernel.semantics.typed import Field, Sig, Var
 
 
@@ -101,7 +101,7 @@ def decode(encoding: Encoding, solution: Solution) -> Trace:
 def _atom_names(encoding: Encoding, length: int, holds: Callable[[int], bool]) -> dict[int, str]:
     """Each atom that exists in some state, named after its most specific signature."""
     kinds: dict[int, Sig] = {}
-    for sig in sorted(encoding.problem.scopes.limits, key=lambda sig: len(list(lineage(sig)))):
+    for sig in sorted(encoding.problem.scopes.limits, key=lambda sig: len(lineage(sig))):
         for state in range(length if sig.is_var else 1):
             cells = encoding.matrix(sig, state, length).cells
             kinds.update({atom: sig for atom, literal in cells.items() if holds(literal)})

@@ -118,13 +118,9 @@ def _check_scalar(op: str, decl: Decl) -> None:
     if decl.bound.type.arity > 1:
         fix = "Declare a variable for each column, as in `{ a: A, b: B | a -> b in r }`."
         raise type_errors.not_unary(settled(decl.bound), needer, fix)
-    if not _is_first_order(decl):
+    if not decl.is_first_order:
         message = f"{needer} stands for one atom, so it takes no other multiplicity."
         raise AlloyError.at("multiplicity", decl.bound.span, message)
-
-
-def _is_first_order(decl: Decl) -> bool:
-    return isinstance(decl.bound, typed.Unary) and decl.bound.op == "one_of"
 
 
 def _comprehension_type(span: Span, variables: list[Var]) -> Type:
@@ -140,7 +136,7 @@ def _meta_atoms(cx: Context, node: tree.Quantified, decls: list[Decl]) -> list[S
     if not atoms or others or len(decl.variables) > 1 or node.op not in ("all", "some", "set"):
         return []
     products = decl.bound.type.products
-    if not _is_first_order(decl) or not all(sig.is_meta for (sig,) in products):
+    if not decl.is_first_order or not all(sig.is_meta for (sig,) in products):
         return []
     return [atom for atom in atoms if types.overlap(((atom,),), products)]
 

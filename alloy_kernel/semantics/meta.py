@@ -5,10 +5,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.semantics import typed, types
+from alloy_kernel.semantics.hierarchy import family
 from alloy_kernel.semantics.namespaces import Namespace
 from alloy_kernel.semantics.references import named
 from alloy_kernel.semantics.signatures import give_type
@@ -28,7 +29,7 @@ def add_meta_signatures(root: Namespace, span: Span) -> list[Claim]:
         for field in sig.fields:
             atoms[field] = _atom(namespace, f"{sig.name}${field.name}", all_fields, field)
     for _, sig in described:
-        inherited = [field for below in _family(sig) for field in below.fields]
+        inherited = [field for below in family(sig) for field in below.fields]
         _define(root, atoms[sig], "fields", _union(sig.span, [atoms[each] for each in sig.fields]))
         _define(
             root, atoms[sig], "parent", _union(sig.span, [atoms[sig.parent]] if sig.parent else [])
@@ -75,9 +76,3 @@ def _union(span: Span, atoms: Sequence[Sig]) -> Expr:
         )  # typed widely, so that it joins with anything
     type = Type(types.merge((atom,) for atom in atoms))
     return typed.Nary(span, type, "+", tuple(named(span, atom) for atom in atoms))
-
-
-def _family(sig: Sig) -> Iterator[Sig]:
-    yield sig
-    for child in sig.children:
-        yield from _family(child)

@@ -11,6 +11,7 @@ from alloy_kernel.semantics import binders, operators, types
 from alloy_kernel.semantics.context import Exhausted, Place
 from alloy_kernel.semantics.drafts import already_reported, each
 from alloy_kernel.semantics.expressions import Checker
+from alloy_kernel.semantics.hierarchy import lineage
 from alloy_kernel.semantics.namespaces import Namespace, World
 from alloy_kernel.semantics.typed import NONE, UNIV, Expr, Field, Sig, Type, Var
 from alloy_kernel.semantics.unknown_names import find_sig
@@ -170,14 +171,14 @@ def _check_disjoint_owners(fields: list[Field]) -> None:
     at: dict[Sig, Field] = {}
     at_or_below: dict[Sig, Field] = {}
     for field in fields:
-        lineages = [[*types.lineage(sig), UNIV] for (sig,) in field.sig.this.type.products]
-        for lineage in lineages:
-            clashes = [at_or_below.get(lineage[0]), *map(at.get, lineage)]
+        lineages = [[*lineage(sig), UNIV] for (sig,) in field.sig.this.type.products]
+        for chain in lineages:
+            clashes = [at_or_below.get(chain[0]), *map(at.get, chain)]
             if other := next(filter(None, clashes), None):
                 raise _clash(field, other)
-        for lineage in lineages:
-            at[lineage[0]] = field
-            at_or_below.update(dict.fromkeys(lineage, field))
+        for chain in lineages:
+            at[chain[0]] = field
+            at_or_below.update(dict.fromkeys(chain, field))
 
 
 def _clash(field: Field, other: Field) -> AlloyError:

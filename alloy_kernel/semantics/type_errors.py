@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from alloy_kernel.diagnostics import AlloyError, Source, Span
 from alloy_kernel.semantics import types
 from alloy_kernel.semantics.drafts import Draft
+from alloy_kernel.semantics.hierarchy import lineage
 from alloy_kernel.semantics.typed import UNIV, Field, Function, Sig
 from alloy_kernel.semantics.wording import (
     counted,
@@ -145,7 +146,7 @@ def different_arities(span: Span, operator: str, left: Draft, right: Draft) -> A
 def join_of_sets(span: Span, left: Draft, right: Draft) -> AlloyError:
     message = f"A join needs a relation on one side, but {described(left)} and {described(right)}."
     sigs = [sig for (sig,) in types.with_arity(left.products, 1)]
-    fields = [field.name for sig in sigs for above in types.lineage(sig) for field in above.fields]
+    fields = [field.name for sig in sigs for above in lineage(sig) for field in above.fields]
     fix = "For what two sets have in common, write `&`. To test membership, write `in`."
     if fields:
         fix = f"After the dot comes a field, such as `{fields[0]}`. {fix}"

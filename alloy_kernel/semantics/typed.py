@@ -100,12 +100,17 @@ class Var:
 class Decl:
     """`disj x, y: bound`. A bound of arity 1 is always a `Unary` with one of the `_of` operators.
 
-    It is first-order if that is `one_of`. The bound may read the variables of earlier `Decl`s.
+    The bound may read the variables of earlier `Decl`s.
     """
 
     variables: tuple[Var, ...]
     bound: Expr
     disjoint: bool = False
+
+    @property
+    def is_first_order(self) -> bool:
+        """Whether each variable stands for one atom."""
+        return isinstance(self.bound, Unary) and self.bound.op == "one_of"
 
 
 @dataclass(eq=False, repr=False)
@@ -257,6 +262,13 @@ Expr = (
     Name | Constant | Number | Text | Unary | Binary | Nary | Arrow | Conditional | Let
     | Quantified | Call
 )  # fmt: skip
+
+
+def unwrapped(formula: Expr) -> Expr:
+    """The formula without the blocks that hold nothing else."""
+    while isinstance(formula, Nary) and formula.op == "and" and len(formula.operands) == 1:
+        formula = formula.operands[0]
+    return formula
 
 
 def children(node: Expr) -> tuple[Expr, ...]:

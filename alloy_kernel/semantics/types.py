@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from alloy_kernel.semantics.hierarchy import lineage
 from alloy_kernel.semantics.typed import FORMULA, INT, NONE, SEQ_INT, UNIV, Expr, Sig, Type
 
 Product = tuple[Sig, ...]
@@ -50,14 +51,6 @@ def is_within(sig: Sig, ancestor: Sig) -> bool:
     while above is not None and above is not ancestor:
         above = above.parent
     return above is not None
-
-
-def lineage(sig: Sig) -> list[Sig]:
-    """The signature, and then those that it extends."""
-    sigs = [sig]
-    while parent := sigs[-1].parent:
-        sigs.append(parent)
-    return sigs
 
 
 def common_sig(a: Sig, b: Sig) -> Sig:
