@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
+from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.hierarchy import family, lineage
 from alloy_kernel.semantics.library import is_in_library
@@ -41,7 +42,8 @@ class Atoms:
         self.upper: dict[Sig, list[int]] = {}
         self.pinned: list[Order] = []
         self._unsliced: set[Sig] = set()
-        (self._pin_pools if pooled else self._pin)(list(_orders(module)))
+        orders = [o for o in _orders(module) if SWITCHES.pins_orders or o.elements.is_enum]
+        (self._pin_pools if pooled else self._pin)(orders)
         for sig in limits:
             if sig.parent is None:
                 self._reserve(sig)
@@ -103,7 +105,8 @@ class Atoms:
         self.upper[sig] = sorted({*self.lower[sig], *spare})
         rooms = [self._room(child) for child in sig.children]
         sliced = (
-            exclusive
+            SWITCHES.slices_scopes
+            and exclusive
             and sig.is_abstract
             and not self._pooled
             and sig not in self._unsliced

@@ -11,6 +11,7 @@ from alloy_kernel.logic.builder import Builder
 from alloy_kernel.logic.expressions import Expressions, Frame
 from alloy_kernel.logic.integers import Integers
 from alloy_kernel.logic.problem import Constraint, Kind
+from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.terms import (
     FIRST_VARIABLE,
     FORMULA,
@@ -114,7 +115,8 @@ class Declarations:
 
     def _field(self, field: Field) -> Term:
         build = self._build
-        if field.is_defined and field not in self._being_defined and not self._itemize:
+        may_inline = SWITCHES.inlines_definitions and not self._itemize
+        if field.is_defined and field not in self._being_defined and may_inline:
             self._being_defined.add(field)
             definition = self._definition(field)
             if definition is not None and field not in self._meanings:
@@ -134,7 +136,8 @@ class Declarations:
     def _listed_integers(self, field: Field) -> Term | None:
         """A bound such as `(1 + 2) -> Int`, which allows far fewer tuples than its type does."""
         has_integers = any(typed.INT in product for product in field.type.products)
-        if self._itemize or field.is_defined or not has_integers or not _is_plain(field.bound):
+        may_list = SWITCHES.lists_integers and not self._itemize
+        if not may_list or field.is_defined or not has_integers or not _is_plain(field.bound):
             return None
         bound = self.expressions.set(field.bound, Frame({}))
         if bound.free or bound.flags & PARTIAL:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.terms import FORMULA, PARTIAL, VARYING, Term, TermTable
 
 
@@ -52,7 +53,7 @@ class FormulaBuilder(TermTable):
 
     def forall(self, slot: int, domain: Term, body: Term) -> Term:
         """Pushed as far in as it goes, so that each part is expanded over its own variables."""
-        if domain.flags & PARTIAL:
+        if domain.flags & PARTIAL or not SWITCHES.pushes_quantifiers:
             return self.binder("forall", FORMULA, slot, domain, body)
         bit = 1 << slot
         if not body.free & bit:

@@ -12,16 +12,12 @@ from typing import Literal, NamedTuple
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.logic.expressions import Expressions, Frame, Postponed, bindings
+from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.terms import FORMULA, VARYING, Relation, Term
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.library import is_in_library
 from alloy_kernel.semantics.quoting import declarations_span
 from alloy_kernel.semantics.typed import Expr, Var
-
-# Past this many, first-order existentials are expanded: calls can multiply them without end.
-_MOST_WITNESSES = 500
-# Under a universal, an existential with fewer bindings than this is cheaper to expand.
-_FEW_BINDINGS = 200
 
 # "now": read once, in the first state. "later": read once, in some state. "often": many times.
 When = Literal["now", "later", "often"]
@@ -211,9 +207,9 @@ class Skolemizer:
         first_order = all(decl.is_first_order for decl in node.decls)
         if (node.op == "some") != place.positive:
             yield self._expanded(node, inner, True) if first_order else self._plain(node, place)
-        elif place.when != "often" and len(self.skolems) < _MOST_WITNESSES:
+        elif place.when != "often" and len(self.skolems) < SWITCHES.most_witnesses:
             yield from self._witnessed(node, inner)
-        elif first_order and self._count_bindings(node) < _FEW_BINDINGS:
+        elif first_order and self._count_bindings(node) < SWITCHES.few_bindings:
             yield self._expanded(node, inner, False)
         else:
             yield node.span, self._chosen(node, inner)

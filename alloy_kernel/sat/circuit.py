@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 from operator import neg
 
+from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.sat.gates import ALL, FALSE, INPUT, PAIRS, SELECT, TRUE, Gate
 from alloy_kernel.sat.watch import Exhausted, Watch
 
@@ -13,7 +14,6 @@ MOST_MEGABYTES = 400
 _BYTES_PER_GATE, _BYTES_PER_WIRE = 200, 16
 _CHECK_EVERY = 0x3FF
 _INPUT = (INPUT,)
-_FEW_FOR_PAIRWISE = 6
 
 
 class Circuit:
@@ -137,10 +137,11 @@ class Circuit:
     def at_most_one(self, literals: Sequence[int]) -> int:
         if len(literals) < 2:
             return TRUE
-        if len(literals) <= _FEW_FOR_PAIRWISE:
+        if len(literals) <= SWITCHES.few_for_pairwise:
             return -self.pairs([literal for pair in combinations(literals, 2) for literal in pair])
         # Groups of a few, pairwise within each; then at most one of the groups.
-        groups = [literals[start : start + 4] for start in range(0, len(literals), 4)]
+        size = min(4, SWITCHES.few_for_pairwise)
+        groups = [literals[start : start + size] for start in range(0, len(literals), size)]
         within = map(self.at_most_one, groups)
         return self.all([*within, self.at_most_one([self.any(group) for group in groups])])
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from alloy_kernel.logic.problem import Problem
+from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.terms import LOOPS, VARYING, Term
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import FALSE, TRUE
@@ -14,8 +15,6 @@ from alloy_kernel.sat.symmetry import break_symmetries
 from alloy_kernel.sat.translate import Translator
 from alloy_kernel.sat.watch import Watch
 from alloy_kernel.semantics.typed import Field, Sig
-
-_COMPARED_PER_STATE = 20
 
 
 def conjuncts(formulas: Iterable[Term]) -> list[Term]:
@@ -44,10 +43,10 @@ class Encoding:
         """
         self.problem = problem
         self.circuit = Circuit(watch)
-        self.translator = Translator(problem, self.circuit, pins)
+        self.translator = Translator(problem, self.circuit, pins and SWITCHES.pins_witnesses)
         self.algebra = self.translator.universe.algebra
         self.solver = Solver(self.circuit)
-        self._folds = required is None
+        self._folds = required is None and SWITCHES.folds_forced_inputs
         in_order = sorted(problem.constraints, key=lambda rule: rule.kind != "command")
         everything = [constraint.formula for constraint in in_order]
         self._ahead = max((formula.ahead for formula in everything), default=0)
@@ -55,7 +54,8 @@ class Encoding:
         self._invariant: list[Term] = []
         self._of_lasso: list[Term] = []
         for formula in dict.fromkeys(conjuncts(everything if required is None else required)):
-            if formula.op == "always" and not formula.args[0].on_lasso:
+            is_invariant = formula.op == "always" and not formula.args[0].on_lasso
+            if is_invariant and SWITCHES.shares_rules_between_lengths:
                 self._invariant.append(formula.args[0])
             else:
                 (self._of_lasso if formula.on_lasso else self._initial).append(formula)
@@ -169,7 +169,7 @@ class Encoding:
             same += map(self.algebra.equal, matrices, self._loop_states[offset])
         return self.circuit.all(same)
 
-    def canonical(self, length: int, compared: int = _COMPARED_PER_STATE) -> int:
+    def canonical(self, length: int, compared: int | None = None) -> int:
         """A literal that, of each instance and its renamings, holds of at least one."""
         if not self.problem.interchangeable:
             return TRUE
@@ -177,6 +177,5 @@ class Encoding:
         stored = sorted(self.stored(length), key=lambda item: (item[1], item[2].arity))
         matrices = [unknowns.matrix(witness, 0) for witness in unknowns.pinned]
         matrices += [matrix for _, _, matrix in stored]
-        return break_symmetries(
-            self.algebra, self.problem.interchangeable, matrices, compared * length
-        )
+        longest = (SWITCHES.symmetry_length if compared is None else compared) * length
+        return break_symmetries(self.algebra, self.problem.interchangeable, matrices, longest)

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.terms import LAP, LENGTH, STATE
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import FALSE
@@ -64,7 +65,7 @@ class Lasso:
             for literal in reversed(lap):
                 row.append(circuit.both(literal, row[-1]))
             row = row[:0:-1]
-            if len(body) == 1:
+            if len(body) == 1 and SWITCHES.skips_loop_at_start:
                 row[0] = circuit.all(lap)  # from the first state, the loop adds nothing
             result.insert(0, row)
             later = circuit.both(later, around_loop(lap))

@@ -7,16 +7,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from alloy_kernel.logic.integers import LONGEST_SHIFT, bits_for
+from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.sat.bits import Bits, BitVectors, resized
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import FALSE, TRUE
 
 Cases = dict[int, int]
-
-# Up to these sizes, a literal for each value makes smaller and tighter clauses than adders do.
-_SMALL_TABLE = 300
-_SMALL_COUNT = 40
-_SMALL_COUNTER = 200_000
 
 
 class Number:
@@ -81,7 +77,7 @@ class Table(Number):
         return self.cases.get(value, FALSE)
 
     def _at_least(self, value: int) -> int:
-        if len(self.cases) > _SMALL_COUNT:
+        if len(self.cases) > SWITCHES.small_count:
             return super()._at_least(value)
         return self.circuit.any([x for case, x in self.cases.items() if case >= value])
 
@@ -93,7 +89,7 @@ class Count(Number):
         self._open = [x for x in literals if x != TRUE and x != FALSE]
         certain = literals.count(TRUE)
         super().__init__(circuit, certain, certain + len(self._open))
-        self.by_cases = len(self._open) <= _SMALL_COUNT
+        self.by_cases = len(self._open) <= SWITCHES.small_count
 
     @cached_property
     def bits(self) -> Bits:
@@ -110,7 +106,8 @@ class Count(Number):
         return self.circuit.both(self.at_least(value), -self.at_least(value + 1))
 
     def _at_least(self, value: int) -> int:
-        if len(self._open) * min(value - self.least, self.greatest - value) > _SMALL_COUNTER:
+        gates = len(self._open) * min(value - self.least, self.greatest - value)
+        if gates > SWITCHES.small_counter:
             return super()._at_least(value)
         return self.circuit.at_least(self._open, value - self.least)
 
@@ -216,7 +213,7 @@ class Arithmetic:
         compute = _OPERATORS[op]
         if a.by_cases and b.by_cases:
             sizes = len(a.cases), len(b.cases)
-            if min(sizes) == 1 or sizes[0] * sizes[1] <= _SMALL_TABLE:
+            if min(sizes) == 1 or sizes[0] * sizes[1] <= SWITCHES.small_table:
                 return self._table(
                     (self._wrap(compute(v, w)), x, y)
                     for v, x in a.cases.items()
@@ -261,7 +258,7 @@ class Arithmetic:
             return b.at_least(a.least + 1) if a.greatest >= b.least else TRUE
         if b.least == b.greatest:
             return -a.at_least(b.least)
-        if a.by_cases and b.by_cases and max(len(a.cases), len(b.cases)) <= _SMALL_COUNT:
+        if a.by_cases and b.by_cases and max(len(a.cases), len(b.cases)) <= SWITCHES.small_count:
             flat = [y for value, x in a.cases.items() for y in (x, b.at_least(value + 1))]
             return self._circuit.pairs(flat, True)
         return self._vectors.less(a.bits, b.bits)

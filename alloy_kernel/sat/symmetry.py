@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.matrix import Algebra, Matrix
@@ -61,7 +61,7 @@ def _compare(
     for index, atoms in touched:
         image = algebra.index(map(renamed, atoms, atoms))
         places.add((index, image) if index < image else (image, index))
-    for index, image in sorted(places)[: longest - len(compared)]:
-        x, y = cells.get(index, FALSE), cells.get(image, FALSE)
-        if x != y:
-            compared.append((x, y))
+    # Equal pairs are dropped before the list is cut: the next matrix may be compared only once
+    # all of this one has been, or what is kept is no prefix of the order.
+    pairs = ((cells.get(index, FALSE), cells.get(image, FALSE)) for index, image in sorted(places))
+    compared += islice(((x, y) for x, y in pairs if x != y), longest - len(compared))

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from alloy_kernel.logic.problem import Problem
+from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import TRUE
 from alloy_kernel.sat.matrix import Algebra, Matrix
@@ -81,6 +82,7 @@ class Universe:
         self, arity: int, upper: Collection[int], unique: int, lower: Iterable[int] = ()
     ) -> Matrix:
         """A matrix of new inputs."""
+        unique = unique if SWITCHES.functional_columns else 0
         self._tuples += len(upper)
         cells = dict(zip(upper, self._circuit.inputs(len(upper)), strict=True))
         cells.update(dict.fromkeys(lower, TRUE))

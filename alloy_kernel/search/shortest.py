@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.sat.encoding import Encoding
 from alloy_kernel.sat.watch import Exhausted
 from alloy_kernel.search.decode import Solution
-
-# Most questions take fewer conflicts than this, and less time than breaking their symmetry would.
-_EASY = 100
 
 
 def lengths(encoding: Encoding) -> range:
@@ -21,12 +19,13 @@ def find_shortest(
     encoding: Encoding, effort: int | None, on_length: Callable[[int], None]
 ) -> Solution | None:
     """Each length is tried in turn, in one solver: what it learns at one speeds up the next."""
-    is_easy = True
+    # Most questions are settled in less time than breaking their symmetry would take.
+    is_easy = SWITCHES.easy_conflicts > 0
     for length in lengths(encoding):
         on_length(length)
         goal = encoding.goal(length)
         if is_easy:
-            answer = encoding.solve([goal], _EASY)
+            answer = encoding.solve([goal], SWITCHES.easy_conflicts)
             is_easy = answer.outcome is not None
         if not is_easy:
             answer = encoding.solve([goal, encoding.canonical(length)], effort)

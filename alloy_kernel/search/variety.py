@@ -8,13 +8,11 @@ from dataclasses import replace
 from alloy_kernel.instances.confirm import confirm
 from alloy_kernel.instances.shape import shape_of
 from alloy_kernel.instances.trace import Trace
+from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.sat.encoding import Encoding
 from alloy_kernel.search.decode import Solution, decode
 from alloy_kernel.search.options import Move
 from alloy_kernel.search.shortest import lengths
-
-# Renamed copies cost a question each, so enumeration breaks symmetry as fully as it can.
-_COMPARED = 400
 
 
 class Variety:
@@ -31,7 +29,7 @@ class Variety:
         while self._length in lengths(encoding):
             length = self._length
             if length not in self._assumptions:
-                canonical = encoding.canonical(length, compared=_COMPARED)
+                canonical = encoding.canonical(length, SWITCHES.symmetry_length_for_next)
                 goal = encoding.goal(length)
                 self._assumptions[length] = [encoding.circuit.input(), goal, canonical]
             found = self._unlike(self._listed, None, length, self._assumptions[length])
@@ -55,7 +53,7 @@ class Variety:
         for length in range(max(self._shortest, kept or 0), lengths(encoding).stop):
             assumptions = [encoding.circuit.input(), encoding.goal(length)]
             if kept is None:
-                assumptions.append(encoding.canonical(length, _COMPARED))
+                assumptions.append(encoding.canonical(length, SWITCHES.symmetry_length_for_next))
             else:
                 assumptions += [x if holds(x) else -x for x in encoding.cells(kept, length)]
             found = self._unlike(seen, viewed, length, assumptions)

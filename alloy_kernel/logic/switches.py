@@ -1,0 +1,44 @@
+"""A switch for each optimisation and threshold that could lose solutions if it were wrong.
+
+No setting may change a verdict. They are not for users: the property tests force each one on, off
+and to tiny limits, and compare the answers with brute force.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(slots=True)
+class Switches:
+    # Lowering
+    pins_orders: bool = True  # `util/ordering` runs by the atoms' numbers
+    slices_scopes: bool = True  # the children of an abstract signature get atoms of their own
+    inlines_definitions: bool = True  # a defined field is its definition, and no unknown
+    lists_integers: bool = True  # a field such as `n: 1 + 2` has tuples for those numbers alone
+    pushes_quantifiers: bool = True
+    most_witnesses: int = 500  # later existentials are expanded, since calls can multiply them
+    few_bindings: int = 200  # under `all`, an existential with fewer is expanded, not skolemized
+
+    # Symmetry
+    pins_witnesses: bool = True  # a witness takes one of the first atoms of its kind
+    easy_conflicts: int = 100  # spent before symmetries are broken; 0 breaks them at once
+    symmetry_length: int = 20  # pairs of cells that a lex-leader constraint compares, per state
+    symmetry_length_for_next: int = 400  # longer, since each renamed copy costs a question
+
+    # Circuits
+    folds_forced_inputs: bool = True  # what a simple rule fixes is a constant in the other rules
+    functional_columns: bool = True  # a join through a `one` or `lone` column is a selection
+    few_for_pairwise: int = 6  # up to so many literals (2 or more), "at most one" is pairwise
+
+    # Numbers. Up to these sizes a literal for each value makes tighter clauses than adders do.
+    small_table: int = 300  # pairs of operands
+    small_count: int = 40  # values
+    small_counter: int = 200_000  # gates of a unary counter
+
+    # Traces
+    shares_rules_between_lengths: bool = True  # `always P` is required state by state, for good
+    skips_loop_at_start: bool = True  # in the first state, `always` need not look at the loop
+
+
+SWITCHES = Switches()
