@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from alloy_kernel.analysis.formulas import negation
 from alloy_kernel.analysis.reachability import Machine
-from alloy_kernel.diagnostics import AlloyError, Source, Span
+from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source, Span
 from alloy_kernel.semantics.resolve import resolve_command
 from alloy_kernel.semantics.typed import Claim, Command, Module, Quantified
 from alloy_kernel.syntax import tree
@@ -19,13 +19,24 @@ _USAGE = "Write `%states INIT STEP [INVARIANT …] [for …]`, with the names of
 
 
 def read_machine(module: Module, request: Span) -> Machine:
+    return _read(module, request, [])
+
+
+def request_warnings(module: Module, request: Span) -> list[Diagnostic]:
+    warnings: list[Diagnostic] = []
+    _read(module, request, warnings)
+    return sorted(warnings, key=lambda each: each.span.start)
+
+
+def _read(module: Module, request: Span, warnings: list[Diagnostic]) -> Machine:
     pieces = list(_pieces(request))
     scope = pieces.pop() if pieces and re.match(r"(for|expect)\b", pieces[-1].text) else None
     if len(pieces) < 2:
         raise AlloyError.at(
             "states", request, "An initial condition and a step are needed.", _USAGE
         )
-    scoped = _command(module, "run {}", scope or Span(request.source, request.end, request.end))
+    verb = "check {}" if pieces[2:] else "run {}"
+    scoped = _command(module, verb, scope or request._replace(start=request.end), warnings)
     bounds = scoped.scope
     if bounds.max_steps or any(each.up_to for each in bounds.sigs):
         message = "All reachable states of one scope are searched: leave out steps and ranges."
@@ -35,9 +46,10 @@ def read_machine(module: Module, request: Span) -> Machine:
         message = "This model has no `var` signature or field, so it has no states to tell apart."
         raise AlloyError.at("states", request, message)
     init, step = (
-        Claim(each.text, each, _command(module, "run", each).formula) for each in pieces[:2]
+        Claim(each.text, each, _command(module, "run", each, warnings).formula)
+        for each in pieces[:2]
     )
-    goals = [_violation(module, each) for each in pieces[2:]]
+    goals = [_violation(module, each, warnings) for each in pieces[2:]]
     return Machine(module, request, bounds, init, step, goals, expect=scoped.expect)
 
 
@@ -58,27 +70,32 @@ def _pieces(request: Span) -> Iterator[Span]:
         raise AlloyError.at("states", request, "The braces here do not match.", _USAGE)
 
 
-def _command(module: Module, verb: str, piece: Span) -> Command:
-    """The command `verb piece`, whose errors show the text as it was written."""
+def _command(module: Module, verb: str, piece: Span, warnings: list[Diagnostic]) -> Command:
+    """The command `verb piece`, whose messages show the text as it was written."""
     source = Source(piece.source.name, f"{verb} {piece.text}")
+    shift = piece.start - len(verb) - 1
+
+    def moved(message: Diagnostic) -> Diagnostic:
+        if message.span.source is not source:
+            return message
+        start, end = (max(piece.start, each + shift) for each in message.span[1:])
+        return replace(message, span=Span(piece.source, start, end))
+
+    found: list[Diagnostic] = []
     try:
         [command] = parse_module(source).paragraphs[:1]
         assert isinstance(command, tree.Command)
-        return resolve_command(module, command)
+        resolved = resolve_command(module, command, found)
     except AlloyError as error:
-        shift = piece.start - len(verb) - 1
-
-        def moved(span: Span) -> Span:
-            start, end = (max(piece.start, each + shift) for each in span[1:])
-            return Span(piece.source, start, end) if span.source is source else span
-
-        raise AlloyError(replace(d, span=moved(d.span)) for d in error.diagnostics) from None
+        raise AlloyError(map(moved, error.diagnostics)) from None
+    warnings += map(moved, found)
+    return resolved
 
 
-def _violation(module: Module, piece: Span) -> Claim:
+def _violation(module: Module, piece: Span, warnings: list[Diagnostic]) -> Claim:
     """A predicate with parameters is to hold for all their values."""
     is_assertion = any(each.name == piece.text for each in module.assertions)
-    formula = _command(module, "check" if is_assertion else "run", piece).formula
+    formula = _command(module, "check" if is_assertion else "run", piece, warnings).formula
     if isinstance(formula, Quantified) and any(
         formula.decls is each.parameters for each in module.functions
     ):

@@ -20,6 +20,7 @@ class Note:
 
     text: str
     tone: Literal["plain", "good", "warning"] = "plain"
+    diagnostics: tuple[Diagnostic, ...] = ()
 
 
 @dataclass(frozen=True)

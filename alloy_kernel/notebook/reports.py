@@ -58,7 +58,7 @@ def warnings_about(source: Source, model: Model) -> Iterator[Note]:
 
 def warned(warnings: Sequence[Diagnostic]) -> Iterator[Note]:
     if warnings:
-        yield Note("\n\n".join(map(str, warnings)), "warning")
+        yield Note("\n\n".join(map(str, warnings)), "warning", tuple(warnings))
 
 
 def outdated(cells: Sequence[Cell], edited: frozenset[str]) -> Iterator[Note]:

@@ -6,15 +6,17 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from alloy_kernel.diagnostics import Span
+from alloy_kernel.diagnostics import Diagnostic, Span
 from alloy_kernel.pluscal.labels import Labeller, Step, steps_of
 from alloy_kernel.pluscal.parser import parse_cell, parse_expression
 from alloy_kernel.pluscal.statements import Label, Macros
 from alloy_kernel.pluscal.tree import Node, mistake, temporal_refused
+from alloy_kernel.semantics import lints
+from alloy_kernel.syntax.tree import Number
 
 TERMINATION = "Termination"
 _FLAGS = ("--show", "--label", "--termination")
-_EXPECT = re.compile(r"(?<!\S)expect\s+([01])\s*$")
+_EXPECT = re.compile(r"(?<!\S)expect\s+([0-9]{1,10})\s*$")
 _CONSTANT = re.compile(r"(?<![^\s,])(\w+)\s*(?:=|<-)")
 
 
@@ -59,9 +61,7 @@ class Algorithm:
 
 def read_algorithm(arguments: Span, text: Span) -> Algorithm:
     """`arguments` holds flags and the constants' values: `N=2 --show expect 1`."""
-    expected = _EXPECT.search(arguments.text)
-    if expected:
-        arguments = arguments._replace(end=arguments.start + expected.start())
+    arguments, expected = _split_at_expect(arguments)
     flags, constants = _read_arguments(arguments)
     parts = parse_cell(text).args
     found = [part for part in parts if part.kind == "algorithm"]
@@ -71,7 +71,7 @@ def read_algorithm(arguments: Span, text: Span) -> Algorithm:
             place, "The cell must hold one algorithm.", "Start it with `--algorithm Name`."
         )
     fairness, name, variables, defined, macros, body = found[0].args
-    expect = int(expected[1]) if expected else None
+    expect = expected.value if expected else None
     algorithm = Algorithm(name, found[0], "fair" in fairness.text, variables.args, flags, expect)
     written = (each for each in (*defined.args, *parts) if each.kind == "definition")
     for definition in (*constants, *map(Definition.of, written)):
@@ -80,6 +80,19 @@ def read_algorithm(arguments: Span, text: Span) -> Algorithm:
         _obey(algorithm, part)
     _read_processes(algorithm, body, Macros(macros.args))
     return algorithm
+
+
+def argument_warnings(arguments: Span) -> list[Diagnostic]:
+    return list(lints.expectation(_split_at_expect(arguments)[1], "check"))
+
+
+def _split_at_expect(arguments: Span) -> tuple[Span, Number | None]:
+    source, start, _ = arguments
+    found = _EXPECT.search(arguments.text)
+    if not found:
+        return arguments, None
+    number = Span(source, start + found.start(1), start + found.end(1))
+    return Span(source, start, start + found.start()), Number(number, int(number.text))
 
 
 def _read_arguments(arguments: Span) -> tuple[set[str], list[Definition]]:

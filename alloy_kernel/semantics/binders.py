@@ -10,7 +10,7 @@ from alloy_kernel.semantics import lints, operators, type_errors, typed, types
 from alloy_kernel.semantics.context import Argument, Binder, Context
 from alloy_kernel.semantics.drafts import Draft, Warnings, both, each, raise_after, settled
 from alloy_kernel.semantics.overloads import Reading
-from alloy_kernel.semantics.references import named
+from alloy_kernel.semantics.references import as_array, named
 from alloy_kernel.semantics.typed import FORMULA, INTEGER, NONE, Decl, Expr, Sig, Type, Var
 from alloy_kernel.semantics.types import Products
 from alloy_kernel.syntax import tree
@@ -25,6 +25,10 @@ def bound_draft(cx: Context, node: tree.Expr) -> Draft:
 
 def bound(cx: Context, node: tree.Expr) -> Expr:
     """What follows a colon. A set with no multiplicity means one of its atoms."""
+    element, dimensions = as_array(cx, node)
+    if dimensions and isinstance(element, tree.Name) and cx.namespace.find_sigs(element.text):
+        cx.warnings.append(lints.array_type(node.span, element.text, dimensions))
+        node = element
     draft = bound_draft(cx, node)
     warnings: Warnings = []
     value = operators.as_set(draft, None, warnings)

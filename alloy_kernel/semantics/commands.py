@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 
 from alloy_kernel.diagnostics import AlloyError, Span
-from alloy_kernel.semantics import type_errors, typed
+from alloy_kernel.semantics import lints, type_errors, typed
 from alloy_kernel.semantics.drafts import Warnings, already_reported, both, each
 from alloy_kernel.semantics.expressions import Checker
+from alloy_kernel.semantics.labels import misleading_label
 from alloy_kernel.semantics.namespaces import Namespace
 from alloy_kernel.semantics.typed import FORMULA, Claim, Command, Expr, Function, Scope, SigScope
 from alloy_kernel.semantics.unknown_names import find_sig, unknown
@@ -25,7 +26,10 @@ def check_command(root: Namespace, node: tree.Command, number: int, warnings: Wa
     formula, scope = both(lambda: _formula(root, node, warnings), lambda: _scope(root, node))
     name = node.label or node.target
     label = name.text if isinstance(name, tree.Name) else f"{node.kind}${number}"
-    return Command(label, node.kind, node.span, formula, scope, node.expect)
+    warnings.extend(misleading_label(root, node, formula))
+    warnings.extend(lints.expectation(node.expect, node.kind))
+    expect = node.expect.value if node.expect else None
+    return Command(label, node.kind, node.span, formula, scope, expect)
 
 
 def _formula(root: Namespace, node: tree.Command, warnings: Warnings) -> Expr:

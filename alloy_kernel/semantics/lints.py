@@ -10,6 +10,7 @@ from alloy_kernel.semantics.drafts import Draft
 from alloy_kernel.semantics.typed import Expr, Field, Sig, Var
 from alloy_kernel.semantics.types import Products
 from alloy_kernel.semantics.wording import described, excerpt, kind_of, place_of_operator, quoted
+from alloy_kernel.syntax import tree
 
 Found = Iterator[Diagnostic]
 
@@ -134,6 +135,32 @@ def semicolon(left: Span, right: Span, is_mutable: bool) -> Found:
 def prime(span: Span) -> Diagnostic:
     message = f"{quoted(span)} is a value in the next state, but nothing in this model is `var`."
     return warning("static", span, message, "Declare it as a name, or mark what changes `var`.")
+
+
+def expectation(expect: tree.Number | None, verb: str) -> Found:
+    if expect and expect.value > 1:
+        sought = "counterexample" if verb == "check" else "instance"
+        message = (
+            f"`expect {expect.value}` is read as `expect 1`: "
+            f"`expect` is only 0 or 1, not a count of {sought}s."
+        )
+        fix = f"Write `expect 1` for at least one {sought}, or `expect 0` for none."
+        yield warning("expect", expect.span, message, fix)
+
+
+def array_type(span: Span, element: str, dimensions: int) -> Diagnostic:
+    """For `User[]` as the whole of a bound."""
+    message = f"{quoted(span)} is read as one `{element}`: Alloy has no array types."
+    many = f"For any number of them write `set {element}`, for a list `seq {element}`"
+    if dimensions > 1:
+        many = f"For a table of them write `{'Int -> ' * dimensions}lone {element}`"
+    return warning("array", span, message, f"{many}, and for just one `{element}`.")
+
+
+def empty_brackets(span: Span, element: Span) -> Diagnostic:
+    message = f"`[]` does nothing after {quoted(element)}: Alloy has no array types."
+    fix = "Leave it out. A declaration says how many with `set`, or `seq` for a list."
+    return warning("array", span, message, fix)
 
 
 def no_alloy_block(span: Span) -> Diagnostic:

@@ -69,6 +69,14 @@ def unprimed_operand(cx: Context, node: tree.Unary) -> tree.Expr | None:
     return inner and tree.Unary(span._replace(end=span.end - 1), op, inner)
 
 
+def as_array(cx: Context, node: tree.Expr) -> tuple[tree.Expr, int]:
+    """`User[][]` gives `User` and 2. Anything else, such as the call `f[]`, gives itself and 0."""
+    element, dimensions = node, 0
+    while isinstance(element, tree.Box) and not element.arguments:
+        element, dimensions = element.target, dimensions + 1
+    return (element, dimensions) if dimensions and not _may_be_call(cx, element) else (node, 0)
+
+
 def _callee(cx: Context, node: tree.Expr) -> Callee:
     match node:
         case tree.Name():
@@ -76,8 +84,25 @@ def _callee(cx: Context, node: tree.Expr) -> Callee:
         case tree.Binary(op="."):
             return _joined(cx, node.span, node.right, (node.left,))
         case tree.Box():
+            element, dimensions = as_array(cx, node)
+            if dimensions:
+                cx.warnings.append(lints.empty_brackets(node.span, element.span))
+                return _joined(cx, node.span, element, ())
             return _joined(cx, node.span, node.target, node.arguments)
     return [Reading(None, cx.draft(node))]
+
+
+def _may_be_call(cx: Context, node: tree.Expr) -> bool:
+    while isinstance(node, tree.Box) or (isinstance(node, tree.Binary) and node.op == "."):
+        node = node.target if isinstance(node, tree.Box) else node.right
+    if not isinstance(node, tree.Name):
+        return False
+    if node.text in cx.variables:
+        return isinstance(cx.variables[node.text], Argument)
+    names = {node.text, node.text.rstrip("'")}
+    return node.text in _BUILT_IN_CALLS or any(
+        cx.namespace.lookup(name, (Function, tree.Macro)) for name in names
+    )
 
 
 def _closed(cx: Context, span: Span, callee: Callee) -> Draft:

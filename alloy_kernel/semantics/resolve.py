@@ -57,19 +57,22 @@ def resolve_command(
     others = () if command.uses_meta else beside
     paragraphs = with_old_names([*root.paragraphs, *others, command])
     lacks_meta = any(each.uses_meta for each in (*others, command)) and "sig$" not in root.sigs
+    larger = None
     if lacks_meta or (command.uses_seq and "seq" not in root.opened):
         larger = resolve_paragraphs(paragraphs, root.folder, root.header)
-        if warnings is not None:
-            own = [each for each in larger.warnings if each.span.source is command.span.source]
-            warnings += [each for each in own if each not in module.warnings]
-        return replace(larger.commands[-1], module=larger)
+        root = larger.namespace
     commands = [each for each in paragraphs if isinstance(each, tree.Command)]
     with _checking(root, warnings) as found:
-        return check_command(root, commands[-1], len(commands), found)
+        return replace(check_command(root, commands[-1], len(commands), found), module=larger)
 
 
-def find_command(module: Module, wanted: int | str) -> Command:
-    """By its index, its label (the first that has it), or the text of a new one."""
+def find_command(
+    module: Module, wanted: int | str, warnings: list[Diagnostic] | None = None
+) -> Command:
+    """By its index, its label (the first that has it), or the text of a new one.
+
+    A new one's warnings are added to `warnings`.
+    """
     commands = module.commands
     source = Source("command", str(wanted))
     labelled = (command for command in commands if command.label == source.text)
@@ -78,7 +81,7 @@ def find_command(module: Module, wanted: int | str) -> Command:
     if source.text in map(str, range(len(commands))):
         return commands[int(wanted)]
     if isinstance(wanted, str) and skim(source).has_command:
-        return resolve_command(module, _only_command(source))
+        return resolve_command(module, _only_command(source), warnings)
     listing = ", ".join(f"{index} `{each.label}`" for index, each in enumerate(commands[:20]))
     fix = f"The model has {counted(len(commands), 'command')}: {listing}."
     span = Span(source, 0, len(source.text))

@@ -245,11 +245,16 @@ def command(
         names=(),
         kind="run" if verb.text == "run" else "check",
         label=Name(span._replace(end=prefix.end), prefix.text) if prefix else label,
+        name_after_verb=label,
         target=target,
         overall=_count(span, overall) if overall else None,
         scopes=scopes or (),
-        expect=_count(span, expect) if expect else None,
+        expect=_expectation(span, expect) if expect else None,
     )
+
+
+def _expectation(around: Span, token: Token) -> tree.Number:
+    return tree.Number(Span(around.source, token.start, token.end), _count(around, token))
 
 
 def only_type_scopes(span: Span, scopes: T) -> tuple[None, T]:

@@ -232,10 +232,11 @@ class Command(Paragraph):
 
     kind: Literal["run", "check"]
     label: Name | None
+    name_after_verb: Name | None  # in `run a { ... }`; the label, unless `b:` comes first
     target: Expr
     overall: int | None
     scopes: Sequence[TypeScope]
-    expect: int | None
+    expect: Number | None
 
 
 class File(NamedTuple):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from alloy_kernel.diagnostics import AlloyError, Diagnostic
 from alloy_kernel.model import Model, load
 from alloy_kernel.notebook.jobs import Job, Settings, Survey
-from alloy_kernel.notebook.outputs import Failure, Verdict
+from alloy_kernel.notebook.outputs import Failure, Note, Verdict
 
 Task = Job | Survey | Verdict | Failure
 
@@ -23,9 +23,10 @@ class Plan(NamedTuple):
 
 def plan(path: Path, wanted: Sequence[str]) -> Plan:
     """`wanted` holds labels, indices and texts of new commands. If it is empty, all are run."""
+    warnings: list[Diagnostic] = []
     try:
         if path.suffix.lower() == ".ipynb":
-            tasks, model, settings = _replay(path)
+            tasks, model, settings = _replay(path, warnings)
         else:
             model, settings = load(path), Settings()
             tasks = [Job(model, command, settings) for command in model.commands]
@@ -34,20 +35,23 @@ def plan(path: Path, wanted: Sequence[str]) -> Plan:
             jobs = [each for each in tasks if isinstance(each, Job | Survey)]
             tasks = [
                 *failures,
-                *(job for name in wanted for job in _choose(name, jobs, model, settings)),
+                *(job for name in wanted for job in _choose(name, jobs, model, settings, warnings)),
             ]
     except AlloyError as error:
         return Plan(path, [Failure.of(error)])
-    return Plan(path, tasks, model.warnings if model else ())
+    declared = model.warnings if model else ()
+    return Plan(path, tasks, list(dict.fromkeys([*declared, *warnings])))
 
 
-def _replay(path: Path) -> tuple[list[Task], Model | None, Settings]:
+def _replay(path: Path, warnings: list[Diagnostic]) -> tuple[list[Task], Model | None, Settings]:
     from alloy_kernel.notebook.ipynb import read_notebook
     from alloy_kernel.notebook.replay import Replay
 
     replay = Replay(path.parent)
     cells = [piece.source for piece in read_notebook(path) if piece.is_code]
-    tasks = [step for cell in cells for step in replay.steps(cell) if isinstance(step, Task)]
+    steps = [step for cell in cells for step in replay.steps(cell)]
+    tasks = [step for step in steps if isinstance(step, Task)]
+    warnings += (each for step in steps if isinstance(step, Note) for each in step.diagnostics)
     if not any(isinstance(each, Failure) for each in tasks) and (failure := replay.last_word()):
         tasks.append(failure)
     notebook = replay.notebook
@@ -55,7 +59,11 @@ def _replay(path: Path) -> tuple[list[Task], Model | None, Settings]:
 
 
 def _choose(
-    name: str, jobs: list[Job | Survey], model: Model, settings: Settings
+    name: str,
+    jobs: list[Job | Survey],
+    model: Model,
+    settings: Settings,
+    warnings: list[Diagnostic],
 ) -> Iterator[Job | Survey]:
     from alloy_kernel.semantics.resolve import find_command
 
@@ -64,4 +72,4 @@ def _choose(
         yield from chosen
     else:
         listed = replace(model.module, commands=[job.command for job in jobs])
-        yield Job(model, find_command(listed, name), settings)
+        yield Job(model, find_command(listed, name, warnings), settings)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from copy import copy
 from typing import TYPE_CHECKING
 
 from alloy_kernel.diagnostics import AlloyError, Source
@@ -51,9 +51,11 @@ def _as_command(call: Call) -> Content:
     content = Content(Source(cell.name, f"{label} {{{call.body.text.rstrip()}\n}} {scope}"))
     if content.parsed.errors:
         raise AlloyError(content.parsed.errors)
-    # An error in the scope is to be shown on the line where the user wrote it.
+    # A message about the scope or `expect` is to be shown on the line where the user wrote it.
     assert isinstance(head[0], tree.Command)
-    content.parsed = Parsed(commands=(replace(content.parsed.commands[0], scopes=head[0].scopes),))
+    command = copy(content.parsed.commands[0])
+    command.scopes, command.expect = head[0].scopes, head[0].expect
+    content.parsed = Parsed(commands=(command,))
     return content
 
 

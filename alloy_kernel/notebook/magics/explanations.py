@@ -11,8 +11,10 @@ from alloy_kernel.notebook.layout import Call, isolate
 from alloy_kernel.notebook.magics.magic import Magic
 from alloy_kernel.notebook.outputs import Note, Output
 from alloy_kernel.notebook.writing import model_with_commands
+from alloy_kernel.semantics.resolve import find_command
 
 if TYPE_CHECKING:
+    from alloy_kernel.diagnostics import Diagnostic
     from alloy_kernel.notebook.notebook import Notebook
 
 
@@ -30,14 +32,16 @@ def _deepen(notebook: Notebook, call: Call) -> Iterator[Output]:
         yield reports.refusal(assembly.troubles)
         return
     settings = notebook.settings
+    warnings: list[Diagnostic] = []
     deepening = model.deepen(
-        call.arguments.text,
+        find_command(model.module, call.arguments.text, warnings),
         ints=settings.ints,
         timeout=settings.timeout,
         progress=notebook.progress,
     )
     yield notebook.show(deepening.result)
     yield Note(str(deepening))
+    yield from reports.warned(warnings)
 
 
 MAGICS = [

@@ -16,16 +16,22 @@ if TYPE_CHECKING:
 
 
 def _states(notebook: Notebook, call: Call) -> Iterator[Step]:
+    from alloy_kernel.analysis.states_request import request_warnings
+
     assembly = notebook.module.assemble()
     if assembly.model is None:
         yield reports.refusal(assembly.troubles)
     else:
         exploration = Exploration.of_model(assembly.model.module, call.arguments)
         yield Survey(exploration, notebook.settings)
+        yield from reports.warned(request_warnings(assembly.model.module, call.arguments))
 
 
 def _pluscal(notebook: Notebook, call: Call) -> Iterator[Step]:
+    from alloy_kernel.pluscal.algorithm import argument_warnings
+
     yield Survey(Exploration.of_algorithm(call.arguments, call.body), notebook.settings)
+    yield from reports.warned(argument_warnings(call.arguments))
 
 
 MAGICS = [
