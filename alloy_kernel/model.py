@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from pyvis.network import Network
 
     from alloy_kernel.analysis.explanation import Explanation
+    from alloy_kernel.analysis.vacuity import Cause
     from alloy_kernel.analysis.why import Reason
     from alloy_kernel.display.state_report import StateReport
     from alloy_kernel.instances.trace import Ints, Scopes, Trace, Tuples
@@ -99,11 +100,11 @@ class Model:
         from alloy_kernel.search.search import Search
         from alloy_kernel.semantics.resolve import find_command
 
+        warnings: list[Diagnostic] = []
         if isinstance(command, int | str):
-            command = find_command(self.module, command)
-        return Result(
-            self, Search(command.module or self.module, command, Options(ints, timeout, progress))
-        )
+            command = find_command(self.module, command, warnings)
+        search = Search(command.module or self.module, command, Options(ints, timeout, progress))
+        return Result(self, search, warnings)
 
     def deepen(
         self,
@@ -164,8 +165,9 @@ class Model:
 class Result:
     """The verdict on one command, and the instances behind it."""
 
-    def __init__(self, model: Model, search: Search) -> None:
+    def __init__(self, model: Model, search: Search, warnings: Sequence[Diagnostic] = ()) -> None:
         self.model = model
+        self.warnings = warnings  # about a command that was given as text
         self._search = search
         self.command: Command = search.command
         self.outcome: Outcome = search.outcome
@@ -192,11 +194,24 @@ class Result:
         trace = self._search.move(move, start.trace, state)
         return None if trace is None else Instance(trace, self.command)
 
+    @property
+    def remarks(self) -> list[str]:
+        """The lines under the verdict: the scopes, and what else limits it."""
+        from alloy_kernel.display.text import scopes_text
+
+        lines = [scopes_text(self.scopes, self.command), *filter(None, [self.reason])]
+        if self.explanation and not self.explanation.is_vacuity_settled:
+            lines.append(
+                "Whether this check is vacuous was not settled within the effort for that."
+            )
+        return lines
+
     def describe(self, instance: Instance | None, *, explains: bool = True) -> str:
         """The text form, with one of the instances."""
-        from alloy_kernel.display.text import result_text
+        from alloy_kernel.display.text import headline
 
-        parts = [result_text(self.command, self.outcome, self.reason, self.scopes, None)]
+        verdict = ": ".join(headline(self.command, self.outcome, self.vacuity_cause))
+        parts = ["\n".join([verdict, *self.remarks])]
         parts += [self.explain(instance) if explains else "", str(instance or "")]
         return "\n\n".join(filter(None, parts))
 
@@ -209,8 +224,13 @@ class Result:
 
     @property
     def is_vacuous(self) -> bool:
-        """Whether this is a check that passed because there was provably nothing to check."""
-        return self.outcome == "unsat" and bool(self.explanation and self.explanation.vacuity)
+        """Whether this is a check with no counterexample that provably tested nothing."""
+        return self.vacuity_cause is not None
+
+    @property
+    def vacuity_cause(self) -> Cause | None:
+        vacuity = self.explanation.vacuity if self.explanation else None
+        return vacuity.cause if vacuity else None
 
     def explain(self, instance: Instance | None = None) -> str:
         """Why nothing was found, or why an instance is a counterexample. May be empty."""

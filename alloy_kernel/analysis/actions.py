@@ -63,6 +63,12 @@ def step_actions(trace: Trace, command: Command | None = None) -> list[list[str]
     return [calls_at(evaluator, actions, step) for step in range(len(trace.states))]
 
 
+def path_actions(path: Trace, command: Command) -> list[list[str]]:
+    """The same for a path, whose last state has no step."""
+    actions, evaluator = find_actions(path.module, command), Evaluator(path)
+    return [calls_at(evaluator, actions, step) for step in range(len(path.states) - 1)]
+
+
 def calls_at(evaluator: Evaluator, actions: list[Action], step: int) -> list[str]:
     """The calls that the step out of one state satisfies."""
     return [

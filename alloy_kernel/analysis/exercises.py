@@ -100,7 +100,7 @@ class Sheet:
             variables = dict(zip(reference.variables, shown.variables, strict=True))
             command = typed.Command(name, "run", written.body.span, shown.body)
             # As a counterexample, an instance is shown with nothing in it that could go.
-            check = replace(command, kind="check", scope=run.scope)
+            check = replace(command, kind="check", scope=run.scope, is_search=True)
             allowed, refused = _disagreements(whole, reference, check, options)
         return Comparison(
             Exhibit(allowed, public, command, variables),

@@ -6,17 +6,18 @@ from functools import cached_property
 
 from alloy_kernel.analysis import coverage, scopes
 from alloy_kernel.analysis.actions import Action
-from alloy_kernel.analysis.inquiry import Effort, Inquiry
+from alloy_kernel.analysis.inquiry import Inquiry
 from alloy_kernel.analysis.vacuity import Vacuity, find_vacuity
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.instances.trace import Trace
 from alloy_kernel.search.conflicts import Conflict, find_conflict
+from alloy_kernel.search.options import Effort
 from alloy_kernel.search.search import Search
 from alloy_kernel.semantics.typed import Command, Scope
 
-_FOR_VACUITY = Effort(conflicts=10_000, seconds=3.0)  # the most, since it decides an exit code
-_FOR_PROOFS = Effort(conflicts=2_000, seconds=1.0)
-_FOR_HINTS = Effort(conflicts=500, seconds=0.5)
+_FOR_VACUITY = Effort(conflicts=10_000, work=3_000_000)  # the most, since it decides an exit code
+_FOR_PROOFS = Effort(conflicts=2_000, work=600_000)
+_FOR_HINTS = Effort(conflicts=500, work=250_000)
 
 
 class Explanation:
@@ -27,16 +28,28 @@ class Explanation:
         self.command = search.command
         self.scopes = search.scopes
         self._needs_atoms = "atom" in search.problem.operators
+        self._search = search
         self._traces: list[Trace] = []  # of the model, in this scope
 
     def _inquiry(self, effort: Effort) -> Inquiry:
-        return Inquiry(self.module, self.command, self.scopes, effort)
+        return Inquiry(self._search, effort)
 
     @cached_property
-    def vacuity(self) -> Vacuity | None:
+    def _vacuity(self) -> tuple[Vacuity | None, bool]:
+        if self.command.kind != "check":
+            return None, True
         inquiry = self._inquiry(_FOR_VACUITY)
         self._traces = inquiry.found
-        return find_vacuity(inquiry) if self.command.kind == "check" else None
+        return find_vacuity(self._search, inquiry)
+
+    @property
+    def vacuity(self) -> Vacuity | None:
+        return self._vacuity[0]
+
+    @property
+    def is_vacuity_settled(self) -> bool:
+        """False if the effort ran out before the check was shown to be vacuous, or not to be."""
+        return self._vacuity[1]
 
     @property
     def impossible(self) -> Command | None:
@@ -78,6 +91,6 @@ class Explanation:
 
     @cached_property
     def dead_actions(self) -> list[Action]:
-        if self.impossible:
+        if self.impossible or self.vacuity:
             return []
         return coverage.dead_actions(self._inquiry(_FOR_PROOFS), self._traces)

@@ -2,58 +2,51 @@
 
 from __future__ import annotations
 
-import time
 from dataclasses import replace
-from typing import NamedTuple
 
 from alloy_kernel.analysis.formulas import negation
 from alloy_kernel.diagnostics import AlloyError
-from alloy_kernel.instances.trace import Ints, Scopes, Trace
-from alloy_kernel.search.options import Options
+from alloy_kernel.instances.trace import Ints, Trace
+from alloy_kernel.search.options import Effort, Options
 from alloy_kernel.search.search import Search
-from alloy_kernel.semantics.typed import Command, Expr, Module, Scope
+from alloy_kernel.semantics.typed import Command, Expr, Scope
 
-_SECONDS_FOR_A_HINT = 0.03
-
-
-class Effort(NamedTuple):
-    """Conflicts give the same answer on a busy machine; seconds bound what a large model costs."""
-
-    conflicts: int  # for each question
-    seconds: float  # for all of them
+_WORK_FOR_A_HINT = 20_000  # a few hundredths of a second
+_WORK_TO_ASK = 1_000  # what lowering and starting the solver are worth
 
 
 class Inquiry:
-    """Questions in the setting of a command. `found` holds the instances that they gave."""
+    """Questions in the setting of a search. `found` holds the instances that they gave.
 
-    def __init__(self, module: Module, command: Command, scopes: Scopes, effort: Effort) -> None:
-        self.module = module
-        self.command = command
-        self.scopes = scopes
+    The effort's conflicts are for each question, and its work is for all of them together.
+    """
+
+    def __init__(self, search: Search, effort: Effort) -> None:
+        self.module = search.module
+        self.command = search.command
+        self.scopes = search.scopes
         self.found: list[Trace] = []
+        self._timeout = search.options.timeout
         self._effort = effort
-        self._started = time.monotonic()
-        self._costs: list[float] = []  # in our own processor time
+        self._costs: list[int] = []
 
     @property
     def options(self) -> Options:
-        seconds = max(self._started + self._effort.seconds - time.monotonic(), 0.001)
-        return Options(self.scopes.ints, seconds, effort=self._effort.conflicts)
+        left = self._effort._replace(work=self._effort.work - sum(self._costs))
+        return Options(self.scopes.ints, self._timeout, effort=left)
 
     @property
-    def has_time(self) -> bool:
-        """Whether one more question, a little dearer than the others, fits the time for a hint."""
-        allowed = _SECONDS_FOR_A_HINT * (2 if len(self._costs) < 2 else 1)
-        is_early = time.monotonic() - self._started < allowed
-        foreseen = sum(self._costs) + 1.5 * max(self._costs, default=0)
-        return is_early and foreseen < _SECONDS_FOR_A_HINT
+    def can_afford_hint(self) -> bool:
+        """Whether one more question, a little dearer than the others, is cheap enough."""
+        return sum(self._costs) + 1.5 * max(self._costs, default=0) < _WORK_FOR_A_HINT
 
     def run(self, formula: Expr) -> Command:
         """A `run` of another formula among the same atoms."""
-        if any(stated.up_to is not None for stated in self.command.scope.sigs):
+        command = replace(self.command, expect=None)
+        if any(stated.up_to is not None for stated in command.scope.sigs):
             # Along a scope range only a check goes on until it finds something.
-            return replace(self.command, kind="check", formula=negation(formula), expect=None)
-        return replace(self.command, kind="run", formula=formula, expect=None)
+            return replace(command, kind="check", formula=negation(formula), is_search=True)
+        return replace(command, kind="run", formula=formula)
 
     def ask(
         self, command: Command, scope: Scope | None = None, ints: Ints | None = None
@@ -66,16 +59,11 @@ class Inquiry:
             scope = replace(scope, min_steps=longest, max_steps=longest)
         command = replace(command, scope=scope)
         options = replace(self.options, ints=ints or self.scopes.ints)
-        started = time.thread_time()
         try:
             search = Search(self.module, command, options, like=self.scopes)
         except AlloyError:
+            self._costs.append(_WORK_TO_ASK)
             return None
-        finally:
-            self._costs.append(time.thread_time() - started)
+        self._costs.append(_WORK_TO_ASK + search.work)
         self.found += [search.found] if search.found else []
         return None if search.outcome == "undecided" else search
-
-    def is_impossible(self, command: Command) -> bool:
-        search = self.ask(command)
-        return search is not None and search.outcome == "unsat"

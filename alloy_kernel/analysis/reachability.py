@@ -11,16 +11,14 @@ from alloy_kernel.analysis.formulas import conjunction
 from alloy_kernel.diagnostics import AlloyError, EngineBug, Span
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.instances.trace import Ints, Scopes, Trace
-from alloy_kernel.logic.builder import Builder
-from alloy_kernel.logic.lower import check_width, lower
-from alloy_kernel.logic.problem import Problem
+from alloy_kernel.logic.lower import lower
+from alloy_kernel.logic.problem import AsSystem, Problem
 from alloy_kernel.logic.terms import Term
-from alloy_kernel.sat.operations import NeedsWidth
 from alloy_kernel.sat.watch import Watch
-from alloy_kernel.search.options import Options, Progress
 from alloy_kernel.search.reachable import Explorer, StateSpace
 from alloy_kernel.search.transitions import System, is_goal, reads_one_state, system_of
 from alloy_kernel.search.unbounded import extends
+from alloy_kernel.search.widths import explore_widening
 from alloy_kernel.search.working import working
 from alloy_kernel.semantics.typed import FORMULA, Claim, Command, Module, Scope, Unary
 from alloy_kernel.semantics.wording import excerpt
@@ -37,7 +35,7 @@ class Machine:
     step: Claim
     goals: Sequence[Claim] = ()
     moves: Sequence[Claim] = ()
-    watches_width: bool = True  # false if the goals say when a number has no atom
+    guards_itself: bool = False  # its goals say when a number has no atom, or no value
     expect: int | None = None
 
     @property
@@ -76,16 +74,6 @@ class Reached:
                 raise EngineBug(f"State {position} of the path breaks {claim.span}.")
 
 
-def started_watch(options: Options) -> Watch:
-    def report(seconds: float) -> None:
-        if options.progress:
-            options.progress(Progress("solving", None, seconds))
-
-    watch = Watch()
-    watch.start(options.timeout, report)
-    return watch
-
-
 def temporal(operator: Literal["always", "eventually"], claim: Claim) -> Claim:
     return replace(claim, body=Unary(claim.span, FORMULA, operator, claim.body))
 
@@ -98,29 +86,29 @@ def explore(
     is_enough: Callable[[StateSpace], bool] = lambda _: False,
 ) -> Reached:
     """Raises `Undecided` if a limit is passed before the search starts."""
-    init, step = replace(machine.init), temporal("always", machine.step)
+    init, step = replace(machine.init), replace(machine.step)
     goals = [temporal("eventually", each) for each in machine.goals]
     moves = [temporal("always", each) for each in machine.moves]
     module = replace(machine.module, facts=[*machine.module.facts, init, step, *goals, *moves])
     command = replace(machine.command, kind="run")
-    width = 0
+    as_system = AsSystem(step, () if machine.guards_itself else goals)
+
+    def widened(width: int) -> Problem:
+        return lower(module, command, ints, width, as_system=as_system)
+
+    def search(problem: Problem) -> StateSpace:
+        explorer = Explorer(
+            _system(problem, init, step, [*goals, *moves]),
+            watch,
+            [_goal(problem, each) for each in goals],
+            [_move(problem, each) for each in moves],
+            watches_width=not machine.guards_itself,
+        )
+        return explorer.run(limit, is_enough)
+
     with working(command, watch):
-        while True:
-            problem = lower(module, command, ints, width)
-            system = _system(problem, init, step, [*goals, *moves])
-            try:
-                explorer = Explorer(
-                    system,
-                    watch,
-                    [_goal(problem, each) for each in goals],
-                    [_move(problem, each) for each in moves],
-                    watches_width=machine.watches_width,
-                )
-            except NeedsWidth as wider:
-                width = wider.bitwidth
-                check_width(width, machine.span)
-            else:
-                return Reached(machine, system, explorer.run(limit, is_enough), watch)
+        space = explore_widening(widened(0), search, widened, lambda found: all(found.hits))
+        return Reached(machine, space.cells.system, space, watch)
 
 
 def _system(problem: Problem, init: Claim, step: Claim, questions: list[Claim]) -> System:
@@ -138,7 +126,7 @@ def _formulas(problem: Problem, claim: Claim) -> list[Term]:
 
 
 def _goal(problem: Problem, claim: Claim) -> Term:
-    goal = Builder().all_of(_formulas(problem, claim))
+    goal = problem.build.all_of(_formulas(problem, claim))
     if not is_goal(goal):
         raise _misread(claim, "An invariant must read one state")
     return goal
@@ -146,7 +134,7 @@ def _goal(problem: Problem, claim: Claim) -> Term:
 
 def _move(problem: Problem, claim: Claim) -> Term:
     own = system_of(problem, [each for each in problem.constraints if each.owner is claim])
-    return Builder().all_of([*own.static, *own.invariant, *own.step])
+    return problem.build.all_of([*own.static, *own.invariant, *own.step])
 
 
 def _misread(claim: Claim, rule: str, allowed: str = "and no prime") -> AlloyError:

@@ -53,7 +53,7 @@ def grown(scope: Scope, scopes: Scopes, more: int, exact_too: bool = True) -> Sc
 
 
 def larger_scope(inquiry: Inquiry, command: Command) -> Scope | None:
-    """A larger scope in which the command has an instance, if one is found in the time left."""
+    """A larger scope in which the command has an instance, if one is found within the effort."""
     scope, scopes = command.scope, inquiry.scopes
     failed = 0
     for more in _growths(inquiry, command):
@@ -62,7 +62,7 @@ def larger_scope(inquiry: Inquiry, command: Command) -> Scope | None:
                 less = (grown(scope, scopes, n, exact_too) for n in range(failed + 1, more))
                 least = _first_with_instance(inquiry, command, less)
                 return least or grown(scope, scopes, more, exact_too)
-            if not inquiry.has_time:
+            if not inquiry.can_afford_hint:
                 return None
         failed = more
     return None
@@ -91,7 +91,7 @@ def _first_with_instance(
     for scope in scopes:
         if _has_instance(inquiry, command, scope):
             return scope
-        if not inquiry.has_time:
+        if not inquiry.can_afford_hint:
             break
     return None
 

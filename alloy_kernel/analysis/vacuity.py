@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from alloy_kernel.analysis.formulas import conjunction, existential, inlined
 from alloy_kernel.analysis.inquiry import Inquiry
-from alloy_kernel.diagnostics import Span
+from alloy_kernel.analysis.subjects import subjects
+from alloy_kernel.diagnostics import AlloyError, Span
+from alloy_kernel.logic.terms import subterms
+from alloy_kernel.search.dead_ends import DeadEnd, find_dead_end
+from alloy_kernel.search.options import Undecided
+from alloy_kernel.search.search import Search
 from alloy_kernel.semantics.library import is_in_library
 from alloy_kernel.semantics.quoting import declarations_span
 from alloy_kernel.semantics.typed import (
@@ -18,22 +23,25 @@ from alloy_kernel.semantics.typed import (
     Expr,
     Function,
     Let,
+    Name,
     Nary,
     Quantified,
+    Scope,
+    Sig,
     Unary,
     unwrapped,
 )
 
-Cause = Literal["facts", "domain", "premise"]
+Cause = Literal["steps", "dead end", "facts", "domain", "premise", "empty"]
 
 
 @dataclass(frozen=True)
 class Vacuity:
-    """`question` is the `run` that was proved to have no instance; `spans` is what it asks for."""
-
     cause: Cause
-    spans: tuple[Span, ...]
-    question: Command
+    spans: tuple[Span, ...] = ()  # the domain, the premise, or the names of the empty signatures
+    question: Command | None = None  # the `run` that was proved to have no instance
+    states_read: int = 0  # by the assertion, where the scope has fewer
+    dead_end: DeadEnd | None = None
 
 
 class _Occasion(NamedTuple):
@@ -43,22 +51,83 @@ class _Occasion(NamedTuple):
     spans: tuple[Span, ...]
 
 
-def find_vacuity(inquiry: Inquiry) -> Vacuity | None:
-    """Each candidate asks more than the one before, so one instance of the last clears them all."""
-    assertion = inquiry.command.formula
-    candidates = [Vacuity("facts", (), inquiry.run(conjunction(assertion.span, [])))]
+def find_vacuity(search: Search, inquiry: Inquiry) -> tuple[Vacuity | None, bool]:
+    """For a check with no counterexample: the cause, if any, and whether that is settled."""
+    is_settled = True
+    for find in (_too_few_steps, _dead_end, _nothing_to_test):
+        try:
+            if vacuity := find(search, inquiry):
+                return vacuity, True
+        except (Undecided, AlloyError):
+            is_settled = False
+    return None, is_settled
+
+
+def _is_possible(inquiry: Inquiry, question: Command, scope: Scope | None = None) -> bool:
+    answer = inquiry.ask(question, scope)
+    if answer is None:
+        raise Undecided
+    return answer.outcome == "sat"
+
+
+def _too_few_steps(search: Search, inquiry: Inquiry) -> Vacuity | None:
+    """In a trace of one state the next state is that one, so no step changes anything."""
+    command, steps = search.command, search.scopes.steps
+    if not steps or command.scope.unbounded_steps:
+        return None
+    own = (rule.formula for rule in search.problem.constraints if rule.owner is command)
+    read = 1 + max((max(t.ahead, 1) for t in subterms(own) if t.op == "next"), default=0)
+    if read <= steps[1]:
+        return None
+    enough = replace(command.scope, max_steps=read)
+    is_hollow = steps[1] == 1 or _is_possible(inquiry, command, enough)
+    return Vacuity("steps", states_read=read) if is_hollow else None
+
+
+def _dead_end(search: Search, inquiry: Inquiry) -> Vacuity | None:
+    command, scopes, options = search.command, search.scopes, inquiry.options
+    if not scopes.steps or "next" not in search.problem.build.operators():
+        return None
+    longest = scopes.steps[1]
+    if command.scope.unbounded_steps:  # the search of the states has shown whether there is one
+        longest, options = search.longest_dead_end, replace(options, effort=None)
+    found = find_dead_end(search.module, command, options, scopes, longest) if longest else None
+    return Vacuity("dead end", dead_end=found) if found else None
+
+
+def _nothing_to_test(search: Search, inquiry: Inquiry) -> Vacuity | None:
+    """One instance with all that the candidates ask for clears them all, and is the usual case."""
+    assertion = search.command.formula
+    span = assertion.span
+    asked: list[tuple[Cause, tuple[Span, ...], Expr]] = [("facts", (), conjunction(span, []))]
     causes: list[Cause] = ["domain", "premise"]
     for cause in causes:
         occasion = _occasion(assertion, cause == "premise", frozenset())
-        if occasion and occasion.spans != candidates[-1].spans:
-            own = tuple(span for span in occasion.spans if span not in candidates[-1].spans)
-            candidates.append(Vacuity(cause, own, inquiry.run(occasion.formula)))
-    *weaker, strongest = candidates
-    search = inquiry.ask(strongest.question)
-    if search and search.outcome == "sat":
+        if occasion and (own := tuple(s for s in occasion.spans if s not in asked[-1][1])):
+            asked.append((cause, own, occasion.formula))
+    everything = [asked[-1][2]]
+    if sigs := subjects(assertion):
+        everything.append(_ever_some(sigs, span, is_temporal=bool(search.scopes.steps)))
+        asked.append(("empty", tuple(sig.span for sig in sigs), everything[-1]))
+    answer = inquiry.ask(inquiry.run(conjunction(span, everything)))
+    if answer and answer.outcome == "sat":
         return None
-    proved = (each for each in weaker if inquiry.is_impossible(each.question))
-    return next(proved, strongest if search else None)
+    is_settled = True
+    for cause, spans, formula in asked:
+        question = inquiry.run(formula)
+        own_answer = answer if [formula] == everything else inquiry.ask(question)
+        if own_answer and own_answer.outcome == "unsat":
+            return Vacuity(cause, spans, question)
+        is_settled &= own_answer is not None
+    if not is_settled:
+        raise Undecided
+    return None
+
+
+def _ever_some(sigs: list[Sig], span: Span, is_temporal: bool) -> Expr:
+    names = (Name(sig.span, sig.this.type, sig) for sig in sigs)
+    some = Nary(span, FORMULA, "or", tuple(Unary(span, FORMULA, "some", name) for name in names))
+    return Unary(span, FORMULA, "eventually", some) if is_temporal else some
 
 
 def _occasion(assertion: Expr, with_premise: bool, inside: frozenset[Function]) -> _Occasion | None:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal, NamedTuple
 
 from alloy_kernel.diagnostics import BUILT_IN, AlloyError, Source
-from alloy_kernel.instances.code import Bindings
+from alloy_kernel.instances.arithmetic import Fault
+from alloy_kernel.instances.code import Bindings, Deferred
 from alloy_kernel.instances.evaluator import Evaluator, Value
 from alloy_kernel.instances.formulas import FUTURE, PAST
 from alloy_kernel.instances.query import defined_value, read_query
@@ -59,6 +60,15 @@ class Quote:
 
 
 @dataclass(frozen=True)
+class Culprit:
+    """The innermost expression that has no value, such as a division by zero."""
+
+    node: Expr
+    reason: str  # "it divides by zero"
+    operands: tuple[Quote, ...]
+
+
+@dataclass(frozen=True)
 class Reason:
     """That a formula is true, false or unknown, and why."""
 
@@ -70,11 +80,16 @@ class Reason:
     values: tuple[Quote, ...] = ()
     because: tuple[Reason, ...] = ()
     remark: Remark | None = None
+    culprit: Culprit | None = None
 
     @property
     def is_temporal(self) -> bool:
         """Whether the parts in `because` are read in states of their own."""
         return _is(self.formula, *FUTURE, *PAST)
+
+    def find_culprit(self) -> Culprit | None:
+        below = (part.find_culprit() for part in self.because)
+        return self.culprit or next(filter(None, below), None)
 
 
 def explain_formula(trace: Trace, formula: Expr) -> Reason:
@@ -102,7 +117,9 @@ class _Walk:
     def reason(self, formula: Expr, place: Place) -> Reason:
         reason = self._bare(formula, place)
         formula, place = reason.formula, reason.place
-        if reason.truth is None or self._left < 0:
+        if reason.truth is None:
+            return self._unknown(reason)
+        if self._left < 0:
             return reason
         compared = (
             formula.operand if _is(formula, "not") and isinstance(formula, Unary) else formula
@@ -119,6 +136,62 @@ class _Walk:
             case Unary() | Binary() if formula.op not in ("not", "implies", "iff"):
                 return self._over_time(reason, formula)
         return replace(reason, because=tuple(self._connective(formula, place, reason.truth)))
+
+    def _unknown(self, reason: Reason) -> Reason:
+        formula, place = reason.formula, reason.place
+        if isinstance(formula, Call) and not is_in_library(formula.function.span):
+            return self._call(reason, formula)
+        part, inner = self._undefined_part(formula, place) or (formula, place)
+        if part is formula or part.type.arity:
+            return replace(reason, culprit=self._culprit(formula, place))
+        binder = formula if isinstance(formula, Quantified) else None
+        return self._with_cases(reason, part, [inner], binder)
+
+    def _undefined_part(self, node: Expr, place: Place) -> tuple[Expr, Place] | None:
+        """The first that has no value. One that divides or shifts goes before any other."""
+        first = None
+        for part in self._parts(node, place):
+            if doubt := self._evaluator.doubt(part[0], *part[1]):
+                if isinstance(doubt, Fault):
+                    return part
+                first = first or part
+        return first
+
+    def _parts(self, node: Expr, place: Place) -> Iterator[tuple[Expr, Place]]:
+        """What a node's value is made of, and where each is read."""
+        bindings, position = place
+        world, substitute = self._world, self._evaluator.substitute
+        places: Iterable[Place] = [place]
+        parts = children(node)
+        match node:
+            case Name(target=Var() as variable) if isinstance(bindings[variable], Deferred):
+                named = bindings[variable]
+                parts, places = (named.code.node,), [Place(named.bindings, position)]
+            case Let():
+                inner = substitute([node.variable], [node.value], bindings)
+                parts, places = (node.body,), [Place(inner, position)]
+            case Call() if not is_in_library(node.function.span):
+                inner = substitute(node.function.variables, node.arguments, bindings)
+                parts, places = (node.function.body,), [Place(inner, position)]
+            case Quantified():
+                yield node.decls[0].bound, place
+                parts, places = (node.body,), self._places(node, place)
+            case Conditional() if (taken := self._truth(node.condition, place)) is not None:
+                parts = (node.then if taken else node.otherwise,)
+            case Unary(op="'" | "after" | "before"):
+                moved = position - 1 if node.op == "before" else world.following(position)
+                places = [Place(bindings, moved)]
+            case Unary() | Binary() if node.op in (*FUTURE, *PAST):
+                direction = world.future if node.op in FUTURE else world.past
+                places = (Place(bindings, moment) for moment in direction(position))
+        yield from ((part, at) for at in places for part in parts)
+
+    def _culprit(self, node: Expr, place: Place) -> Culprit | None:
+        while inner := self._undefined_part(node, place):
+            node, place = inner
+        doubt = self._evaluator.doubt(node, *place)
+        operands = children(node) if isinstance(node, Call | Binary) else ()
+        return Culprit(node, doubt.reason, tuple(self._quotes(operands, place))) if doubt else None
 
     def _bare(self, formula: Expr, place: Place) -> Reason:
         formula = unwrapped(formula)

@@ -7,18 +7,20 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from alloy_kernel.diagnostics import Span
-from alloy_kernel.display.text import printable, value_text
+from alloy_kernel.display.text import path_text, printable, value_text
 from alloy_kernel.instances.trace import sorted_tuples
 from alloy_kernel.semantics.library import is_in_library
 from alloy_kernel.semantics.typed import Claim, Command, Field, Module, Scope, SigScope
+from alloy_kernel.semantics.wording import counted
 
 if TYPE_CHECKING:
     from alloy_kernel.analysis.actions import Action
     from alloy_kernel.analysis.explanation import Explanation
     from alloy_kernel.analysis.vacuity import Vacuity
-    from alloy_kernel.analysis.why import Quote, Reason
+    from alloy_kernel.analysis.why import Culprit, Quote, Reason
     from alloy_kernel.logic.problem import Constraint
     from alloy_kernel.search.conflicts import Conflict
+    from alloy_kernel.search.dead_ends import DeadEnd
     from alloy_kernel.search.options import Outcome
 
 _LONGEST_QUOTE = 100
@@ -52,7 +54,7 @@ def explanation_text(explanation: Explanation) -> str:
 def _explanation_lines(explanation: Explanation) -> Iterator[str]:
     vacuity, is_check = explanation.vacuity, explanation.command.kind == "check"
     if vacuity:
-        yield from _vacuity_lines(vacuity)
+        yield from _vacuity_lines(vacuity, explanation)
     if explanation.conflict:
         yield from _conflict_lines(explanation.conflict, explanation)
     if explanation.larger_scope:
@@ -69,14 +71,43 @@ def _explanation_lines(explanation: Explanation) -> Iterator[str]:
         yield from _dead_action_lines(explanation.dead_actions)
 
 
-def _vacuity_lines(vacuity: Vacuity) -> Iterator[str]:
+def _vacuity_lines(vacuity: Vacuity, explanation: Explanation) -> Iterator[str]:
+    if vacuity.dead_end:
+        yield from _dead_end_lines(vacuity.dead_end, explanation)
+        return
     why = {
+        "steps": f"it reads {vacuity.states_read} states in a row, and a trace in this scope "
+        f"repeats itself before that. Give it at least `{vacuity.states_read} steps`.",
         "facts": "the model has no instance at all in this scope, so anything would pass.",
         "domain": "in this scope, there is never anything for it to range over:",
         "premise": "in this scope, its premise never holds:",
+        "empty": "in this scope, all that it speaks of is always empty:",
     }
     yield f"This check is vacuous: {why[vacuity.cause]}"
     yield from (f"  {_quoted(span)}" for span in vacuity.spans)
+
+
+def _dead_end_lines(dead_end: DeadEnd, explanation: Explanation) -> Iterator[str]:
+    from alloy_kernel.analysis.actions import path_actions
+
+    path, last = dead_end.path, len(dead_end.path.states) - 1
+    yield "This check is vacuous: these steps break the assertion, but only infinite traces count."
+    yield from _indented(path_text(path, path_actions(path, explanation.command)).split("\n"))
+    if dead_end.is_stuck:
+        yield f"No step leads on from state {last}: it is a deadlock."
+    elif explanation.command.scope.unbounded_steps:
+        yield f"Every way on from state {last} ends in a deadlock."
+    else:
+        assert explanation.scopes.steps
+        steps = counted(explanation.scopes.steps[1], "step")
+        fair = " and satisfies every fact" if dead_end.has_other_facts else ""
+        yield f"No way on from state {last} closes into a loop within {steps}{fair}."
+    if dead_end.has_other_facts:
+        yield "A step that changes nothing would let this path count, if the other facts allow it."
+    else:
+        yield "A step that changes nothing would let this path count as a counterexample."
+    if not dead_end.is_stuck and not explanation.command.scope.unbounded_steps:
+        yield "More steps in the scope may do that too."
 
 
 def _conflict_lines(conflict: Conflict, explanation: Explanation) -> Iterator[str]:
@@ -102,7 +133,9 @@ def _restates(constraint: Constraint, vacuity: Vacuity) -> bool:
     """Whether the constraint is just the domain or the premise that was quoted above it."""
     if constraint.kind != "command":
         return False
-    return vacuity.cause == "domain" or any(_within(s, constraint.span) for s in vacuity.spans)
+    return vacuity.cause in ("domain", "empty") or any(
+        _within(s, constraint.span) for s in vacuity.spans
+    )
 
 
 def _within(inner: Span, outer: Span) -> bool:
@@ -186,11 +219,19 @@ def _reason_lines(reason: Reason, names_state: bool, around: Span | None) -> Ite
         line += f" in state {reason.state}" + " (a later round)" * (position != reason.state)
     yield line if str(around) == str(span) else f"{line}  [{span}]"
     yield from _indented(map(_quote_text, reason.values))
+    if reason.culprit:
+        yield f"  {culprit_text(reason.culprit)}"
+        yield from _indented(_indented(map(_quote_text, reason.culprit.operands)))
     for part in reason.because:
         moves = reason.is_temporal or part.place.position != position
         yield from _indented(_reason_lines(part, moves, span))
     if reason.remark:
         yield f"  {_REMARKS[reason.remark]}"
+
+
+def culprit_text(culprit: Culprit) -> str:
+    span = culprit.node.span
+    return f"`{_clipped(span.text)}` has no value: {culprit.reason}  [{span}]"
 
 
 def _indented(lines: Iterable[str]) -> Iterator[str]:

@@ -9,7 +9,9 @@ from functools import cache
 from itertools import pairwise
 
 from alloy_kernel.analysis.actions import calls_at, find_actions
-from alloy_kernel.analysis.reachability import Machine, Reached, explore, started_watch, temporal
+from alloy_kernel.analysis.reachability import Machine, Reached, explore, temporal
+from alloy_kernel.analysis.why import explain_formula
+from alloy_kernel.display.explanations import culprit_text
 from alloy_kernel.display.state_report import (
     Run,
     StateGraph,
@@ -32,7 +34,7 @@ _MOST_CONFIGURATIONS_LISTED = 6
 
 
 def model_report(machine: Machine, options: Options, limit: int) -> StateReport:
-    watch = started_watch(options)
+    watch = options.started_watch()
     reached = explore(machine, options.ints, watch, limit)
     return replace(_Report(reached).report(machine.command), seconds=watch.seconds)
 
@@ -117,6 +119,9 @@ class _Report:
             if hits:
                 first = when(self._space.depths[hits[0]])
                 yield f"{name} is violated in {counted(len(hits), 'state')}, first {first}."
+                reason = explain_formula(self._reached.trace(hits[:1]), goal.body)
+                if culprit := reason.find_culprit():
+                    yield f"  There {culprit_text(culprit)}"
             elif is_proved:
                 yield f"{name} holds for traces of any length in this scope."
 

@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from alloy_kernel.instances.trace import sorted_tuples
 from alloy_kernel.semantics.typed import SEQ_INT, Field, Sig
 
 if TYPE_CHECKING:
+    from alloy_kernel.analysis.vacuity import Cause
     from alloy_kernel.instances.trace import Atom, Scopes, State, Trace, Tuples
     from alloy_kernel.search.options import Outcome
     from alloy_kernel.semantics.typed import Command
 
 
-def result_text(
-    command: Command, outcome: Outcome, reason: str | None, scopes: Scopes, trace: Trace | None
-) -> str:
-    lines = [verdict_text(command, outcome), scopes_text(scopes, command)]
-    if reason:
-        lines.append(reason)
-    if trace is not None:
-        lines += ["", trace_text(trace)]
-    return "\n".join(lines)
+_VACUITY_CAUSES: dict[Cause, str] = {
+    "steps": "it reads more states than a trace in its scope has",
+    "dead end": "the steps that break it lie on no infinite trace",
+    "facts": "the model has no instance",
+    "domain": "it has nothing to range over",
+    "premise": "its premise never holds",
+    "empty": "all that it speaks of is empty",
+}
+
+
+def headline(command: Command, outcome: Outcome, cause: Cause | None) -> tuple[str, str]:
+    """The verdict, and what it is about. `cause` is why a check is vacuous, if it is."""
+    if cause:
+        return "Not a pass", f"{command_text(command)} is vacuous, since {_VACUITY_CAUSES[cause]}"
+    return verdict_words(command, outcome), command_text(command)
 
 
 def verdict_words(command: Command, outcome: Outcome) -> str:
@@ -31,10 +38,6 @@ def verdict_words(command: Command, outcome: Outcome) -> str:
         return "Undecided"
     sought = "counterexample" if command.kind == "check" else "instance"
     return f"{sought.capitalize()} found" if outcome == "sat" else f"No {sought} found"
-
-
-def verdict_text(command: Command, outcome: Outcome) -> str:
-    return f"{verdict_words(command, outcome)}: {command_text(command)}"
 
 
 def command_text(command: Command) -> str:
@@ -81,6 +84,13 @@ def _integers_text(scopes: Scopes) -> str:
 
 
 def trace_text(trace: Trace) -> str:
+    lines = [path_text(trace)]
+    if trace.scopes.steps is not None:
+        lines.append(f"Then back to state {trace.loop}, for ever")
+    return "\n".join(filter(None, lines)) or "(no atoms)"
+
+
+def path_text(trace: Trace, actions: Sequence[Sequence[str]] = ()) -> str:
     """The witnesses, what never varies, and then what varies, state by state."""
     relations = [each for each in declared_relations(trace) if not is_internal(each)]
     lines = [f"{witness.name} = {value_text(witness.value)}" for witness in trace.witnesses]
@@ -88,10 +98,10 @@ def trace_text(trace: Trace) -> str:
     if trace.scopes.steps is not None:
         varying = [each for each in relations if _varies(trace, each)]
         for index, state in enumerate(trace.states):
-            lines.append(f"State {index}")
+            taken = actions[index - 1] if actions and index else ()
+            lines.append(f"State {index}" + (f", after {' or '.join(taken)}" if taken else ""))
             lines += (f"  {line}" for line in _state_lines(state, varying))
-        lines.append(f"Then back to state {trace.loop}, for ever")
-    return "\n".join(lines) or "(no atoms)"
+    return "\n".join(lines)
 
 
 def declared_relations(trace: Trace) -> Iterator[Sig | Field]:

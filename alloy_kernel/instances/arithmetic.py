@@ -17,6 +17,10 @@ class Undefined(Exception):
         self.fix = fix
 
 
+class Fault(Undefined):
+    """It has none at any bit width, as after a division by zero."""
+
+
 class Arithmetic:
     """Exact arithmetic: a number is unbounded, and needs an atom only to be used as a set."""
 
@@ -25,6 +29,7 @@ class Arithmetic:
     def __init__(self, scopes: Scopes) -> None:
         self.width = scopes.bitwidth
         self.atoms = scopes.integers
+        self.has_faulted = False
 
     def fit(self, number: int) -> int:
         return number
@@ -47,13 +52,13 @@ class Arithmetic:
 
     def _divide(self, op: str, left: int, right: int, span: Span) -> int:
         if right == 0:
-            raise Undefined(span, "it divides by zero")
+            raise self._fault(span, "it divides by zero")
         quotient = abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
         return quotient if op == "div" else left - quotient * right
 
     def _shift(self, op: str, number: int, count: int, span: Span) -> int:
         if not 0 <= count <= _LONGEST_SHIFT:
-            raise Undefined(span, f"it shifts by {count}, which is not in 0..{_LONGEST_SHIFT}")
+            raise self._fault(span, f"it shifts by {count}, which is not in 0..{_LONGEST_SHIFT}")
         if op == "<<":
             return number << count
         if op == ">>>" and number < 0:
@@ -62,6 +67,10 @@ class Arithmetic:
             if count:
                 number %= 1 << self.width
         return number >> count
+
+    def _fault(self, span: Span, reason: str) -> Fault:
+        self.has_faulted = True
+        return Fault(span, reason)
 
     def _no_atom(self, number: int, span: Span) -> Undefined:
         needed = max(number, ~number).bit_length() + 1

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from alloy_kernel.diagnostics import EngineBug, Span
+from alloy_kernel.diagnostics import AlloyError, EngineBug, Span
 from alloy_kernel.instances.code import Bindings
 from alloy_kernel.instances.compiler import may_vary
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.instances.relations import ALLOWS, EMPTY, are_disjoint
 from alloy_kernel.instances.trace import State, Trace, Tuples
+from alloy_kernel.instances.vast import Unlistable
 from alloy_kernel.semantics.typed import (
     FORMULA,
     Binary,
@@ -41,24 +42,47 @@ _rules: WeakKeyDictionary[Module, list[Rule]] = WeakKeyDictionary()
 
 def confirm(trace: Trace, command: Command, tick: Callable[[], None] | None = None) -> None:
     """Raises `EngineBug` unless the trace is an instance of a run, or a check's counterexample."""
-    for broken in violations(trace, command, tick):
+    evaluator = Evaluator(trace)
+    evaluator.world.tick = tick
+    for broken in _violations(evaluator, command):
+        if isinstance(doubt := evaluator.world.doubt, Unlistable):
+            message = f"What the solver found cannot be confirmed: {doubt.reason}."
+            raise AlloyError.at(
+                "scope-too-large", command.span, message, "Use a smaller bit width."
+            )
         raise EngineBug(f"The solver's answer to `{command.label}` breaks {broken}.")
 
 
-def violations(
-    trace: Trace, command: Command | None = None, tick: Callable[[], None] | None = None
-) -> Iterator[str]:
+def violations(trace: Trace, command: Command | None = None) -> Iterator[str]:
     """Names each constraint that is not true in the trace; with no command, the model's alone."""
-    yield from _broken_scopes(trace)
+    return _violations(Evaluator(trace), command)
+
+
+def broken_declarations(trace: Trace) -> Iterator[str]:
+    """Only what is said of each state alone, so that a path can be held to it."""
     evaluator = Evaluator(trace)
-    evaluator.world.tick = tick
+    for sig in trace.module.sigs:
+        yield from _broken_declarations(evaluator, sig)
+
+
+def _violations(evaluator: Evaluator, command: Command | None) -> Iterator[str]:
+    trace = evaluator.world.trace
+    yield from _broken_scopes(trace)
     for sig in trace.module.sigs:
         yield from _broken_declarations(evaluator, sig)
     for rule in rules_of(trace.module):
         if evaluator.value(rule.formula) is not True:
             yield f"{rule.description} ({rule.span})"
-    if command and not _satisfies(evaluator, command.formula, command.kind == "run", {}):
+    if command and not _answers(evaluator, command):
         yield f"the command ({command.span})"
+
+
+def _answers(evaluator: Evaluator, command: Command) -> bool:
+    if _satisfies(evaluator, command.formula, command.kind == "run", {}):
+        return True
+    if not command.is_assertion:
+        return False
+    return evaluator.value(command.formula) is not True and evaluator.world.numbers.has_faulted
 
 
 def _broken_scopes(trace: Trace) -> Iterator[str]:

@@ -16,7 +16,8 @@ from alloy_kernel.semantics.typed import Expr, Module, Quantified, Var
 
 Value = Tuples | int | bool
 
-_MOST_SETS_TRIED = 1 << 17
+_MOST_SETS_TRIED = _MOST_INTEGERS_TRIED = 1 << 17
+_MOST_INTEGERS_BOUND = 1 << 10  # for explanations and labels, which must be quick
 _compilers: WeakKeyDictionary[Module, Compiler] = WeakKeyDictionary()
 
 
@@ -38,17 +39,27 @@ class Evaluator:
         """None if the node is undefined or unknown; `world.doubt` then says why."""
         world = self.world
         world.unroll(self._compile(node).past_depth)
-        # The solver's own choices nearly always settle a quantifier over sets, so try just those.
-        value = self._attempt(node, bindings or {}, position, allowance=0)
+        # The solver's own choices nearly always settle a quantifier over sets, or over many
+        # integers, so try just those.
+        value = self._attempt(node, bindings or {}, position, is_thorough=False)
         if value is None and world.gave_up:
             world.memo.clear()
-            value = self._attempt(node, bindings or {}, position, _MOST_SETS_TRIED)
+            value = self._attempt(node, bindings or {}, position, is_thorough=True)
         return value
 
+    def doubt(self, node: Expr, bindings: Bindings, position: int) -> Undefined | None:
+        """Why the node has no value, if it has none."""
+        if self.value(node, bindings, position) is not None:
+            return None
+        self.world.memo.clear()  # an unknown that is remembered does not say why
+        self.value(node, bindings, position)
+        return self.world.doubt
+
     def _attempt(
-        self, node: Expr, bindings: Bindings, position: int, allowance: int
+        self, node: Expr, bindings: Bindings, position: int, is_thorough: bool
     ) -> Value | None:
-        self.world.allowance = allowance
+        self.world.allowance = _MOST_SETS_TRIED * is_thorough
+        self.world.most_integers = _MOST_INTEGERS_TRIED * is_thorough
         try:
             value: Value | None = self._compile(node).run(self.world, bindings, position)
         except Undefined as doubt:
@@ -70,6 +81,7 @@ class Evaluator:
         domain = Domain(node, [self._compile(decl.bound) for decl in node.decls])
         inner = bindings.copy()
         self.world.allowance = _MOST_SETS_TRIED
+        self.world.most_integers = _MOST_INTEGERS_BOUND
         for doubt in domain.bind(self.world, inner, position):
             if not doubt:
                 yield inner.copy()

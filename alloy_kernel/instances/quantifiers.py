@@ -11,6 +11,7 @@ from alloy_kernel.instances.code import Bindings, Code, Run
 from alloy_kernel.instances.formulas import Truth, unknown_if_undefined
 from alloy_kernel.instances.relations import ALLOWS
 from alloy_kernel.instances.trace import Row, Tuples, sorted_tuples
+from alloy_kernel.instances.vast import Unlistable, Vast
 from alloy_kernel.instances.world import World
 from alloy_kernel.semantics.typed import Quantified, Var
 
@@ -58,6 +59,8 @@ def _values(world: World, variable: Var, bound: Bound) -> Iterable[Tuples]:
     hinted = [value for value in dict.fromkeys(hints) if fits(value, bound)] if hints else []
     if type(bound) is not Counted or bound.multiplicity != "one":
         return _subsets(world, variable, bound, hinted)
+    if isinstance(bound.tuples, Vast) and len(bound.tuples) > world.most_integers:
+        return _hinted_integers(world, variable, hinted)
     atoms = sorted_tuples(bound.tuples) if world.is_orderly else bound.tuples
     return _hinted_atoms(hinted, atoms) if hinted else map(frozenset, zip(atoms))
 
@@ -66,6 +69,14 @@ def _hinted_atoms(hinted: list[Tuples], atoms: Iterable[Row]) -> Iterator[Tuples
     yield from hinted
     tried = set(hinted)
     yield from (value for value in map(frozenset, zip(atoms)) if value not in tried)
+
+
+def _hinted_integers(world: World, variable: Var, hinted: list[Tuples]) -> Iterator[Tuples]:
+    yield from hinted
+    world.gave_up = True
+    raise Unlistable(
+        variable.span, f"`{variable.name}` ranges over too many integers to try them all"
+    )
 
 
 def _subsets(world: World, variable: Var, bound: Bound, hinted: list[Tuples]) -> Iterator[Tuples]:

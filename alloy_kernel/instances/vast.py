@@ -47,6 +47,10 @@ class Vast(Set[Row]):
         return type(atom) is int and atom in self.integers
 
 
+class Unlistable(Undefined):
+    """There is a value, but too many integers take part to work it out."""
+
+
 def require_listable(integers: range) -> None:
     if len(integers) > _MOST_LISTED:
-        raise Undefined(BUILT_IN, f"it would list all {len(integers):,} integers of the bit width")
+        raise Unlistable(BUILT_IN, f"it would list all {len(integers):,} integers of the bit width")

@@ -13,6 +13,7 @@ class Builder(FormulaBuilder):
         super().__init__()
         self.integers = self.flagged(OPEN, self.make("integers", 1))
         self.int_next = self.flagged(OPEN, self.make("int_next", 2))
+        self.index_next = self.make("index_next", 2)
         self.strings = self.make("strings", 1)
 
     def union(self, sets: Iterable[Term], arity: int) -> Term:

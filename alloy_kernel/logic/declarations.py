@@ -127,8 +127,9 @@ class Declarations:
             for product in field.type.products
         ]
         upper = self._listed_integers(field) or build.union(products, field.type.arity)
-        # A varying integer stays one number even in a conflict: summing sets in each state is dear.
-        is_counter = field.is_var and all(row[-1] is typed.INT for row in field.type.products)
+        # Even in a conflict, a varying or wide integer stays one number: a set of them is dear.
+        is_dear = field.is_var or self.expressions.integers.in_binary
+        is_counter = is_dear and all(row[-1] is typed.INT for row in field.type.products)
         is_free = field.is_defined or (self._itemize and not is_counter)
         unique = 0 if is_free else _unique_columns(field.bound) << 1
         return build.relation(Relation(repr(field), upper, None, field.is_var, unique))

@@ -1,4 +1,8 @@
-"""From three-valued formulas to two-valued ones, so that no instance rests on an undefined value.
+"""From three-valued formulas to two-valued ones.
+
+With exact integers a term can be undefined for two reasons. A *fault*, such as a division by zero,
+has no value at any bit width. A number that is used as a set and has no atom lies *outside* the
+scope. Either makes the nearest formula unknown, and a `Reading` says what that counts as.
 
 Where a term is defined, reading it as if everything were gives the same value. So it is enough
 to guard each comparison by "its operands are defined".
@@ -6,70 +10,91 @@ to guard each comparison by "its operands are defined".
 
 from __future__ import annotations
 
+from functools import cache
+from typing import NamedTuple
+
 from alloy_kernel.logic.builder import Builder
 from alloy_kernel.logic.integers import LONGEST_SHIFT, PARTIAL_OPERATORS
-from alloy_kernel.logic.terms import FORMULA, PARTIAL, Term
+from alloy_kernel.logic.terms import FALLIBLE, FORMULA, PARTIAL, Term
+
+
+class Reading(NamedTuple):
+    """The truth value that an unknown formula takes, for each reason."""
+
+    fault: bool
+    outside: bool
+
+    def negated(self) -> Reading:
+        return Reading(not self.fault, not self.outside)
+
+
+SURELY = Reading(fault=False, outside=False)  # for what must hold: a fact, or a run's formula
+REFUTING = Reading(fault=True, outside=False)  # for a negated assertion, which a fault refutes
 
 
 class Definedness:
     def __init__(self, build: Builder) -> None:
         self._build = build
-        self._readings: dict[tuple[Term, bool], Term] = {}
-        self._undefined: dict[Term, Term] = {}
+        self._read = cache(self._reading)
+        self._undefined = cache(self._is_undefined)
+        self._outside = cache(self._is_outside)
 
-    def surely(self, formula: Term) -> Term:
-        """That the formula is true, and not merely unknown."""
-        return self._read(formula, unknown=False)
+    def read(self, formula: Term, reading: Reading) -> Term:
+        return self._read(formula, reading) if formula.flags & PARTIAL else formula
 
-    def _read(self, formula: Term, unknown: bool) -> Term:
-        """The formula, with `unknown` as its value wherever it has none."""
-        if not formula.flags & PARTIAL:
-            return formula
-        key = (formula, unknown)
-        if key not in self._readings:
-            self._readings[key] = self._reading(formula, unknown)
-        return self._readings[key]
-
-    def _reading(self, formula: Term, unknown: bool) -> Term:
+    def _reading(self, formula: Term, reading: Reading) -> Term:
         build, args = self._build, formula.args
+        if not formula.flags & FALLIBLE and reading.fault != reading.outside:
+            return self.read(formula, Reading(reading.outside, reading.outside))
         match formula.op:
             case "not":
-                return build.not_(self._read(args[0], not unknown))
+                return build.not_(self.read(args[0], reading.negated()))
             case "surely":
-                return self.surely(args[0])
+                return self.read(args[0], SURELY)
             case "and":
-                return build.all_of([self._read(part, unknown) for part in args])
+                return build.all_of([self.read(part, reading) for part in args])
             case "next":
-                return build.next(self._read(args[0], unknown))
+                return build.next(self.read(args[0], reading))
+            case "step":
+                return build.step(self.read(args[0], reading))
             case "always" | "until" | "since" | "before":
-                return build.temporal(formula.op, *[self._read(part, unknown) for part in args])
+                return build.temporal(formula.op, *[self.read(part, reading) for part in args])
             case "choose":
                 slot, tag = formula.data
-                body = self._read(args[1], unknown)
+                body = self.read(args[1], reading)
                 return build.binder("choose", FORMULA, slot, args[0], body, tag)
             case "forall":
-                value = build.forall(formula.data[0], args[0], self._read(args[1], unknown))
-                doubt = self.undefined(args[0])
-            case _:
-                value, doubt = formula, self._doubt(formula)
-        return build.or_(doubt, value) if unknown else build.and_(build.not_(doubt), value)
+                value = build.forall(formula.data[0], args[0], self.read(args[1], reading))
+                return self._guarded(value, args[:1], reading)
+            case "given":
+                return self._guarded(self.read(args[0], reading), args[1:], reading)
+        return self._guarded(formula, args, reading)
 
-    def undefined(self, term: Term) -> Term:
-        """That a set or number is undefined, or a formula unknown."""
+    def _guarded(self, value: Term, operands: tuple[Term, ...], reading: Reading) -> Term:
+        """`value` where the operands are defined. Lying outside the scope goes before a fault."""
         build = self._build
+
+        def unless(doubt: Term, truth: bool, rest: Term) -> Term:
+            return build.or_(doubt, rest) if truth else build.and_(build.not_(doubt), rest)
+
+        value = unless(build.any_of(map(self._undefined, operands)), reading.fault, value)
+        if reading.fault == reading.outside:
+            return value
+        return unless(build.any_of(map(self._outside, operands)), reading.outside, value)
+
+    def _can_go_either_way(self, formula: Term, reading: Reading) -> Term:
+        build = self._build
+        otherwise = self.read(formula, reading.negated())
+        return build.and_(self.read(formula, reading), build.not_(otherwise))
+
+    def _is_undefined(self, term: Term) -> Term:
+        """That a set or number is undefined, or a formula unknown, for either reason."""
+        build, args = self._build, term.args
         if not term.flags & PARTIAL:
             return build.false
-        if term not in self._undefined:
-            if term.sort == FORMULA:
-                doubt = build.and_(self._read(term, True), build.not_(self._read(term, False)))
-            else:
-                doubt = self._doubt(term)
-            self._undefined[term] = doubt
-        return self._undefined[term]
-
-    def _doubt(self, term: Term) -> Term:
-        build, args = self._build, term.args
-        doubts = [self.undefined(arg) for arg in args]
+        if term.sort == FORMULA:
+            return self._can_go_either_way(term, SURELY.negated())
+        doubts = list(map(self._undefined, args))
         match term.op:
             case "next":
                 return build.next(doubts[0])
@@ -77,19 +102,46 @@ class Definedness:
                 return build.or_(doubts[0], build.if_(args[0], doubts[1], doubts[2]))
             case "collect" | "sum":
                 return build.or_(doubts[0], build.exists(term.data[0], args[0], doubts[1]))
-            case "atom" if term.data:
-                doubts.append(build.not_(build.make("fits", FORMULA, args[0])))
-            case "arithmetic" if term.data in PARTIAL_OPERATORS:
-                doubts.append(self._outside_domain(term.data, *args))
-        return build.any_of(doubts)
+        return build.or_(*doubts, self._is_fault(term), self._lacks_atom(term))
 
-    def _outside_domain(self, operator: str, left: Term, right: Term) -> Term:
+    def _is_outside(self, term: Term) -> Term:
+        """That it is undefined for lack of an atom. What is computed from a fault lacks none."""
+        build, args = self._build, term.args
+        if not term.flags & FALLIBLE:
+            return self._undefined(term)
+        if term.sort == FORMULA:
+            is_fault = self._can_go_either_way(term, REFUTING)
+            return build.and_(self._undefined(term), build.not_(is_fault))
+        inner = list(map(self._outside, args))
+        match term.op:
+            case "next":
+                return build.next(inner[0])
+            case "if":
+                operands, own = args[:1], build.if_(args[0], inner[1], inner[2])
+            case "collect" | "sum":
+                operands, own = args[:1], build.exists(term.data[0], args[0], inner[1])
+            case _:
+                operands, own = args, self._lacks_atom(term)
+        are_defined = build.not_(build.any_of(map(self._undefined, operands)))
+        return build.or_(*inner[: len(operands)], build.and_(are_defined, own))
+
+    def _is_fault(self, term: Term) -> Term:
         build = self._build
-        zero = build.number(0)
-        if operator in ("div", "rem"):
+        if term.op != "arithmetic" or term.data not in PARTIAL_OPERATORS:
+            return build.false
+        right, zero = term.args[1], build.number(0)
+        if term.data in ("div", "rem"):
             return build.same(right, zero)
-        bad = build.or_(build.less(right, zero), build.less(build.number(LONGEST_SHIFT), right))
-        if operator != ">>>":
-            return bad
-        has_no_atom = build.not_(build.make("fits", FORMULA, left))
-        return build.or_(bad, build.and_(build.less(left, zero), has_no_atom))
+        return build.or_(build.less(right, zero), build.less(build.number(LONGEST_SHIFT), right))
+
+    def _lacks_atom(self, term: Term) -> Term:
+        build = self._build
+        if (term.op, term.data) not in (("atom", "needed"), ("arithmetic", ">>>")):
+            return build.false
+        number = term.args[0]
+        lacks = build.not_(build.make("fits", FORMULA, number))
+        if term.op == "atom":
+            return lacks
+        # `>>>` reads a negative number's bits, and only one with an atom has so many.
+        is_negative = build.less(number, build.number(0))
+        return build.and_(is_negative, lacks, build.not_(self._is_fault(term)))

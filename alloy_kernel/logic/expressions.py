@@ -215,6 +215,8 @@ class Expressions:
                 return build.iff(left, right)
             case "-" if not integers.exact and self._spells_least(node):
                 return build.number(integers.least)
+            case "&" if integers.in_binary and "identity" in (left.op, right.op):
+                return self._loops_of(*((right, left) if left.op == "identity" else (left, right)))
             case "&" | "-" | "++":
                 return build.like(_SET_OPERATORS[op], integers.as_set(left), integers.as_set(right))
             case "<:":
@@ -239,6 +241,12 @@ class Expressions:
                     build.temporal("until" if op == "releases" else "since", *negated)
                 )
         assert_never(op)
+
+    def _loops_of(self, relation: Term, identity: Term) -> Term:
+        """`relation & iden`, without a pair for each of many integers."""
+        build = self.build
+        atoms = build.like("intersection", build.column(relation, 0), identity.args[0])
+        return build.like("intersection", relation, build.make("identity", 2, atoms))
 
     def _spells_least(self, node: typed.Binary) -> bool:
         """The Analyzer reads `0 - 8` as the least 4-bit number, not as a difference of sets."""
@@ -372,7 +380,7 @@ class Expressions:
         build = self.build
         indices = build.column(sequence, 0)
         zero = self.integers.as_set(build.number(0))
-        return build.subset(indices, build.union((zero, build.join(indices, build.int_next)), 1))
+        return build.subset(indices, build.union((zero, build.join(indices, build.index_next)), 1))
 
 
 def _not_skolemizable(variable: Var) -> AlloyError:

@@ -78,6 +78,15 @@ class FormulaBuilder(TermTable):
     def exists(self, slot: int, domain: Term, body: Term) -> Term:
         return self.not_(self.forall(slot, domain, self.not_(body)))
 
+    def step(self, formula: Term) -> Term:
+        """The formula, marked as a rule about a step: a path's last state need not obey it."""
+        if formula.op == "and" or formula is self.true:
+            return self.all_of(map(self.step, formula.args))
+        marked = self.make("step", FORMULA, formula)
+        marked.free |= VARYING
+        marked.ahead = max(formula.ahead, 1)
+        return marked
+
     def always(self, formula: Term) -> Term:
         if not formula.free & VARYING or formula.op == "always":
             return formula

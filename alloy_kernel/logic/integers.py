@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.logic.builder import Builder
-from alloy_kernel.logic.terms import FORMULA, NUMBER, OPEN, PARTIAL, Term
+from alloy_kernel.logic.terms import FALLIBLE, FORMULA, NUMBER, OPEN, PARTIAL, Term
 
 LONGEST_SHIFT = 255
 PARTIAL_OPERATORS = ("div", "rem", "<<", ">>", ">>>")
@@ -18,10 +18,11 @@ def bits_for(value: int) -> int:
 class Integers:
     """Builds numbers and casts. Remembers the widest literal, since that decides the width."""
 
-    def __init__(self, build: Builder, bitwidth: int, exact: bool) -> None:
-        self._build = build
-        self._bitwidth = bitwidth
+    def __init__(self, build: Builder, bitwidth: int, exact: bool, in_binary: bool) -> None:
+        self.build = build
+        self.bitwidth = bitwidth
         self.exact = exact
+        self.in_binary = in_binary
         half = (1 << bitwidth) >> 1
         self.least, self.greatest = -half, half - 1
         self.operators: set[str] = set()
@@ -30,40 +31,40 @@ class Integers:
     def literal(self, value: int, span: Span) -> Term:
         if bits_for(value) > self.widest_literal[0]:
             self.widest_literal = (bits_for(value), span)
-        return self._build.number(value)
+        return self.build.number(value)
 
     def arithmetic(self, operator: str, left: Term, right: Term) -> Term:
-        build = self._build
+        build = self.build
         self.operators.add(operator)
         operands = self.as_number(left), self.as_number(right)
         result = build.make("arithmetic", NUMBER, *operands, data=operator)
         if self.exact and operator in PARTIAL_OPERATORS:
-            return build.flagged(PARTIAL, result)
+            return build.flagged(PARTIAL | FALLIBLE, result)
         return result
 
     def as_number(self, term: Term) -> Term:
         if term.sort == NUMBER:
             return term
         if term.op == "either":
-            return self._build.in_each_case(term, self.as_number)
-        return self._build.make("total", NUMBER, term)
+            return self.build.in_each_case(term, self.as_number)
+        return self.build.make("total", NUMBER, term)
 
     def as_set(self, term: Term) -> Term:
         if term.op == "either":
-            return self._build.in_each_case(term, self.as_set)
+            return self.build.in_each_case(term, self.as_set)
         if term.sort != NUMBER:
             return term
         if not self.exact or self._has_atom(term):
             return self._atom_if_any(term)
         self._note_atom(term)
-        return self._build.flagged(PARTIAL, self._build.make("atom", 1, term, data="needed"))
+        return self.build.flagged(PARTIAL, self.build.make("atom", 1, term, data="needed"))
 
     def _atom_if_any(self, number: Term) -> Term:
         self._note_atom(number)
-        return self._build.make("atom", 1, number)
+        return self.build.make("atom", 1, number)
 
     def _has_atom(self, number: Term) -> bool:
-        return number.op == "number" and bits_for(number.data) <= self._bitwidth
+        return number.op == "number" and bits_for(number.data) <= self.bitwidth
 
     def _note_atom(self, number: Term) -> None:
         if not self._has_atom(number):
@@ -72,14 +73,14 @@ class Integers:
     def key_into(self, table: Term, key: Term) -> Term:
         """`key` as a set to join with `table`. A closed table has no row for a missing atom."""
         if key.op == "either":
-            return self._build.in_each_case(key, lambda case: self.key_into(table, case))
+            return self.build.in_each_case(key, lambda case: self.key_into(table, case))
         if key.sort == NUMBER and not table.flags & OPEN:
             return self._atom_if_any(key)
         return self.as_set(key)
 
     def member(self, element: Term, container: Term) -> Term:
         """`element in container`, where the container is a set."""
-        build = self._build
+        build = self.build
         if element.op == "either":
             return build.in_each_case(element, lambda case: self.member(case, container))
         if element.sort == NUMBER and self.exact and not container.flags & OPEN:
@@ -87,7 +88,7 @@ class Integers:
         return build.subset(self.as_set(element), container)
 
     def equal(self, left: Term, right: Term) -> Term:
-        build = self._build
+        build = self.build
         if left.op == "either":
             return build.in_each_case(left, lambda case: self.equal(case, right))
         if right.op == "either" or right.sort != NUMBER == left.sort:

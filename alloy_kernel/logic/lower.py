@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from alloy_kernel.diagnostics import AlloyError, Span
@@ -10,13 +11,17 @@ from alloy_kernel.logic import scopes
 from alloy_kernel.logic.atoms import Atoms
 from alloy_kernel.logic.builder import Builder
 from alloy_kernel.logic.declarations import Declarations
-from alloy_kernel.logic.definedness import Definedness
+from alloy_kernel.logic.definedness import REFUTING, SURELY, Definedness
 from alloy_kernel.logic.expressions import Frame
 from alloy_kernel.logic.integers import Integers
-from alloy_kernel.logic.problem import Constraint, Problem
+from alloy_kernel.logic.problem import AsSystem, Constraint, Kind, Problem
 from alloy_kernel.logic.skolems import Place, Skolemizer
+from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.terms import PARTIAL
 from alloy_kernel.semantics.typed import Command, Field, Module, Sig, Type
+
+# A stored count that needs more is left to the search for a wider instance.
+_WIDEST_AT_FIRST = 8
 
 
 def lower(
@@ -25,22 +30,37 @@ def lower(
     ints: Ints,
     least_width: int = 0,
     like: Scopes | None = None,
+    *,
     itemize: bool = False,
+    as_system: AsSystem | None = None,
+    in_binary: bool | None = None,
 ) -> Problem:
-    """With `like`, there are at least the integers, strings and steps of those scopes.
+    """With `like`, there are at least the strings and steps of those scopes.
 
     With `itemize`, any constraint but the "structure" can be left out, to find a conflict.
+    Unless `in_binary` says how integers are stored, that follows from their width.
     """
-    bitwidth = max(scopes.stated_bitwidth(command), least_width, like.bitwidth if like else 0)
-    lowering = _Lowering(module, command, ints, bitwidth, itemize)
+
+    def lowered(bitwidth: int) -> _Lowering:
+        is_wide = bitwidth >= SWITCHES.binary_from_width if in_binary is None else in_binary
+        integers = Integers(Builder(), bitwidth, ints == "exact", is_wide and bitwidth > 0)
+        return _Lowering(module, command, integers, itemize, as_system)
+
+    lowering = lowered(max(scopes.stated_bitwidth(command), least_width))
+    problem = lowering.problem(like)
+    if not problem.may_widen:
+        return problem
     needed, literal = lowering.integers.widest_literal
-    if ints == "exact" and command.scope.bitwidth is None and literal and needed > bitwidth:
-        check_width(needed, literal)
-        lowering = _Lowering(module, command, ints, needed, itemize)
-    return lowering.problem(like)
+    if literal:
+        _check_width(needed, literal)
+    if "atom" in problem.operators and "count" in problem.build.operators():
+        from alloy_kernel.logic.room import stored_count_width
+
+        needed = max(needed, min(stored_count_width(problem), _WIDEST_AT_FIRST))
+    return lowered(needed).problem(like) if needed > problem.scopes.bitwidth else problem
 
 
-def check_width(bitwidth: int, span: Span) -> None:
+def _check_width(bitwidth: int, span: Span) -> None:
     if bitwidth > scopes.WIDEST:
         raise AlloyError.at(
             "scope-too-large",
@@ -52,23 +72,32 @@ def check_width(bitwidth: int, span: Span) -> None:
 
 class _Lowering:
     def __init__(
-        self, module: Module, command: Command, ints: Ints, bitwidth: int, itemize: bool
+        self,
+        module: Module,
+        command: Command,
+        integers: Integers,
+        itemize: bool,
+        as_system: AsSystem | None,
     ) -> None:
-        self._module, self._command, self._ints, self._bitwidth = module, command, ints, bitwidth
+        self._module, self._command, self.integers = module, command, integers
+        self._build, self._bitwidth = integers.build, integers.bitwidth
+        self._as_system, self._system = as_system, as_system or AsSystem()
         self._limits, self._exact = scopes.derive_limits(module, command)
         if itemize:
             self._limits, self._exact = scopes.loosen(command, self._limits, self._exact)
         self._atoms = Atoms(module, self._limits, self._exact, pooled=itemize)
-        self._build = Builder()
-        self.integers = Integers(self._build, bitwidth, ints == "exact")
         self._declarations = Declarations(module, self._build, self.integers, self._atoms, itemize)
         self._expressions = self._declarations.expressions
         every_atom = self._declarations.every_atom
-        self._skolemizer = Skolemizer(self._expressions, every_atom, self._atoms_in, itemize)
+        self._skolemizer = Skolemizer(
+            self._expressions, every_atom, self._atoms_in, itemize, as_system is not None
+        )
         self._constraints = list(self._declarations.constraints(self._limits, self._exact))
+        self._skolemizer.marks_steps = as_system is not None
         self._add_appended_facts()
         self._add_facts()
         self._fact_skolems = len(self._skolemizer.skolems)
+        self._skolemizer.marks_steps = False
         self._add_command()
 
     def _atoms_in(self, type_: Type) -> int:
@@ -81,22 +110,40 @@ class _Lowering:
             for fact in sig.facts:
                 if fact in built_in:
                     continue
-                place = Place(declarations.frame_of(sig), "", when="often")
-                for span, formula in self._skolemizer.parts(fact, place):
+                place = Place(declarations.frame_of(sig), "")
+                for span, formula in self._skolemizer.each_state(fact, place):
                     rule = self._build.always(declarations.for_each(sig, formula))
                     self._constraints.append(Constraint("appended-fact", sig, span, rule))
 
     def _add_facts(self) -> None:
+        build = self._build
         for fact in self._module.facts:
-            for span, formula in self._skolemizer.parts(fact.body, Place(Frame({}), "")):
-                self._constraints.append(Constraint("fact", fact, span, formula))
+            is_step = fact is self._system.step
+            place = Place(Frame({}), "", when="often" if is_step else "now")
+            for span, formula in self._skolemizer.parts(fact.body, place):
+                rule = build.always(build.step(formula)) if is_step else formula
+                self._constraints.append(Constraint("fact", fact, span, rule))
 
     def _add_command(self) -> None:
         command = self._command
         owner = "" if "$" in command.label else command.label.rpartition("/")[2]
         place = Place(Frame({}), owner, positive=command.kind == "run")
         for span, formula in self._skolemizer.parts(command.formula, place):
-            self._constraints.append(Constraint("command", command, span, formula))
+            kind: Kind = "premise" if formula in self._skolemizer.premises else "command"
+            self._constraints.append(Constraint(kind, command, span, formula))
+
+    def _two_valued(self) -> Iterator[Constraint]:
+        command, definedness = self._command, None
+        for rule in self._constraints:
+            if rule.formula.flags & PARTIAL:
+                definedness = definedness or Definedness(self._build)
+                is_negated = rule.owner is command and command.is_assertion
+                reading = (
+                    REFUTING if is_negated or rule.owner in self._system.violations else SURELY
+                )
+                yield replace(rule, formula=definedness.read(rule.formula, reading))
+            elif rule.formula is not self._build.true:
+                yield rule
 
     def problem(self, like: Scopes | None) -> Problem:
         module, command, build = self._module, self._command, self._build
@@ -109,7 +156,7 @@ class _Lowering:
         used = Scopes(
             self._limits,
             self._exact,
-            self._ints,
+            "exact" if self.integers.exact else "wrap",
             self._bitwidth,
             scopes.longest_sequence(command, self._bitwidth),
             scopes.string_atoms(
@@ -118,22 +165,19 @@ class _Lowering:
             scopes.trace_lengths(command, is_temporal),
             widened=self._bitwidth > scopes.stated_bitwidth(command),
         )
-        surely = Definedness(build).surely
-        constraints = [
-            replace(rule, formula=surely(rule.formula)) if rule.formula.flags & PARTIAL else rule
-            for rule in self._constraints
-            if rule.formula is not build.true
-        ]
         skolems = self._skolemizer.skolems
         return Problem(
+            build,
             module,
             command,
             used,
             self._atoms.count,
             self._atoms.interchangeable(),
             {name: self._declarations.meaning(name) for name in names},
-            constraints,
+            list(self._two_valued()),
             witnesses=skolems[self._fact_skolems :],
             skolems=skolems[: self._fact_skolems],
             operators=self.integers.operators,
+            in_binary=self.integers.in_binary,
+            as_system=self._as_system,
         )

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.instances.trace import Scopes
+from alloy_kernel.logic.builder import Builder
 from alloy_kernel.logic.skolems import Skolem
 from alloy_kernel.logic.terms import Term
 from alloy_kernel.semantics.typed import Claim, Command, Field, Module, Sig
@@ -23,6 +24,7 @@ Kind = Literal[
     "disj",
     "appended-fact",
     "fact",
+    "premise",  # of an assertion, where it states the system: `init and always step implies …`
     "command",
 ]
 
@@ -37,8 +39,16 @@ class Constraint:
     formula: Term
 
 
+class AsSystem(NamedTuple):
+    """Asks for the steps to be marked. Some of the module's facts may stand for other things."""
+
+    step: Claim | None = None  # all of it is a rule about each step
+    violations: Collection[Claim] = ()  # negated invariants, which a fault satisfies too
+
+
 @dataclass(frozen=True, eq=False)
 class Problem:
+    build: Builder  # of all its terms
     module: Module
     command: Command
     scopes: Scopes
@@ -49,6 +59,8 @@ class Problem:
     witnesses: Sequence[Skolem]  # of the command
     skolems: Sequence[Skolem]  # of the facts
     operators: Set[str]  # the arithmetic used, and "atom" if a number must have an atom
+    in_binary: bool  # stored integers are bit vectors, not a choice among atoms
+    as_system: AsSystem | None
 
     def with_room_for(self, length: int) -> Problem:
         """With its traces allowed to be so long, as `1.. steps` does."""

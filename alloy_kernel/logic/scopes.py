@@ -14,7 +14,6 @@ DEFAULT_MAX_SEQ = 4
 DEFAULT_STEPS = 10
 MOST_ATOMS = 20_000
 MOST_STEPS = 1_000
-WIDEST_STATED = 30
 WIDEST = 62
 
 
@@ -170,8 +169,8 @@ def loosen(
 
 def stated_bitwidth(command: Command) -> int:
     bitwidth = command.scope.bitwidth
-    if bitwidth is not None and bitwidth > WIDEST_STATED:
-        raise _too_large(command, f"integers of {bitwidth} bits", str(WIDEST_STATED))
+    if bitwidth is not None and bitwidth > WIDEST:
+        raise _too_large(command, f"integers of {bitwidth} bits", str(WIDEST))
     return DEFAULT_BITWIDTH if bitwidth is None else bitwidth
 
 

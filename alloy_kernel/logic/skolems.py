@@ -8,12 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from math import prod
 from typing import Literal, NamedTuple
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.logic.expressions import Expressions, Frame, Postponed, bindings
 from alloy_kernel.logic.switches import SWITCHES
-from alloy_kernel.logic.terms import FORMULA, VARYING, Relation, Term
+from alloy_kernel.logic.terms import FORMULA, PARTIAL, VARYING, Relation, Term, subterms
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.library import is_in_library
 from alloy_kernel.semantics.quoting import declarations_span
@@ -59,13 +60,20 @@ class Skolemizer:
         every_atom: Term,
         atoms_in: Callable[[typed.Type], int],
         itemize: bool,
+        as_system: bool,
     ) -> None:
-        """With `itemize`, conjunctions are split even where they hold no existential."""
+        """With `itemize`, conjunctions are split even where they hold no existential.
+
+        With `as_system`, steps are marked as such: in facts, and in an assertion's premise.
+        """
         self._expressions = expressions
         self._build = expressions.build
         self._every_atom = every_atom
         self._atoms_in = atoms_in
-        self._itemize = itemize
+        self._splits = itemize or as_system
+        self._as_system = as_system
+        self.marks_steps = False
+        self.premises: set[Term] = set()  # the parts of those that hold a step
         self._has_existential: dict[tuple[Expr, bool], bool] = {}
         self._calls: dict[tuple[object, ...], list[tuple[Span, Term]]] = {}
         self.skolems: list[Skolem] = []
@@ -73,7 +81,7 @@ class Skolemizer:
     def parts(self, node: Expr, place: Place) -> Parts:
         """Conjuncts that together say `node`, or its negation, each with its text."""
         expressions, build = self._expressions, self._build
-        if not (self._itemize or self._holds_existential(node, place.positive)):
+        if not (self._splits or self._holds_existential(node, place.positive)):
             yield self._plain(node, place)
             return
         match node:
@@ -84,6 +92,9 @@ class Skolemizer:
             case typed.Nary(op="and" | "or"):
                 branches = [(operand, place) for operand in node.operands]
                 yield from self._connect(node, branches, (node.op == "and") == place.positive)
+            case typed.Binary(op="implies") if self._is_premise(place):
+                yield from self._premise(node.left, place.flipped())
+                yield from self.parts(node.right, place)
             case typed.Binary(op="implies"):
                 branches = [(node.left, place.flipped()), (node.right, place)]
                 yield from self._connect(node, branches, not place.positive)
@@ -115,8 +126,37 @@ class Skolemizer:
         formula = self._expressions.value(node, place.frame)
         return node.span, self._build.signed(formula, place.positive)
 
+    def _is_premise(self, place: Place) -> bool:
+        is_assumed = not place.positive and place.when == "now"
+        return self._as_system and is_assumed and not self.marks_steps
+
+    def _premise(self, node: Expr, place: Place) -> Parts:
+        self.marks_steps = True
+        parts = list(self.parts(node, place))
+        self.marks_steps = False
+        if any(term.op == "step" for term in subterms(formula for _, formula in parts)):
+            self.premises.update(formula for _, formula in parts)
+        yield from parts
+
+    def each_state(self, node: Expr, place: Place) -> Parts:
+        """The parts of a formula that is to hold in every state.
+
+        Of `lone Inside and step`, the first conjunct is about every state, and the second is a
+        step, with whatever guards its predicate has.
+        """
+        place = place.at("often")
+        if not self.marks_steps:
+            yield from self.parts(node, place)
+        elif isinstance(node, typed.Nary) and node.op == "and" and place.positive:
+            for operand in node.operands:
+                yield from self.each_state(operand, place)
+        else:
+            parts = list(self.parts(node, place))
+            is_step = any(reads_next_state(formula) for _, formula in parts)
+            yield from ((span, self._build.step(f) if is_step else f) for span, f in parts)
+
     def _whole(self, node: Expr, place: Place) -> Term:
-        if not self._holds_existential(node, place.positive):
+        if not (self.marks_steps or self._holds_existential(node, place.positive)):
             return self._plain(node, place)[1]
         return self._build.all_of([formula for _, formula in self.parts(node, place)])
 
@@ -181,7 +221,7 @@ class Skolemizer:
             for span, formula in self.parts(node.operand, place.at("later")):
                 yield span, build.next(formula)
         elif (node.op == "always") == place.positive:
-            for span, formula in self.parts(node.operand, place.at("often")):
+            for span, formula in self.each_state(node.operand, place):
                 yield span, build.always(formula)
         else:
             yield node.span, build.eventually(self._whole(node.operand, place.at("later")))
@@ -189,7 +229,7 @@ class Skolemizer:
     def _call(self, node: typed.Call, place: Place) -> Parts:
         expressions = self._expressions
         arguments = [expressions.value(argument, place.frame) for argument in node.arguments]
-        key = (node.function, place.positive, place.when, *arguments)
+        key = (node.function, place.positive, place.when, self.marks_steps, *arguments)
         parts = self._calls.get(key)
         if parts is None:
             owner, witnesses = node.function.name.rpartition("/")[2], len(self.skolems)
@@ -209,17 +249,16 @@ class Skolemizer:
             yield self._expanded(node, inner, True) if first_order else self._plain(node, place)
         elif place.when != "often" and len(self.skolems) < SWITCHES.most_witnesses:
             yield from self._witnessed(node, inner)
-        elif first_order and self._count_bindings(node) < SWITCHES.few_bindings:
+        elif first_order and self._has_few_bindings(node):
             yield self._expanded(node, inner, False)
         else:
             yield node.span, self._chosen(node, inner)
 
-    def _count_bindings(self, node: typed.Quantified) -> int:
+    def _has_few_bindings(self, node: typed.Quantified) -> bool:
+        if self._expressions.integers.in_binary and any(_is_int(d.bound) for d in node.decls):
+            return False
         sizes = [self._atoms_in(variable.type) for variable, _, _ in bindings(node.decls)]
-        count = 1
-        for size in sizes:
-            count *= size
-        return count if len(sizes) > 2 else 0
+        return (prod(sizes) if len(sizes) > 2 else 0) < SWITCHES.few_bindings
 
     def _expanded(self, node: typed.Quantified, place: Place, universal: bool) -> tuple[Span, Term]:
         build, frame = self._build, place.frame
@@ -234,6 +273,7 @@ class Skolemizer:
 
     def _witnessed(self, node: typed.Quantified, place: Place) -> Parts:
         build, frame = self._build, place.frame
+        declared = []
         for variable, decl, others in bindings(node.decls):
             upper = domain = self._expressions.domain(decl, others, frame)
             if domain.on_lasso or (place.when == "later" and domain.free & VARYING):
@@ -242,9 +282,18 @@ class Skolemizer:
             name = f"{place.owner}_{variable.name}" if place.owner else variable.name
             witness = build.relation(Relation(name, upper, unique=int(is_atom)))
             self.skolems.append(Skolem(name, variable, witness, is_atom))
-            yield declarations_span(node), self._declared(witness, domain, decl, frame)
+            declared.append((domain, self._declared(witness, domain, decl, frame)))
             frame = frame.let(variable, witness)
-        yield from self.parts(node.body, place.within(frame))
+        parts = self.parts(node.body, place.within(frame))
+        if not any(domain.flags & PARTIAL for domain, _ in declared):
+            yield from ((declarations_span(node), rule) for _, rule in declared)
+            yield from parts
+            return
+        # Over a domain that has no value, the quantifier is unknown whatever its body says.
+        formula = build.all_of([formula for _, formula in parts])
+        for domain, rule in reversed(declared):
+            formula = build.given(build.and_(rule, formula), domain)
+        yield node.span, formula
 
     def _upper_in_any_state(self, domain: Term) -> Term:
         if domain.op == "relation":
@@ -256,18 +305,30 @@ class Skolemizer:
 
     def _chosen(self, node: typed.Quantified, place: Place) -> Term:
         build, frame = self._build, place.frame
-        binders, rules = [], []
+        binders = []
         for variable, decl, others in bindings(node.decls):
             domain = self._expressions.domain(decl, others, frame)
-            chosen = build.variable(frame.depth, domain.sort)
-            binders.append((frame.depth, domain, (variable, decl.is_first_order)))
+            chosen, slot = build.variable(frame.depth, domain.sort), frame.depth
             frame = frame.bind(variable, chosen)
-            rules.append(self._declared(chosen, domain, decl, frame))
-        body = build.and_(*rules, self._whole(node.body, place.within(frame).at("often")))
-        for slot, domain, tag in reversed(binders):
+            rule = self._declared(chosen, domain, decl, frame)
+            binders.append((slot, domain, rule, (variable, decl.is_first_order)))
+        body = self._whole(node.body, place.within(frame).at("often"))
+        for slot, domain, rule, tag in reversed(binders):
+            body = build.given(build.and_(rule, body), domain)
             body = build.binder("choose", FORMULA, slot, domain, body, tag)
         return body
 
     def _declared(self, value: Term, domain: Term, decl: typed.Decl, frame: Frame) -> Term:
         counts = self._expressions.multiplicities(value, decl.bound, frame)
         return self._build.and_(counts, self._build.subset(value, domain))
+
+
+def _is_int(bound: Expr) -> bool:
+    operand = bound.operand if isinstance(bound, typed.Unary) else bound
+    return isinstance(operand, typed.Name) and operand.target is typed.INT
+
+
+def reads_next_state(formula: Term) -> bool:
+    """Other than as one of all the states to come, under `always` or `until`."""
+    terms = subterms([formula], within=lambda term: term.op not in ("always", "until"))
+    return any(term.op == "next" for term in terms)

@@ -35,10 +35,12 @@ class Switches:
     small_table: int = 300  # pairs of operands
     small_count: int = 40  # values
     small_counter: int = 200_000  # gates of a unary counter
+    binary_from_width: int = 7  # from this bit width on, a stored integer is a bit vector
 
     # Traces
     shares_rules_between_lengths: bool = True  # `always P` is required state by state, for good
     skips_loop_at_start: bool = True  # in the first state, `always` need not look at the loop
+    trusts_stuttering: bool = True  # where every state may repeat, no path is a dead end
 
 
 SWITCHES = Switches()

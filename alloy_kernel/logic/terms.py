@@ -6,6 +6,7 @@ with `not`. A bound variable is a slot, numbered by depth, so renaming one chang
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -14,12 +15,12 @@ Op = Literal[
     # Formulas
     "true", "not", "and", "iff", "subset", "within", "equal", "some", "lone", "forall", "choose",
     "at_most", "less", "same", "holds", "fits", "given", "surely",
-    "always", "until", "since", "before",
+    "always", "until", "since", "before", "step",
     # Sets
     "relation", "variable", "atoms", "integers", "int_next", "string", "strings", "union",
     "intersection", "difference", "override", "product", "join", "suffixes", "prefixes",
     "restrict_first", "restrict_last", "transpose", "closure", "star", "identity", "collect",
-    "atom", "closed", "column", "indices",
+    "atom", "closed", "column", "indices", "index_next",
     # Numbers
     "number", "count", "total", "sum", "arithmetic",
     # Any sort. An "either" is a number in one branch and a set in the other.
@@ -40,6 +41,7 @@ ON_LASSO = VARYING | 1 << LAP | 1 << LENGTH
 PARTIAL = 1  # may be undefined or unknown, with exact integers
 OPEN = 2  # would hold more integers if the bit width were greater
 LOOPS = 4  # has a binder or a closure, so its circuit may be large
+FALLIBLE = 8  # may have no value at any bit width: it divides or shifts
 
 
 @dataclass(eq=False, repr=False)
@@ -107,6 +109,10 @@ class TermTable:
             term = self._terms[key] = Term(op, sort, args, data)
         return term
 
+    def operators(self) -> set[Op]:
+        """Of the terms that some other term uses."""
+        return {term.op for term in self._terms.values() if term.uses}
+
     def flagged(self, flags: int, term: Term) -> Term:
         term.flags |= flags
         return term
@@ -159,3 +165,19 @@ class TermTable:
         term.free |= ON_LASSO
         term.behind = max(arg.behind for arg in args) + (op in ("since", "before"))
         return term
+
+
+def subterms(terms: Iterable[Term], within: Callable[[Term], bool] = bool) -> Iterator[Term]:
+    """Each once. Only the operands of terms that `within` accepts are looked at."""
+    pending = list(terms)[::-1]
+    seen: set[Term] = set()
+    while pending:
+        term = pending.pop()
+        if term not in seen:
+            seen.add(term)
+            yield term
+            pending += reversed(term.args) if within(term) else ()
+
+
+def conjuncts(formulas: Iterable[Term]) -> list[Term]:
+    return [part for f in formulas for part in (f.args if f.op == "and" else (f,))]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from alloy_kernel.analysis.reachability import Machine, Reached, explore, started_watch
+from alloy_kernel.analysis.reachability import Machine, Reached, explore
 from alloy_kernel.diagnostics import EngineBug, Source
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.pluscal.context import WIDEST
@@ -109,9 +109,9 @@ class _Checker:
             self._claim("step"),
             list(map(self._claim, [*goals, "finished"])),
             [self._claim(move.formula) for move in translation.moves],
-            watches_width=False,
+            guards_itself=True,
         )
-        watch = started_watch(self._options)
+        watch = self._options.started_watch()
         while True:
             machine = replace(machine, scope=Scope(bitwidth=self._width))
             reached = explore(machine, "exact", watch, self._limit, self._should_widen)

@@ -12,7 +12,7 @@ from alloy_kernel.sat.watch import Exhausted, Watch
 
 MOST_MEGABYTES = 400
 _BYTES_PER_GATE, _BYTES_PER_WIRE = 200, 16
-_CHECK_EVERY = 0x3FF
+WEIGHED_AT_ONCE = 1024  # gates
 _INPUT = (INPUT,)
 
 
@@ -35,7 +35,7 @@ class Circuit:
         literal = len(self.gates)
         self.gates.append(gate)
         self._known[gate] = literal
-        if not literal & _CHECK_EVERY:
+        if not literal % WEIGHED_AT_ONCE:
             self._check_limits()
         return literal
 
@@ -44,7 +44,7 @@ class Circuit:
         self._weighed = len(self.gates)
         self._bytes += _BYTES_PER_GATE * len(fresh) + _BYTES_PER_WIRE * sum(map(len, fresh))
         self.make_room(0)
-        self.watch.check()
+        self.watch.spend(len(fresh))
 
     @property
     def megabytes(self) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from alloy_kernel.logic.problem import Problem
 from alloy_kernel.logic.switches import SWITCHES
-from alloy_kernel.logic.terms import LOOPS, VARYING, Term
+from alloy_kernel.logic.terms import LOOPS, VARYING, Term, conjuncts
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.matrix import Matrix
@@ -16,9 +16,8 @@ from alloy_kernel.sat.translate import Translator
 from alloy_kernel.sat.watch import Watch
 from alloy_kernel.semantics.typed import Field, Sig
 
-
-def conjuncts(formulas: Iterable[Term]) -> list[Term]:
-    return [part for f in formulas for part in (f.args if f.op == "and" else (f,))]
+# A question costs the solver about as much as translating one gate in so many did.
+_GATES_PER_WORK = 20
 
 
 class Encoding:
@@ -74,20 +73,23 @@ class Encoding:
         matrix: Matrix = self.translator.value(self.problem.meanings[name], state, length)
         return matrix
 
+    def _inputs(self, name: Sig | Field, state: int, length: int) -> Matrix:
+        return self.algebra.inputs_of(self.matrix(name, state, length))
+
     def stored(self, length: int) -> Iterator[tuple[Sig | Field, int, Matrix]]:
         """The signatures and fields that the solver chooses, with each state that they have."""
         for state in range(length):
             for name in self._varying if state else self._stored:
-                yield name, state, self.matrix(name, state, length)
+                yield name, state, self._inputs(name, state, length)
 
     def cells(self, states: int, length: int) -> list[int]:
         """The literals that decide what never varies, and the first states of a trace.
 
         `states` may be one more than the length, for the state that the last one leads to.
         """
-        matrices = [self.matrix(name, 0, length) for name in self._static]
+        matrices = [self._inputs(name, 0, length) for name in self._static]
         for name in self._varying:
-            timeline = [self.matrix(name, state, length) for state in range(min(states, length))]
+            timeline = [self._inputs(name, state, length) for state in range(min(states, length))]
             if states > length:
                 options = zip(self.translator.lasso.loops(length), timeline, strict=True)
                 timeline.append(self.algebra.select(list(options)))
@@ -103,6 +105,7 @@ class Encoding:
         self, assumptions: Sequence[int], conflicts: int | None = None, prefer: Sequence[int] = ()
     ) -> Answer:
         self.require()
+        self.circuit.watch.spend(len(self.circuit.gates) // _GATES_PER_WORK)
         return self.solver.solve(assumptions, conflicts, prefer)
 
     def goal(self, length: int) -> int:
@@ -162,12 +165,15 @@ class Encoding:
         for offset in range(self._ahead):
             matrices = [self.matrix(name, state + offset, 1) for name in self._varying]
             if offset == len(self._loop_states):
-                unknown = self.translator.universe.unknown
-                upper = self.translator.unknowns.upper
-                terms = [self.problem.meanings[name] for name in self._varying]
-                self._loop_states.append([unknown(t.sort, upper(t.data), 0) for t in terms])
+                self._loop_states.append(list(map(self._copy_of, self._varying)))
             same += map(self.algebra.equal, matrices, self._loop_states[offset])
         return self.circuit.all(same)
+
+    def _copy_of(self, name: Sig | Field) -> Matrix:
+        term, translator = self.problem.meanings[name], self.translator
+        unique = term.data.unique if self.problem.in_binary else 0  # it decides what is a number
+        upper = translator.unknowns.upper(term.data)
+        return translator.universe.unknown(term.data.name, term.sort, upper, unique)
 
     def canonical(self, length: int, compared: int | None = None) -> int:
         """A literal that, of each instance and its renamings, holds of at least one."""

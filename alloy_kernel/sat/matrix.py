@@ -78,6 +78,18 @@ class Algebra:
                     matrix.unique |= 1 << column
         return matrix
 
+    def listed(self, a: Matrix, columns: int = -1) -> Matrix:
+        """The same set, with a cell for each tuple. Only `SymbolicAlgebra` has other forms."""
+        return a
+
+    def distinct(self, a: Matrix) -> Matrix:
+        """The same set, with no two cells that hold for one tuple."""
+        return a
+
+    def inputs_of(self, a: Matrix) -> Matrix:
+        """An unknown's matrix, with a cell for each input that decides it."""
+        return a
+
     def members(self, a: Matrix) -> list[tuple[Matrix, int]]:
         """Each tuple as a matrix of its own, with its literal."""
         if a.members is None:

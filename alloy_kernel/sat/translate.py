@@ -20,8 +20,8 @@ from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.lasso import Lasso
 from alloy_kernel.sat.matrix import Matrix
-from alloy_kernel.sat.numbers import Arithmetic, Number
-from alloy_kernel.sat.operations import Operations
+from alloy_kernel.sat.numbers import Number
+from alloy_kernel.sat.operations import operation_for
 from alloy_kernel.sat.universe import Universe
 from alloy_kernel.sat.unknowns import Unknowns
 from alloy_kernel.semantics.typed import Var
@@ -36,11 +36,8 @@ class Translator:
         self._circuit = circuit
         self.universe = Universe(problem, circuit)
         self._algebra = self.universe.algebra
-        scopes = problem.scopes
-        wraps, half = scopes.ints == "wrap", 1 << (scopes.wrap_width - 1)
-        numbers = range(-half, half) if wraps else scopes.integers
-        self._arithmetic = Arithmetic(circuit, numbers, wraps)
-        self.operations = Operations(problem, self.universe, self._arithmetic)
+        self._arithmetic = self.universe.arithmetic
+        self._in_binary = problem.in_binary
         self._slots: list[Any] = [0, 0, 1]
         self.lasso = Lasso(circuit, self._slots)
         self._compiled: dict[Term, Value] = {}
@@ -103,7 +100,7 @@ class Translator:
         args = term.args
         match term.op:
             case "join" | "intersection" | "difference":
-                return self._unless_empty(self.operations.of(term), term)
+                return self._unless_empty(operation_for(term, self.universe), term)
             case "variable":
                 slots, slot = self._slots, term.data
                 return lambda: slots[slot]
@@ -121,7 +118,7 @@ class Translator:
                 return self._forall(term)
             case "some" if args[0].op == "intersection" and args[0].uses == 1:
                 return self._applied(self._algebra.overlap, *args[0].args, context=term.free)
-            case "closed" | "given" | "surely":
+            case "closed" | "given" | "surely" | "step":
                 return self._compile(args[0], term.free)
             case "if" | "either":
                 return self._conditional(term)
@@ -133,7 +130,7 @@ class Translator:
                 return self._next(term)
             case "always" | "until" | "since" | "before":
                 return self._temporal(term)
-        return self._applied(self.operations.of(term), *args, context=term.free)
+        return self._applied(operation_for(term, self.universe), *args, context=term.free)
 
     def _unless_empty(self, operation: Callable[[Matrix, Matrix], Matrix], term: Term) -> Value:
         left, right = (self._compile(arg, term.free) for arg in term.args)
@@ -167,16 +164,21 @@ class Translator:
         slot = term.data[0]
         self._slots += [None] * (slot + 1 - len(self._slots))
         domain, body = term.args
-        return slot, self._compile(domain, term.free), self._compile(body, term.free | 1 << slot)
+        if self._in_binary and term.op != "choose":
+            form = self._algebra.distinct if term.op == "sum" else self._algebra.listed
+            over = self._applied(form, domain, context=term.free)
+        else:
+            over = self._compile(domain, term.free)
+        return slot, over, self._compile(body, term.free | 1 << slot)
 
     def _forall(self, term: Term) -> Value:
         slot, domain, body = self._binder(term)
         slots, members = self._slots, self._algebra.members
-        pairs, check = self._circuit.pairs, self._circuit.watch.check
+        pairs, spend = self._circuit.pairs, self._circuit.watch.spend
 
         def value() -> int:
-            check()
             over, saved = domain(), slots[slot]
+            spend(len(over.cells))
             failures: list[int] = []
             for slots[slot], present in over.members or members(over):
                 literal = body()
@@ -195,8 +197,8 @@ class Translator:
         stride = algebra.size ** max(0, term.sort - 1)
 
         def value() -> Matrix | Number:
-            self._circuit.watch.check()
             over, saved = domain(), slots[slot]
+            self._circuit.watch.spend(len(over.cells))
             found = []
             for slots[slot], present in algebra.members(over):
                 found.append((present, body()))
@@ -221,8 +223,8 @@ class Translator:
 
         def value() -> Any:
             over, saved = domain(), self._slots[slot]
-            self.universe.reserve(len(over.cells), variable.name)
-            chosen = self._slots[slot] = self.universe.unknown(over.arity, over.cells, is_atom)
+            chosen = self.universe.unknown(variable.name, over.arity, over.cells, is_atom)
+            self._slots[slot] = chosen
             self.choices.append((variable, chosen))
             literal = body()
             self._slots[slot] = saved

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from alloy_kernel.logic.problem import Problem
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import TRUE
 from alloy_kernel.sat.matrix import Algebra, Matrix
-from alloy_kernel.sat.numbers import Cases, Number
+from alloy_kernel.sat.numbers import Arithmetic, Number
 from alloy_kernel.sat.watch import TooLarge
+
+if TYPE_CHECKING:
+    from alloy_kernel.sat.symbolic_algebra import SymbolicAlgebra
 
 WIDEST_AS_SET = 16
 MOST_TUPLES = 1_000_000
@@ -29,19 +33,39 @@ class Universe:
         self._string_atoms = {
             text: atom for atom, text in enumerate(scopes.strings, problem.atom_count)
         }
-        self.algebra = Algebra(circuit, max(2, self._zero + scopes.integers.stop))
+        wraps, half = scopes.ints == "wrap", 1 << (scopes.wrap_width - 1)
+        numbers = range(-half, half) if wraps else scopes.integers
+        self.arithmetic = Arithmetic(circuit, numbers, wraps)
+        self._symbolic: SymbolicAlgebra | None = None
+        if problem.in_binary:
+            from alloy_kernel.sat.symbolic_algebra import SymbolicAlgebra
+            from alloy_kernel.sat.symbols import Symbols
+
+            symbols = Symbols(circuit, self.arithmetic, self._first_integer, scopes.integers)
+            self._symbolic = SymbolicAlgebra(circuit, symbols, self._every_integer)
+        size = max(2, self._zero + scopes.integers.stop)
+        self.algebra = self._symbolic or Algebra(circuit, size)
         self.strings = self.algebra.constant(self._string_atoms.values())
         self.indices = self.algebra.constant(range(self._zero, self._zero + scopes.max_seq))
         self.axioms: list[int] = []  # what makes the matrices' `unique` true; still to be required
         self._tuples = 0
 
-    def builtin(self, atom: int) -> int | str | None:
-        """The integer or string that an atom is."""
+    def builtin(self, atom: int, holds: Callable[[int], bool]) -> int | str | None:
+        """The integer or string that an atom is, where `holds` gives the literals' values."""
+        if self._symbolic and atom > self._symbolic.symbols.every:
+            return self._symbolic.symbols.value(atom, holds)
         if atom >= self._first_integer:
             return atom - self._zero
         return (
             self._scopes.strings[atom - self._first_string] if atom >= self._first_string else None
         )
+
+    def key(self, atom: int) -> tuple[str, int]:
+        """What an atom of an unknown's inputs is called at every bit width."""
+        if atom < self._first_integer:
+            return "atom", atom
+        number, end = atom - self._zero, self._scopes.integers.stop
+        return ("integer", number) if number < end else ("bit", number - end)
 
     def string(self, text: str) -> Matrix:
         return self.algebra.singleton(self._string_atoms[text])
@@ -49,27 +73,43 @@ class Universe:
     def _every_integer(self) -> range:
         if self._scopes.bitwidth > WIDEST_AS_SET:
             raise TooLarge(
-                f"Integers have {self._scopes.bitwidth} bits here, and `Int` can be used as a set "
-                f"only up to {WIDEST_AS_SET} bits. State a smaller width, such as `4 Int`: "
-                "numbers are still computed exactly."
+                f"Integers have {self._scopes.bitwidth} bits here, and this command has to list "
+                f"them all, which is possible only up to {WIDEST_AS_SET} bits. State a smaller "
+                "width, such as `4 Int`: numbers are still computed exactly."
             )
         return range(self._first_integer, self._zero + self._scopes.integers.stop)
 
     @cached_property
     def integers(self) -> Matrix:
+        if self._symbolic:
+            return self.algebra.singleton(self._symbolic.symbols.every)
         return self.algebra.constant(self._every_integer())
 
     @cached_property
     def int_next(self) -> Matrix:
+        return self._successors(self._every_integer())
+
+    @cached_property
+    def index_next(self) -> Matrix:
+        return self._successors(range(self._zero, self._zero + self._scopes.max_seq))
+
+    def _successors(self, atoms: range) -> Matrix:
         size = self.algebra.size
-        return self.algebra.constant([a * size + a + 1 for a in self._every_integer()[:-1]], 2)
+        return self.algebra.constant([atom * size + atom + 1 for atom in atoms[:-1]], 2)
 
     def atom_of(self, number: Number) -> Matrix:
+        if self._symbolic and not number.by_cases:
+            symbol = self._symbolic.symbols.of(number)
+            return self.algebra.matrix(1, {symbol: self.arithmetic.fits(number)})
         cases = number.cases_among(self._scopes.integers)
         return self.algebra.matrix(1, {self._zero + value: x for value, x in cases.items()}, 1)
 
-    def integers_in(self, a: Matrix) -> Cases:
-        return {atom - self._zero: x for atom, x in a.cells.items() if atom >= self._first_integer}
+    def total(self, a: Matrix) -> Number:
+        """The sum of the integers in a set."""
+        if self._symbolic and self._symbolic.has_symbols(a):
+            return self._symbolic.total(a)
+        members = {i - self._zero: x for i, x in a.cells.items() if i >= self._first_integer}
+        return self.arithmetic.sum_of(members, a.unique & 1 == 1)
 
     def reserve(self, tuples: int, name: str) -> None:
         if self._tuples + tuples > MOST_TUPLES:
@@ -79,10 +119,13 @@ class Universe:
             )
 
     def unknown(
-        self, arity: int, upper: Collection[int], unique: int, lower: Iterable[int] = ()
+        self, name: str, arity: int, upper: Collection[int], unique: int, lower: Iterable[int] = ()
     ) -> Matrix:
         """A matrix of new inputs."""
         unique = unique if SWITCHES.functional_columns else 0
+        if self._symbolic:
+            upper, unique = self._symbolic.storable(arity, upper, unique)
+        self.reserve(len(upper), name)
         self._tuples += len(upper)
         cells = dict(zip(upper, self._circuit.inputs(len(upper)), strict=True))
         cells.update(dict.fromkeys(lower, TRUE))
@@ -90,4 +133,6 @@ class Universe:
         for column in range(arity):
             if unique >> column & 1:
                 self.axioms += map(self._circuit.at_most_one, self.algebra.fibres(matrix, column))
-        return matrix
+        return (
+            self._symbolic.with_unknown_numbers(matrix, self.axioms) if self._symbolic else matrix
+        )

@@ -38,7 +38,9 @@ class Unknowns:
             upper = self.upper(relation)
             lower = self._support(relation.lower, relation.name) if relation.lower else ()
             start = len(self._universe.algebra.circuit.gates)
-            matrix = self._universe.unknown(relation.upper.sort, upper, relation.unique, lower)
+            matrix = self._universe.unknown(
+                relation.name, relation.upper.sort, upper, relation.unique, lower
+            )
             self._matrices[key], self._places[start] = matrix, key
             self._starts.append(start)
         return matrix

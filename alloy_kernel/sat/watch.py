@@ -1,4 +1,4 @@
-"""Keeps a long computation within its time, and reports on it."""
+"""Keeps a long computation within its time and its effort, and reports on it."""
 
 from __future__ import annotations
 
@@ -12,12 +12,25 @@ class Exhausted(Exception):
     """Time or memory ran out, or the solver process died. The message says which."""
 
 
+class OutOfTime(Exhausted):
+    """The time that the user allowed ran out."""
+
+
+class OutOfEffort(Exhausted):
+    """The conflicts or the work allowed ran out. That happens alike on every machine."""
+
+    def __init__(self) -> None:
+        super().__init__("The effort allowed ran out.")
+
+
 class TooLarge(Exception):
     """The problem is past a stated limit. The message says which."""
 
 
 class Watch:
-    def __init__(self) -> None:
+    def __init__(self, most_work: int | None = None) -> None:
+        self._most_work = most_work
+        self.work = 0  # gates made, and bindings of variables tried
         self.on_stop: list[Callable[[], None]] = []
         self.start(None)
 
@@ -44,12 +57,18 @@ class Watch:
     def until_due(self) -> float:
         return max(0.0, self._due - monotonic())
 
+    def spend(self, work: int) -> None:
+        self.work += work
+        if self._most_work is not None and self.work > self._most_work:
+            raise OutOfEffort
+        self.check()
+
     def check(self) -> None:
         now = monotonic()
         if now < self._due:
             return
         if self._timeout is not None and now >= self._started + self._timeout:
-            raise Exhausted(f"The time limit of {self._timeout:g} s ran out.")
+            raise OutOfTime(f"The time limit of {self._timeout:g} s ran out.")
         self._schedule(now)
         if self._report is not None:
             self._report(now - self._started)

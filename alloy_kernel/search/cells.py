@@ -21,6 +21,7 @@ class Cells:
     """The tuples that a state may or may not hold: static ones, varying ones, then witnesses'."""
 
     def __init__(self, system: System, goals: Iterable[Term], watch: Watch) -> None:
+        self.system = system
         self.encoding = Encoding(system.problem, watch, required=[])
         own, witnesses = system.relations(goals)
         static, varying = ([each for each in own if bool(each.free) == way] for way in (0, 1))
@@ -35,14 +36,14 @@ class Cells:
         return [
             (relation, index)
             for relation in relations
-            for index, literal in self.encoding.translator.value(relation).cells.items()
+            for index, literal in _inputs(self.encoding, relation, 0).items()
             if literal != TRUE
         ]
 
     def literals(self, time: int, encoding: Encoding | None = None) -> list[int]:
         """In another `encoding` of the same problem, if one is given."""
-        value = (encoding or self.encoding).translator.value
-        matrices = {relation: value(relation, time).cells for relation in self.relations}
+        encoding = encoding or self.encoding
+        matrices = {relation: _inputs(encoding, relation, time) for relation in self.relations}
         return [matrices[relation].get(index, FALSE) for relation, index in self.cells]
 
     def hold(self, formulas: Iterable[Term], time: int = 0) -> list[int]:
@@ -71,14 +72,11 @@ class Cells:
             self.encoding.circuit, [*axioms, *required], self._now if pins else [], shown
         )
 
-    def atoms(self, place: int) -> tuple[Atom | tuple[int], ...]:
-        """A cell's atoms, alike at every bit width: a signature's is its number in a tuple."""
+    def atoms(self, place: int) -> tuple[tuple[str, int], ...]:
+        """A cell's atoms, as they are called at every bit width."""
         relation, index = self.cells[place]
-        builtin = self.encoding.translator.universe.builtin
-        return tuple(
-            (atom,) if (known := builtin(atom)) is None else known
-            for atom in self.encoding.algebra.atoms(index, relation.sort)
-        )
+        atoms = self.encoding.algebra.atoms(index, relation.sort)
+        return tuple(map(self.encoding.translator.universe.key, atoms))
 
     def values(self, state: State) -> Values:
         """Each signature and field. An atom has the same name in every state."""
@@ -91,12 +89,16 @@ class Cells:
         builtin = encoding.translator.universe.builtin
 
         def name(atom: int) -> Atom:
-            known = builtin(atom)
+            known = builtin(atom, holds)
             return names[atom] if known is None else known
 
         def tuples(term: Term) -> Tuples:
-            matrix = encoding.translator.value(term)
+            matrix = encoding.algebra.listed(encoding.translator.value(term))
             held = (index for index, literal in matrix.cells.items() if holds(literal))
             return frozenset(tuple(map(name, encoding.algebra.atoms(i, term.sort))) for i in held)
 
         return {declared: tuples(term) for declared, term in encoding.problem.meanings.items()}
+
+
+def _inputs(encoding: Encoding, relation: Term, time: int) -> dict[int, int]:
+    return encoding.algebra.inputs_of(encoding.translator.value(relation, time)).cells

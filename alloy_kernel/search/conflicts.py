@@ -30,16 +30,15 @@ class Conflict(NamedTuple):
 def find_conflict(
     module: Module, command: Command, options: Options, scopes: Scopes
 ) -> Conflict | None:
-    """For a command that has no instance. None if time ran out before even a start was made.
+    """For a command that has no instance. None if the effort ran out before even a start was made.
 
     The scopes of top-level signatures and the types of fields are taken as given.
     """
-    watch = Watch()
-    watch.start(options.timeout)
+    watch = options.started_watch()
     conflict = None
     with suppress(Undecided), working(command, watch):
-        problem = lower(module, command, options.ints, like=scopes, itemize=True)
-        for smaller in _shrinking_conflicts(problem, watch, options.effort):
+        problem = lower(module, command, options.ints, scopes.bitwidth, scopes, itemize=True)
+        for smaller in _shrinking_conflicts(problem, watch, options.conflicts):
             conflict = smaller
     return conflict
 

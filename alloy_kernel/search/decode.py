@@ -64,12 +64,13 @@ def decode(encoding: Encoding, solution: Solution) -> Trace:
     known: dict[Matrix, Tuples] = {}
 
     def name(atom: int) -> Atom:
-        found = names.get(atom) or builtin(atom)
+        found = names.get(atom) or builtin(atom, holds)
         return f"absent${atom}" if found is None else found
 
     def tuples(matrix: Matrix) -> Tuples:
         if matrix not in known:
-            present = [index for index, literal in matrix.cells.items() if holds(literal)]
+            cells = encoding.algebra.listed(matrix).cells
+            present = [index for index, literal in cells.items() if holds(literal)]
             known[matrix] = frozenset(tuple(map(name, atoms_of(i, matrix.arity))) for i in present)
         return known[matrix]
 

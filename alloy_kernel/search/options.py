@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from alloy_kernel.instances.trace import Ints
+from alloy_kernel.sat.watch import Watch
 
 Outcome = Literal["sat", "unsat", "undecided"]
 # The Analyzer's moves among traces: other static values; the same ones and another trace; the
@@ -21,12 +22,32 @@ class Progress:
     seconds: float
 
 
+class Effort(NamedTuple):
+    """Limits that are met at the same point on a busy machine as on an idle one."""
+
+    conflicts: int  # of the solver, for each question
+    work: int  # gates made, and bindings of variables tried
+
+
 @dataclass(frozen=True)
 class Options:
     ints: Ints = "exact"
     timeout: float | None = None  # seconds for the verdict, and again for each later instance
     progress: Callable[[Progress], None] | None = None  # called a few times a second
-    effort: int | None = None  # solver conflicts for each question: a limit that load cannot move
+    effort: Effort | None = None
+
+    @property
+    def conflicts(self) -> int | None:
+        return self.effort.conflicts if self.effort else None
+
+    def started_watch(self) -> Watch:
+        def report(seconds: float) -> None:
+            if self.progress:
+                self.progress(Progress("solving", None, seconds))
+
+        watch = Watch(self.effort.work if self.effort else None)
+        watch.start(self.timeout, report)
+        return watch
 
 
 class Undecided(Exception):

@@ -12,11 +12,11 @@ from dataclasses import replace
 
 from alloy_kernel.logic.builder import Builder
 from alloy_kernel.logic.lower import lower
-from alloy_kernel.logic.terms import NUMBER, Term
+from alloy_kernel.logic.terms import NUMBER, Term, subterms
 from alloy_kernel.sat.enumeration import Enumeration, Question
 from alloy_kernel.sat.watch import Watch
 from alloy_kernel.search.cells import Cells, State
-from alloy_kernel.search.transitions import System, subterms, system_of
+from alloy_kernel.search.transitions import System, system_of
 
 _COMPUTING = frozenset(["arithmetic", "int_next", "less", "count", "sum", "total"])
 _NEEDING_ATOMS = frozenset(["integers", "int_next", "atom", "holds"])
@@ -81,9 +81,17 @@ def _keys(cells: Cells) -> Iterator[object]:
 def _widened(system: System) -> System:
     narrow = system.problem
     width = narrow.scopes.bitwidth + 1
-    problem = lower(narrow.module, narrow.command, "exact", width, narrow.scopes)
+    problem = lower(
+        narrow.module,
+        narrow.command,
+        "exact",
+        width,
+        narrow.scopes,
+        as_system=narrow.as_system,
+        in_binary=narrow.in_binary,
+    )
     wide = system_of(problem, problem.constraints)
-    clamp = _Clamp(problem.scopes.integers)
+    clamp = _Clamp(problem.build, problem.scopes.integers)
     return replace(
         wide, invariant=list(map(clamp, wide.invariant)), step=list(map(clamp, wide.step))
     )
@@ -92,8 +100,8 @@ def _widened(system: System) -> System:
 class _Clamp:
     """Rewrites a term so that a number that needs an atom takes the nearest one."""
 
-    def __init__(self, integers: range) -> None:
-        self._build = Builder()
+    def __init__(self, build: Builder, integers: range) -> None:
+        self._build = build
         self._least, self._greatest = map(self._build.number, (integers[0], integers[-1]))
         self._done: dict[Term, Term] = {}
 

@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from alloy_kernel.instances.confirm import confirm
 from alloy_kernel.instances.trace import Scopes, Trace
-from alloy_kernel.logic.lower import check_width, lower
+from alloy_kernel.logic.lower import lower
 from alloy_kernel.logic.problem import Problem
 from alloy_kernel.logic.scopes import stages
+from alloy_kernel.sat.circuit import WEIGHED_AT_ONCE
 from alloy_kernel.sat.encoding import Encoding
-from alloy_kernel.sat.operations import NeedsWidth
-from alloy_kernel.sat.watch import Watch
 from alloy_kernel.search.decode import Contents, Solution, contents, decode, recall
 from alloy_kernel.search.options import Move, Options, Outcome, Progress, Undecided
 from alloy_kernel.search.shortest import find_shortest
+from alloy_kernel.search.widths import Found, NoRoom, search_wider
 from alloy_kernel.search.working import working
 from alloy_kernel.semantics.typed import Command, Module
 
@@ -36,12 +36,13 @@ class Verdict(NamedTuple):
     stage: int  # of the scope's ranges
     bitwidth: int
     found: Contents | None
+    longest_dead_end: int
 
 
 class Search:
     """Solves on construction, unless the verdict is `known`.
 
-    With `like`, the integers and strings are those of another command's scopes.
+    With `like`, the strings and the widest integers are those of another command's scopes.
     """
 
     def __init__(
@@ -58,20 +59,23 @@ class Search:
         self._known = known
         self._like = like
         self._lock = threading.RLock()
-        self._watch = Watch()
+        self._watch = options.started_watch()
         self._length: int | None = None
         self._solution: Solution | None = None
         self._tour: Tour | None = None
         self.found: Trace | None = None  # as the solver gave it, before any shrinking
         self.reason: str | None = None
         self._is_exhaustive = True
+        # For `1.. steps`: the most states of a path that gets to the goal and leads nowhere.
+        self.longest_dead_end = known.longest_dead_end if known else 0
         if known is None:
             started = monotonic()
             self.outcome = self._decide()
             self.seconds = monotonic() - started
         else:
             self.outcome, self.reason, self.seconds, self._stage = known[:4]
-            self._encode(next(islice(stages(command), known.stage, None)), known.bitwidth)
+            stage = next(islice(stages(command), known.stage, None))
+            self._encoding = self._encoded(stage, known.bitwidth)
             if command.scope.unbounded_steps and known.found:
                 self._encoding.problem = self.problem.with_room_for(known.found.length)
 
@@ -82,6 +86,10 @@ class Search:
     @property
     def problem(self) -> Problem:
         return self._encoding.problem
+
+    @property
+    def work(self) -> int:
+        return self._watch.work + len(self._encoding.circuit.gates) % WEIGHED_AT_ONCE
 
     def _report(self, seconds: float) -> None:
         if self.options.progress is not None:
@@ -97,9 +105,9 @@ class Search:
             with working(self.command, self._watch):
                 yield
 
-    def _encode(self, command: Command, least_width: int) -> None:
+    def _encoded(self, command: Command, least_width: int) -> Encoding:
         problem = lower(self.module, command, self.options.ints, least_width, self._like)
-        self._encoding = Encoding(problem, self._watch, pins=True)
+        return Encoding(problem, self._watch, pins=True)
 
     def _decide(self) -> Outcome:
         try:
@@ -119,8 +127,6 @@ class Search:
         for stage, command in enumerate(stages(self.command)):
             self._stage = stage
             self._solution = self._solve(command)
-            if self._solution is None and command.scope.unbounded_steps:
-                self._solution = self._solve_unbounded()
             if (self._solution is None) == (command.kind == "run"):
                 break
             last = self._stage, self._encoding, self._solution
@@ -132,33 +138,56 @@ class Search:
             self.found = trace
 
     def _solve(self, command: Command) -> Solution | None:
-        least_width = 0
-        while True:
-            self._watch.stop()  # an earlier encoding gives its processes back
-            self._encode(command, least_width)
-            translator = self._encoding.translator
-            translator.operations.may_widen = self.problem.may_widen
-            try:
-                return find_shortest(self._encoding, self.options.effort, self._trying)
-            except NeedsWidth as wider:
-                least_width = wider.bitwidth
-                check_width(least_width, command.span)
-            finally:
-                translator.operations.may_widen = False
-                translator.forget()  # frees most of the memory
+        self._watch.stop()  # an earlier encoding gives its processes back
+        self._encoding = self._encoded(command, 0)
+        solution = self._shortest(self._encoding, None)
+        if solution is None and command.scope.unbounded_steps:
+            solution, is_decided = self._solve_unbounded(command)
+            if is_decided:
+                return solution
+        if solution is None and self.problem.may_widen:
+            self._encoding, solution = self._solve_wider(command) or (self._encoding, None)
+        return solution
 
-    def _solve_unbounded(self) -> Solution | None:
+    def _shortest(self, encoding: Encoding, conflicts: int | None) -> Solution | None:
+        try:
+            return find_shortest(encoding, conflicts or self.options.conflicts, self._trying)
+        finally:
+            encoding.translator.forget()  # frees most of the memory
+
+    def _solve_wider(self, command: Command) -> Found | None:
+        def attempt(width: int, conflicts: int | None) -> Found:
+            self._watch.stop()
+            encoding = self._encoded(command, width)
+            return encoding, self._shortest(encoding, conflicts)
+
+        if self._like:
+            width = self._like.bitwidth
+            return attempt(width, None) if width > self.scopes.bitwidth else None
+        try:
+            return search_wider(self.problem, attempt, self._watch)
+        except NoRoom as limit:
+            if command.kind == "check" or command.expect == 0:
+                raise
+            self.reason = self.reason or str(limit)  # "no instance" is a failure, and no pass
+            return None
+
+    def _solve_unbounded(self, command: Command) -> tuple[Solution | None, bool]:
+        """The solution if there is one, and whether that is decided."""
         from alloy_kernel.search.unbounded import settle
 
         self._watch.stop()
         self._length = None
-        outcome, reason, found = settle(self.problem, self._watch, self.options.effort)
+        settled = settle(self.problem, self._watch, self.options.conflicts)
+        self.longest_dead_end = max(self.longest_dead_end, settled.longest_dead_end)
         if self._is_exhaustive:
-            self._is_exhaustive, self.reason = outcome != "undecided", reason
-        if found is None:
-            return None
-        self._encoding, solution = found
-        return solution
+            self._is_exhaustive, self.reason = settled.outcome != "undecided", settled.reason
+        if settled.found:
+            self._encoding, solution = settled.found
+            return solution, True
+        if settled.bitwidth > self.scopes.bitwidth:
+            self._encoding = self._encoded(command, settled.bitwidth)
+        return None, settled.outcome != "undecided"
 
     def _trying(self, length: int) -> None:
         self._length = length
@@ -167,7 +196,13 @@ class Search:
     def verdict(self) -> Verdict:
         found = None if self._solution is None else contents(self._encoding, self._solution)
         return self._known or Verdict(
-            self.outcome, self.reason, self.seconds, self._stage, self.scopes.bitwidth, found
+            self.outcome,
+            self.reason,
+            self.seconds,
+            self._stage,
+            self.scopes.bitwidth,
+            found,
+            self.longest_dead_end,
         )
 
     def traces(self) -> Iterator[Trace]:

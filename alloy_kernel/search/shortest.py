@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.sat.encoding import Encoding
-from alloy_kernel.sat.watch import Exhausted
+from alloy_kernel.sat.watch import OutOfEffort
 from alloy_kernel.search.decode import Solution
 
 
@@ -16,7 +16,7 @@ def lengths(encoding: Encoding) -> range:
 
 
 def find_shortest(
-    encoding: Encoding, effort: int | None, on_length: Callable[[int], None]
+    encoding: Encoding, effort: int | None, on_length: Callable[[int], None] = lambda _: None
 ) -> Solution | None:
     """Each length is tried in turn, in one solver: what it learns at one speeds up the next."""
     # Most questions are settled in less time than breaking their symmetry would take.
@@ -30,7 +30,7 @@ def find_shortest(
         if not is_easy:
             answer = encoding.solve([goal, encoding.canonical(length)], effort)
         if answer.outcome is None:
-            raise Exhausted("The effort allowed ran out.")
+            raise OutOfEffort
         if answer.outcome:
             return Solution(length, frozenset(answer.literals))
     return None

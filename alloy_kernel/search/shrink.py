@@ -14,11 +14,12 @@ from alloy_kernel.semantics.typed import Field, Sig
 
 _QUESTIONS = 150
 _CONFLICTS = 1_000
-_SECONDS = 1.0  # stops only large problems, in which each question is slow
+_GATES_ASKED = 5_000_000  # over all questions: it stops only large problems, where each is slow
 
 
-def shrink(encoding: Encoding, solution: Solution) -> Solution:
-    shrinker = _Shrinker(encoding, solution)
+def shrink(encoding: Encoding, solution: Solution, kept: Sequence[int] = ()) -> Solution:
+    """The `kept` literals hold in it, and go on holding."""
+    shrinker = _Shrinker(encoding, solution, kept)
     with suppress(Exhausted):  # the solution so far is as true, if less tidy
         if encoding.problem.command.kind == "run":
             shrinker.populate()
@@ -27,13 +28,12 @@ def shrink(encoding: Encoding, solution: Solution) -> Solution:
 
 
 class _Shrinker:
-    def __init__(self, encoding: Encoding, solution: Solution) -> None:
+    def __init__(self, encoding: Encoding, solution: Solution, kept: Sequence[int]) -> None:
         self._encoding = encoding
         self._length = solution.length
         self._inputs = solution.inputs
-        self._kept = [encoding.goal(solution.length)]
-        self._questions = _QUESTIONS
-        self._deadline = encoding.circuit.watch.seconds + _SECONDS
+        self._kept = [encoding.goal(solution.length), *kept]
+        self._questions = min(_QUESTIONS, 3 + _GATES_ASKED // len(encoding.circuit.gates))
         self._cells: dict[Sig | Field, list[int]] = {}
         for name, _, matrix in encoding.stored(solution.length):
             self._cells.setdefault(name, []).extend(x for x in matrix.cells.values() if x != TRUE)
@@ -44,7 +44,7 @@ class _Shrinker:
 
     def _ask(self, assumptions: Sequence[int], prefer: Sequence[int] = ()) -> Answer:
         self._questions -= 1
-        if self._questions < 0 or self._encoding.circuit.watch.seconds > self._deadline:
+        if self._questions < 0:
             return Answer(None, [])
         answer = self._encoding.solve([*self._kept, *assumptions], _CONFLICTS, prefer)
         if answer.outcome:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from alloy_kernel.logic.problem import Constraint, Problem
-from alloy_kernel.logic.terms import Term
+from alloy_kernel.logic.terms import Term, conjuncts, subterms
 
 
 @dataclass
@@ -34,21 +34,21 @@ class System:
 
 
 def system_of(problem: Problem, constraints: Sequence[Constraint]) -> System:
+    """A part of a step that reads only its first state is a guard, and no fact about every state.
+
+    Only a problem that was lowered as a system tells the two apart.
+    """
     system = System(problem, [constraint.formula for constraint in constraints])
     for constraint in constraints:
-        for formula in conjuncts_of(constraint.formula):
+        for formula in conjuncts([constraint.formula]):
             if reads_one_state(formula):
                 (system.initial if formula.free else system.static).append(formula)
             elif formula.op == "always" and reads_two_states(formula.args[0]):
-                for part in conjuncts_of(formula.args[0]):
+                for part in conjuncts(formula.args):
                     (system.step if part.ahead else system.invariant).append(part)
             else:
                 system.left_out.append((constraint, formula))
     return system
-
-
-def conjuncts_of(formula: Term) -> Sequence[Term]:
-    return formula.args if formula.op == "and" else (formula,)
 
 
 def reads_one_state(term: Term) -> bool:
@@ -86,17 +86,6 @@ def _awaits(goal: Term, positive: bool) -> bool:
     if goal.op == "not":
         return _awaits(goal.args[0], not positive)
     return (any if positive else all)(_awaits(part, positive) for part in goal.args)
-
-
-def subterms(terms: Iterable[Term]) -> Iterator[Term]:
-    pending = list(terms)[::-1]
-    seen: set[Term] = set()
-    while pending:
-        term = pending.pop()
-        if term not in seen:
-            seen.add(term)
-            yield term
-            pending += reversed(term.args)
 
 
 def _relations(terms: Iterable[Term]) -> dict[Term, None]:

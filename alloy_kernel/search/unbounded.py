@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from alloy_kernel.logic.builder import Builder
-from alloy_kernel.logic.problem import Problem
+from alloy_kernel.logic.lower import lower
+from alloy_kernel.logic.problem import AsSystem, Problem
 from alloy_kernel.logic.scopes import MOST_STEPS
 from alloy_kernel.logic.terms import Term
 from alloy_kernel.sat.encoding import Encoding
@@ -15,9 +15,9 @@ from alloy_kernel.search.lassos import Lasso, shortest_lasso
 from alloy_kernel.search.options import Outcome
 from alloy_kernel.search.reachable import MOST_STATES, Explorer, StateSpace
 from alloy_kernel.search.transitions import System, is_goal, most_telling, system_of
+from alloy_kernel.search.widths import explore_widening
 from alloy_kernel.semantics.wording import counted
 
-_STATES_WITH_LIMITED_EFFORT = 500
 _CONFLICTS_PER_LENGTH = 50_000
 _MOST_FURTHER_STEPS = 100  # past the graph's own lasso, for one that satisfies every fact
 
@@ -26,30 +26,45 @@ class Settled(NamedTuple):
     outcome: Outcome
     reason: str | None = None
     found: tuple[Encoding, Solution] | None = None
+    bitwidth: int = 0  # of a proof
+    longest_dead_end: int = 0  # the most states of a path to the goal that no trace takes
 
 
-def settle(problem: Problem, watch: Watch, effort: int | None) -> Settled:
-    """Leaving a fact out only adds traces. So a proof may do that, and a refutation may not."""
-    system = system_of(problem, problem.constraints)
-    goal = _goal_of(system)
-    is_check = problem.command.kind == "check"
+def settle(bounded: Problem, watch: Watch, effort: int | None) -> Settled:
+    """Leaving a fact out only adds traces. So a proof may do that, and a refutation may not.
+
+    An `effort` limits the states as well as the conflicts.
+    """
+    module, command, scopes = bounded.module, bounded.command, bounded.scopes
+
+    def widened(width: int) -> Problem:
+        return lower(module, command, scopes.ints, width, scopes, as_system=AsSystem())
+
+    first = widened(scopes.bitwidth)
+    system = system_of(first, first.constraints)
+    is_check, has_goal = command.kind == "check", _goal_of(system) is not None
     form = "always P" if is_check else "eventually P"
     unfit = f"Only `{form}`, where P reads one state, can be decided for traces of any length."
-    if goal is None and any(each.kind == "command" for each, _ in system.left_out):
-        return _undecided(problem, unfit)
+    if not has_goal and any(each.kind == "command" for each, _ in system.left_out):
+        return _undecided(first, unfit)
     lassos = _Lassos(watch)
-    limit = MOST_STATES if effort is None else _STATES_WITH_LIMITED_EFFORT
-    explorer = Explorer(system, watch, [goal or Builder().true], up_to_renaming=True)
-    space = explorer.run(limit, lassos.has_shortest)
+
+    def explore(problem: Problem) -> StateSpace:
+        system = system_of(problem, problem.constraints)
+        goals = [_goal_of(system) or problem.build.true]
+        explorer = Explorer(system, watch, goals, up_to_renaming=True)
+        return explorer.run(effort or MOST_STATES, lassos.has_shortest)
+
+    space = explore_widening(first, explore, widened, lassos.leads_to_goal, stops_at_answer=True)
     if lasso := lassos.find(space):
-        return _refute(system, space, lasso, watch, effort or _CONFLICTS_PER_LENGTH)
+        return _refute(space.cells.system, space, lasso, watch, effort or _CONFLICTS_PER_LENGTH)
     if space.stopped:
-        return _undecided(problem, space.stopped)
+        return _undecided(first, space.stopped)
     if space.blocked:
-        return _undecided(problem, width_warning(space))
-    if goal is None and is_check:
-        return _undecided(problem, unfit)
-    return Settled("unsat", _proof(space, is_check))
+        return _undecided(first, width_warning(space))
+    if not has_goal and is_check:
+        return _undecided(first, unfit)
+    return _proof(space, is_check)
 
 
 def width_warning(space: StateSpace) -> str:
@@ -57,7 +72,7 @@ def width_warning(space: StateSpace) -> str:
     return (
         f"Step {space.depths[space.blocked[0]] + 1} of some trace is blocked only by the bit "
         f"width: it needs an integer that `{scopes.bitwidth} Int` lacks. Bound the number in the "
-        f"model, or try `{scopes.bitwidth + 1} Int`."
+        f"model, or state a greater width."
     )
 
 
@@ -77,16 +92,24 @@ def _undecided(problem: Problem, why: str, searched: int | None = None) -> Settl
     return Settled("undecided", f"No trace of up to {length} steps was found. {why}")
 
 
-def _proof(space: StateSpace, is_check: bool) -> str:
-    claim = "The assertion holds" if is_check else "There is none"
-    proof = f"{claim} for traces of any length in this scope: every reachable state was searched."
-    if not space.hits[0]:
-        return proof
-    return (
-        f"{proof} It {'fails' if is_check else 'would be met'} after "
-        f"{counted(space.depths[space.hits[0][0]], 'step')}, but every way on from there ends in "
-        "a deadlock, and a trace must be infinite. Allow a step that changes nothing to see it."
+def _proof(space: StateSpace, is_check: bool) -> Settled:
+    problem, [hits] = space.cells.system.problem, space.hits
+    width = problem.scopes.bitwidth
+    if not hits:
+        claim = "The assertion holds" if is_check else "There is none"
+        proof = "for traces of any length in this scope: every reachable state was searched."
+        return Settled("unsat", f"{claim} {proof}", bitwidth=width)
+    nearest, farthest = space.depths[hits[0]], space.depths[hits[-1]]
+    dead_end = (
+        f"The {'assertion can fail' if is_check else 'formula would be met'} after "
+        f"{counted(nearest, 'step')}, but every way on from there ends in a deadlock, and a trace "
+        "must be infinite. Allow a step that changes nothing to see it."
     )
+    if is_check and nearest >= MOST_STEPS:
+        return _undecided(problem, dead_end)
+    reason = "Every reachable state was searched." + ("" if is_check else f" {dead_end}")
+    longest = min(farthest, nearest + _MOST_FURTHER_STEPS, MOST_STEPS - 1) + 1
+    return Settled("unsat", reason, bitwidth=width, longest_dead_end=longest)
 
 
 class _Lassos:
@@ -94,18 +117,21 @@ class _Lassos:
 
     def __init__(self, watch: Watch) -> None:
         self._watch = watch
-        self._searched = 0
-        self._lasso: Lasso | None = None
+        self._known: dict[StateSpace, tuple[int, Lasso | None]] = {}  # with the states searched
 
     def find(self, space: StateSpace) -> Lasso | None:
-        if space.hits[0] and len(space.successors) > self._searched:
-            self._searched = len(space.successors)
-            self._lasso = shortest_lasso(space, set(space.hits[0]), self._watch)
-        return self._lasso
+        searched, lasso = self._known.get(space, (0, None))
+        if space.hits[0] and len(space.successors) > searched:
+            lasso = shortest_lasso(space, set(space.hits[0]), self._watch)
+            self._known[space] = len(space.successors), lasso
+        return lasso
+
+    def leads_to_goal(self, space: StateSpace) -> bool:
+        return self.find(space) is not None
 
     def has_shortest(self, space: StateSpace) -> bool:
-        searched = len(space.successors)
-        lasso = self.find(space) if searched >= 2 * self._searched else None
+        searched, (before, _) = len(space.successors), self._known.get(space, (0, None))
+        lasso = self.find(space) if searched >= 2 * before else None
         return lasso is not None and len(lasso.states) <= space.depths[searched]
 
 

@@ -340,6 +340,12 @@ class Command:
     expect: int | None = None
     # Where a later command brings `seq` or meta signatures with it: the module with those added.
     module: Module | None = None
+    is_search: bool = False  # a check of our own making, which stands for a run of its negation
+
+    @property
+    def is_assertion(self) -> bool:
+        """Whether it fails where its formula has no value, as a test does on an exception."""
+        return self.kind == "check" and not self.is_search
 
 
 @dataclass(eq=False)

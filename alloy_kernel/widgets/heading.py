@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal, TypedDict
 
 from alloy_kernel.diagnostics import Span
-from alloy_kernel.display.text import command_text, printable, scopes_text, verdict_words
+from alloy_kernel.display.text import headline, printable
 from alloy_kernel.notebook.stepper import Stepper
 
 Tone = Literal["plain", "good", "warning", "bad"]
@@ -31,12 +31,16 @@ class Heading(TypedDict):
 
 def heading_of(stepper: Stepper) -> Heading:
     result, command = stepper.result, stepper.result.command
-    remarks = [] if stepper.heading else [scopes_text(result.scopes, command)]
+    verdict, subject = (
+        (stepper.heading, "")
+        if stepper.heading
+        else headline(command, result.outcome, result.vacuity_cause)
+    )
     return Heading(
-        verdict=stepper.heading or verdict_words(command, result.outcome),
-        command="" if stepper.heading else command_text(command),
+        verdict=verdict,
+        command=subject,
         colour=TONE_COLOURS[_tone(stepper)],
-        remarks=[*remarks, *filter(None, [result.reason])],
+        remarks=[] if stepper.heading else result.remarks,
         explanation=stepper.explanation,
         facts=[(span.source.name, _opening(span)) for span in stepper.facts],
     )
@@ -52,7 +56,7 @@ def _tone(stepper: Stepper) -> Tone:
     if outcome == "undecided" or stepper.heading:
         return "warning"
     if stepper.result.command.kind == "check":
-        return "bad" if outcome == "sat" else "good"
+        return "bad" if outcome == "sat" or stepper.result.is_vacuous else "good"
     return "plain" if outcome == "sat" else "warning"
 
 

@@ -100,7 +100,8 @@ def test_a_deadlock_comes_with_its_path():
 
 
 def test_the_bit_width_is_neither_a_deadlock_nor_a_proof():
-    report = states(COUNTER, "init up { C.x >= 0 }")
+    assert states(COUNTER, "init up { C.x >= 0 }").outcome == "undecided"
+    report = states(COUNTER, "init up { C.x >= 0 } for 4 Int")
     assert (report.outcome, report.count) == ("undecided", 8)
     assert "blocked only by the bit width" in report.reason
     assert "deadlock" not in str(report).lower()

@@ -13,14 +13,6 @@ from alloy_kernel.notebook.stepper import Stepper
 from alloy_kernel.widgets.show import mime_bundle
 
 
-@pytest.fixture(autouse=True)
-def patient(monkeypatch):
-    """So that no hint is dropped on a slow machine."""
-    monkeypatch.setattr(inquiry, "_SECONDS_FOR_A_HINT", 10)
-    for name in ("_FOR_VACUITY", "_FOR_PROOFS", "_FOR_HINTS"):
-        monkeypatch.setattr(explanation, name, getattr(explanation, name)._replace(seconds=60))
-
-
 def explained(*cells, tmp_path):
     """What the last cell says below its verdict and scope, without the instance."""
     notebook = Cells(tmp_path)
@@ -118,14 +110,50 @@ TRANSCRIPTS = {
         """,
     ),
     "bit width": (
-        ["sig A { n: Int }", "check { all a: A | a.n != mul[4, 4] }"],
+        ["sig A { n: Int }", "check { all a: A | a.n != mul[4, 4] } for 3 but 4 Int"],
         "The bit width alone kept counterexamples out: with `for 3 but 6 Int` there is one.",
     ),
     "division by zero": (
-        ["sig A {}", "check { div[1, #A] >= 0 }"],
+        ["sig A {} fact { div[1, #A] <= 1 }", "check { some A }"],
         """
         A division by zero, which has no value, kept counterexamples out:
-          div[1, #A] >= 0  [cell 2, line 1]
+          div[1, #A] <= 1  [cell 1, line 1]
+        """,
+    ),
+    "an assertion with no value": (
+        ["sig A {}\nfun share: Int { div[6, #A] }", "check { no A & A implies share.plus[1] > 0 }"],
+        """
+        Why:
+          `no A & A implies share.plus[1] > 0` is undefined  [cell 2, line 1]
+            `share.plus[1] > 0` is undefined
+              `div[6, #A]` has no value: it divides by zero  [cell 1, line 2]
+                #A = 0
+        """,
+    ),
+    "one state": (
+        ["sig A {} var sig P in A {}", "check { no P implies after no P } for 3 but 1 steps"],
+        "This check is vacuous: it reads 2 states in a row, and a trace in this scope repeats "
+        "itself before that. Give it at least `2 steps`.",
+    ),
+    "dead end": (
+        [
+            """
+            one sig Fuse {} var sig Blown in Fuse {}
+            pred idle { no Blown and no Blown' }
+            pred surge { no Blown and some Blown' }
+            fact { no Blown and always (idle or surge) }
+            """,
+            "check { always no Blown }",
+        ],
+        """
+        This check is vacuous: these steps break the assertion, but only infinite traces count.
+          Fuse = {Fuse$0}
+          State 0
+            Blown = {}
+          State 1, after surge
+            Blown = {Fuse$0}
+        No step leads on from state 1: it is a deadlock.
+        A step that changes nothing would let this path count as a counterexample.
         """,
     ),
     "vacuous facts": (

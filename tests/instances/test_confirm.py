@@ -35,7 +35,7 @@ def confirmed(trace):
         ("sig A {} fact few { lone A }", {}, TWO, "the fact `few` .model, line 1."),
         ("sig A {} fact { div[1, #A] >= 0 }", TWO, {}, "a fact"),
         ("sig A {} run { some A }", TWO, {}, "the command"),
-        ("sig A {} check { div[1, #A] = 1 }", TWO, {}, "the command"),
+        ("sig A {} check { div[1, #A] >= 0 }", {}, TWO, "the command"),
     ],
 )
 def test_each_kind_of_constraint_is_held(model, good, bad, named):

@@ -55,7 +55,7 @@ CASES = {
     ),
     "a number that has no atom is not stored": (
         "one sig Box { n: Int, all_: set Int }",
-        "run { Box.n = 7 and Box.all_ = 1 + plus[Box.n, 1] }",
+        "run { Box.n = 7 and Box.all_ = 1 + plus[Box.n, 1] } for 4 Int",
         "unsat",
     ),
 }

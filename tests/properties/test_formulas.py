@@ -112,7 +112,7 @@ def compare(setting, write_command):
         text = f"{write_command(Writer(random, **setting.vocabulary))} {setting.scope}"
         result = model.solve(text, ints=setting.ints)
         expected = assert_same_verdict(result, traces, text)
-        if len(expected) < 12 or count % 10 == 0:
+        if expected is not None and (len(expected) < 12 or count % 10 == 0):
             assert_same_shapes(result, expected, text)
         outcomes.add(result.outcome)
     assert outcomes == {"sat", "unsat"}

@@ -45,11 +45,12 @@ def test_a_long_trace_comes_back_from_an_executor():
         assert model.solve_all(executor)[0].instance.length == 30
 
 
-def test_a_violation_that_leads_only_to_deadlock_refutes_nothing():
+def test_a_violation_that_leads_only_to_deadlock_is_vacuous():
     model = counter(f"(C.x < 14 and C.x' = C.x.plus[1]) or (C.x = 0 and {STUTTER})")
     result = check(model, "always C.x < 13")
     assert result.outcome == "unsat"
-    assert "fails after 13 steps" in result.reason
+    assert len(result.explanation.vacuity.dead_end.path.states) == 14
+    assert "Every way on from state 13 ends in a deadlock" in str(result)
 
 
 def test_a_refuting_lasso_is_fair():

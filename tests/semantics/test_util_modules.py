@@ -7,7 +7,7 @@ import pytest
 import alloy_kernel
 
 PRELUDES = {
-    "integer": ("", "3"),
+    "integer": ("", "3 but 4 Int"),
     "sequniv": (
         "enum E { a, b, c } one sig H { s: seq E } fun q: Int -> E { H.s }"
         "fact { q = 0->a + 1->b + 2->a }",

@@ -3,7 +3,7 @@
 import os
 from random import Random
 
-from support.brute_force import answers
+from support.brute_force import answers, is_answer
 
 from alloy_kernel.instances.shape import shape_of
 
@@ -14,8 +14,15 @@ def seeds(count):
 
 
 def assert_same_verdict(result, traces, text):
-    """`traces` are all that the model allows. Returns those that answer the command."""
+    """`traces` are all that the model allows. Returns those that answer the command.
+
+    Returns None where brute force can tell only that there are some, or not even that.
+    """
     expected = answers(traces, result.command)
+    may_fault = result.command.kind == "check" and result.scopes.ints == "exact"
+    if may_fault and any(is_answer(trace, result.command) is None for trace in traces):
+        assert result.outcome == "sat" or not expected, text
+        return None
     assert result.outcome == ("sat" if expected else "unsat"), text
     if expected:
         assert result.instance.length == min(len(trace.states) for trace in expected), text

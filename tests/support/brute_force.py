@@ -2,6 +2,7 @@
 
 from itertools import chain, combinations, groupby, pairwise, permutations, product
 
+from alloy_kernel.instances.arithmetic import Arithmetic, Fault
 from alloy_kernel.instances.confirm import violations
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.instances.trace import Trace
@@ -32,10 +33,37 @@ def all_traces(module, scopes, most=20_000):
     return list(found.values())
 
 
+class _Tolerant(Arithmetic):
+    """Goes on past a fault, to see whether some number lacks an atom too."""
+
+    has_lacked_atom = False
+
+    def apply(self, *operation):
+        try:
+            return super().apply(*operation)
+        except Fault:
+            return 0
+
+    def _no_atom(self, number, span):
+        self.has_lacked_atom = True
+        return super()._no_atom(number, span)
+
+
 def answers(traces, command):
     """The traces that are instances of a run, or counterexamples to a check."""
-    wanted = command.kind == "run"
-    return [trace for trace in traces if Evaluator(trace).value(command.formula) is wanted]
+    return [trace for trace in traces if is_answer(trace, command)]
+
+
+def is_answer(trace, command):
+    """None if a check both divides by zero and lacks an atom: the evaluator cannot tell then."""
+    evaluator = Evaluator(trace)
+    truth = evaluator.value(command.formula)
+    if truth is not None or command.kind == "run" or not evaluator.world.numbers.has_faulted:
+        return truth is (command.kind == "run")
+    evaluator = Evaluator(trace)
+    numbers = evaluator.world.numbers = _Tolerant(trace.scopes)
+    evaluator.value(command.formula)
+    return None if numbers.has_lacked_atom else True
 
 
 def _lassos(module, states, least, greatest):

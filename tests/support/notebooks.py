@@ -17,6 +17,7 @@ VERDICTS = {
     "Counterexample found": "sat",
     "No instance found": "unsat",
     "No counterexample found": "unsat",
+    "Not a pass": "vacuous",
     "Undecided": "undecided",
 }
 

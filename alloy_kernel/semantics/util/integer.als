@@ -77,16 +77,16 @@ fun next: Int -> Int { fun/next }
 fun prev: Int -> Int { ~(fun/next) }
 
 // The integers of the bit width above a.
-fun nexts[a: Int]: set Int { a.^(fun/next) }
+fun nexts[a: Int]: set Int { { i: Int | some j: a & Int | j < i } }
 
 // The integers of the bit width below a.
-fun prevs[a: Int]: set Int { (^(fun/next)).a }
+fun prevs[a: Int]: set Int { { i: Int | some j: a & Int | i < j } }
 
 // The least integer of a set; none if it is empty.
-fun min[among: set Int]: lone Int { among - this/nexts[among] }
+fun min[among: set Int]: lone Int { among - { i: among & Int | some j: among & Int | j < i } }
 
 // The greatest integer of a set; none if it is empty.
-fun max[among: set Int]: lone Int { among - this/prevs[among] }
+fun max[among: set Int]: lone Int { among - { i: among & Int | some j: among & Int | i < j } }
 
 // How many atoms come before an atom along a successor relation.
 fun elem2int[atom: univ, successor: univ -> univ]: lone Int { #((^successor).atom) }

@@ -1,0 +1,394 @@
+"""How many bits a command's integers need, where the command states no width.
+
+We follow the greatest magnitude through the terms. An integer that the solver chooses (an
+*unknown*) must be able to pass every number that it is compared with, and to hold every number
+that is stored in it. What it then holds goes into the arithmetic again: once for each state of a
+trace, or each atom of a chain, if it feeds itself.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from math import prod
+from typing import NamedTuple
+
+from alloy_kernel.logic.integers import LONGEST_SHIFT, bits_for
+from alloy_kernel.logic.problem import Problem
+from alloy_kernel.logic.scopes import DEFAULT_BITWIDTH, DEFAULT_SCOPE, WIDEST
+from alloy_kernel.logic.terms import FORMULA, NUMBER, Relation, Term
+
+_BEYOND = 1 << WIDEST  # stands for every magnitude that no width holds
+_ORDINARY = (1 << DEFAULT_BITWIDTH - 1) - 1  # every unknown is taken to get this far
+_NUMERIC = frozenset(["total", "atom", "holds", "int_next", "indices"])
+
+# A relation, the binder of a variable, or the term `Int` where it is just a set.
+Unknown = Relation | Term
+
+
+class Column(NamedTuple):
+    """What one column of a set may hold. A number is a column too."""
+
+    atoms: int = 0  # a bit for each atom of a signature
+    integers: int = 0  # how many; where all of `Int` is allowed, a few
+    magnitude: int = 0  # of those integers
+    unknowns: frozenset[Unknown] = frozenset()  # that they come from
+    is_computed: bool = False
+    # For the number to pass n, its unknowns may have to pass (n + slack) * scale.
+    slack: int = 0
+    scale: int = 1
+
+    def __or__(self, other: Column) -> Column:
+        return Column(
+            self.atoms | other.atoms,
+            self.integers + other.integers,
+            max(self.magnitude, other.magnitude),
+            self.unknowns | other.unknowns,
+            self.is_computed or other.is_computed,
+            max(self.slack, other.slack),
+            max(self.scale, other.scale),
+        )
+
+    @property
+    def size(self) -> int:
+        return self.atoms.bit_count() + self.integers
+
+
+class Value(NamedTuple):
+    columns: tuple[Column, ...] = ()
+    is_functional: bool = False  # the last column has one atom for each value of the others
+
+    @property
+    def size(self) -> int:
+        return prod(column.size for column in self.columns[: -1 if self.is_functional else None])
+
+
+class Meeting(NamedTuple):
+    """Unknowns on one side of a comparison, and what stands on the other."""
+
+    own: Column
+    other: Column
+    is_equation: bool
+
+    @property
+    def need(self) -> int:
+        return (self.other.magnitude + self.own.slack) * self.own.scale
+
+
+def stored_count_width(problem: Problem) -> int:
+    """The bits of the greatest number that needs an atom and depends on no unknown integer."""
+    walk = _Walk(problem, {})
+    return bits_for(max((each.magnitude for each in walk.stored if not each.unknowns), default=0))
+
+
+def needed_width(problem: Problem, rounds: int | None = None) -> int:
+    """May be more than `WIDEST`. `rounds` limits how often an unknown feeds itself."""
+    has_fields = any(map(_has_integers, problem.meanings.values()))
+    if not has_fields and _NUMERIC.isdisjoint(problem.build.operators()):
+        return 0
+    growth = _Growth(_first_magnitudes(_Walk(problem, {})), rounds)
+    while growth.feed(walk := _Walk(problem, growth.magnitudes)):
+        pass
+    needs = list(growth.magnitudes.values())
+    needs += (each.need + 1 for each in walk.meetings if _must_catch_up(each, walk))
+    needs += (each.magnitude for each in walk.stored if not each.unknowns)
+    if "indices" in problem.build.operators():  # a sequence may be as long as the scope says
+        needs.append(problem.command.scope.overall or 0)
+    # Each stored integer may have to differ from all the others, or to lie beyond them all.
+    needs.append(walk.cells // 2)
+    needs += (bound + walk.cells for bound in walk.bounds)
+    return bits_for(max(needs))
+
+
+def _must_catch_up(meeting: Meeting, walk: _Walk) -> bool:
+    """Not where a number is just stored, nor where both sides are made of the same numbers."""
+    own, other, is_equation = meeting
+    are_single = all(walk.chains.get(each, 1) == 1 for each in own.unknowns)
+    is_same = are_single and own.unknowns <= other.unknowns
+    return not is_same and (own.is_computed or not is_equation)
+
+
+class _Growth:
+    """The unknowns' magnitudes, as they hand them on to each other."""
+
+    def __init__(self, magnitudes: dict[Unknown, int], rounds: int | None) -> None:
+        self.magnitudes = magnitudes
+        self._rounds = rounds
+        self._sources: dict[Unknown, frozenset[Unknown]] = {}
+        self._feedings: Counter[Unknown] = Counter()  # how often each has fed itself
+        # With what each had to match from inside a sum, whose other terms may grow with it.
+        self._solved: set[tuple[Unknown, int]] = set()
+
+    def feed(self, walk: _Walk) -> bool:
+        """One round. Returns whether any has grown."""
+        grown: dict[Unknown, int] = {}
+        cycles = set()
+        sources = self._sources.copy()
+        for meeting in walk.meetings:
+            own, other, is_equation = meeting
+            origins = other.unknowns.union(*(sources.get(each, ()) for each in other.unknowns))
+            chain = max((walk.chains.get(each, 1) for each in origins), default=1)
+            for unknown in own.unknowns:
+                is_cycle = unknown in origins
+                if own.is_computed:  # a factor need not be as great as its product
+                    is_new = (unknown, other.magnitude) not in self._solved
+                    is_offset = own.slack > 0 or own.scale > 1
+                    is_fed = is_new and is_offset and bool(origins) and not is_cycle
+                    self._solved.add((unknown, other.magnitude))
+                elif other.is_computed and is_cycle:
+                    is_fed = self._feedings[unknown] < (self._rounds or max(chain - 1, 1))
+                else:
+                    is_fed = is_equation or not is_cycle
+                need = min(meeting.need, _BEYOND)
+                if is_fed and need > self.magnitudes.get(unknown, 0):
+                    grown[unknown] = max(grown.get(unknown, 0), need)
+                    self._sources[unknown] = origins.union(self._sources.get(unknown, ()))
+                    cycles |= {unknown} if is_cycle and other.is_computed else set()
+        self.magnitudes |= grown
+        self._feedings.update(cycles)
+        return bool(grown)
+
+
+def _first_magnitudes(walk: _Walk) -> dict[Unknown, int]:
+    """Past the numbers that each unknown meets, itself or through others."""
+    magnitudes: dict[Unknown, int] = {}
+    for meeting in walk.meetings:
+        for unknown in meeting.own.unknowns:
+            least = meeting.need + (not meeting.is_equation)
+            magnitudes[unknown] = max(magnitudes.get(unknown, _ORDINARY), least)
+    links = [
+        own.unknowns | other.unknowns
+        for own, other, _ in walk.meetings
+        if not own.is_computed and not other.is_computed
+    ]
+    for _ in range(len(magnitudes)):
+        before = magnitudes.copy()
+        for linked in links:
+            magnitudes |= dict.fromkeys(linked, max(magnitudes.get(each, 0) for each in linked))
+        if magnitudes == before:
+            break
+    return magnitudes
+
+
+def _has_integers(term: Term) -> bool:
+    if term.op == "relation":
+        return _has_integers(term.data.upper)
+    return term.op == "integers" or (
+        term.op in ("union", "product") and any(map(_has_integers, term.args))
+    )
+
+
+Binders = tuple[tuple[int, Value], ...]  # each slot in sight, with what its variable may be
+
+
+class _Walk:
+    """One pass over the constraints, with a magnitude for each unknown."""
+
+    def __init__(self, problem: Problem, magnitudes: dict[Unknown, int]) -> None:
+        self._problem, self._magnitudes = problem, magnitudes
+        self._values: dict[tuple[Term, Binders], Value] = {}
+        self.meetings: list[Meeting] = []
+        self.stored: list[Column] = []  # the numbers that need an atom
+        self.chains: dict[Unknown, int] = {}  # how many of its values can follow from each other
+        self.cells = 0  # how many integers an instance stores
+        self.bounds: list[int] = []  # the numbers that an unknown must be above or below
+        for constraint in problem.constraints:
+            self._value(constraint.formula, ())
+
+    def _value(self, term: Term, binders: Binders) -> Value:
+        binders = tuple(each for each in binders if term.free >> each[0] & 1)
+        value = self._values.get((term, binders))
+        if value is None:
+            value = self._values[term, binders] = self._work_out(term, binders)
+        return value
+
+    def _work_out(self, term: Term, binders: Binders) -> Value:
+        match term.op:
+            case "variable":
+                return next(value for slot, value in reversed(binders) if slot == term.data)
+            case "relation":
+                return self._relation(term.data)
+            case "forall" | "choose" | "collect" | "sum":
+                return self._binder(term, binders)
+        operands = [self._value(arg, binders) for arg in term.args]
+        if term.sort == FORMULA:
+            self._compare(term, operands)
+            return Value()
+        if term.op in ("next", "closed"):
+            return operands[0]
+        if term.op in ("if", "either"):
+            return _either(operands[1:], all(each.is_functional for each in operands[1:]))
+        if term.sort == NUMBER:
+            return Value((_number(term, operands),), True)
+        return self._set(term, operands) if operands else self._constant(term)
+
+    def _owned(self, column: Column, unknown: Unknown) -> Column:
+        """The column, with the given unknown in place of "any integer"."""
+        any_integer = self._problem.build.integers
+        if any_integer not in column.unknowns:
+            return column
+        magnitude = max(self._magnitudes.get(unknown, 1), column.magnitude)
+        return column._replace(
+            magnitude=magnitude, unknowns=column.unknowns - {any_integer} | {unknown}
+        )
+
+    def _relation(self, relation: Relation) -> Value:
+        upper = self._value(relation.upper, ()).columns
+        columns = tuple(self._owned(column, relation) for column in upper)
+        is_functional = bool(relation.unique >> (len(columns) - 1))
+        if columns != upper:
+            steps = self._problem.scopes.steps
+            keys = [column.size for column in columns if not column.unknowns] or [1]
+            states = steps[1] if steps and relation.varies else 1
+            self.chains[relation] = states if relation.varies else max(keys)
+            self.cells += states * prod(keys)
+            if is_functional and columns[-1].unknowns:
+                columns = (*columns[:-1], columns[-1]._replace(integers=prod(keys)))
+        return Value(columns, is_functional)
+
+    def _binder(self, term: Term, binders: Binders) -> Value:
+        domain = self._value(term.args[0], binders)
+        columns = tuple(self._owned(column, term) for column in domain.columns)
+        variable = Value(columns, term.op != "choose" or term.data[1][1])
+        body = self._value(term.args[1], (*binders, (term.data[0], variable)))
+        if term.op == "sum":
+            return Value((_summed(body.columns[0], domain.size),), True)
+        return Value((*columns, *body.columns)) if term.op == "collect" else Value()
+
+    def _constant(self, term: Term) -> Value:
+        scopes, build = self._problem.scopes, self._problem.build
+        any_integer = Column(0, DEFAULT_SCOPE, 0, frozenset([build.integers]))
+        match term.op:
+            case "atoms":
+                columns = [{row[at] for row in term.data} for at in range(term.sort)]
+                masks = tuple(Column(sum(1 << atom for atom in each)) for each in columns)
+                return Value(masks, len(term.data) < 2)
+            case "integers":
+                return Value((any_integer,))
+            case "int_next":
+                return Value((any_integer, any_integer), True)
+            case "indices" | "index_next":
+                return Value((Column(0, scopes.max_seq, scopes.max_seq),) * term.sort)
+        strings = (1 << len(scopes.strings)) - 1 << self._problem.atom_count
+        return Value((Column(strings),), term.op == "string")
+
+    def _set(self, term: Term, operands: list[Value]) -> Value:
+        a, b = operands[0], operands[-1]
+        match term.op:
+            case "atom":
+                self.stored += a.columns
+                return a
+            case "union" | "override":
+                return _either(
+                    operands, term.op == "override" and all(v.is_functional for v in operands)
+                )
+            case "product":
+                return Value(a.columns + b.columns, b.is_functional)
+            case "join":
+                return self._join(term, a, b)
+            case "intersection":
+                self._equate(a.columns, b.columns)
+                return Value(
+                    tuple(map(_shared, a.columns, b.columns)), a.is_functional or b.is_functional
+                )
+            case "difference":
+                self._equate(a.columns, b.columns)
+            case "restrict_first" | "restrict_last":
+                self._equate([a.columns[0 if term.op == "restrict_first" else -1]], b.columns)
+            case "suffixes":
+                return Value(a.columns[-term.sort :], a.is_functional)
+            case "prefixes":
+                return Value(a.columns[: term.sort])
+            case "column":
+                return Value((a.columns[term.data],))
+            case "transpose":
+                return Value(a.columns[::-1])
+            case "closure":
+                return Value(a.columns)
+            case "identity":
+                return Value(a.columns * 2, True)
+            case "star":
+                return _either([a, Value(b.columns * 2)], False)
+        return a
+
+    def _join(self, term: Term, a: Value, b: Value) -> Value:
+        for keys, table in ((a, term.args[1]), (b, term.args[0])):
+            is_successor = (table.args[0] if table.op == "transpose" else table).op == "int_next"
+            if is_successor and len(keys.columns) == 1:
+                moved = _arithmetic("add", keys.columns[0], Column(0, 1, 1))
+                return Value((moved._replace(integers=keys.size),), keys.is_functional)
+        self._equate(a.columns[-1:], b.columns[:1])
+        is_functional = a.is_functional and b.is_functional and len(b.columns) > 1
+        return Value(a.columns[:-1] + b.columns[1:], is_functional)
+
+    def _compare(self, term: Term, operands: Sequence[Value]) -> None:
+        if term.op == "less":
+            left, right = (each.columns[0] for each in operands)
+            self.meetings += _meetings(left, right, is_equation=False)
+            if left.unknowns or right.unknowns:
+                self.bounds += (0 if side.unknowns else side.magnitude for side in (left, right))
+        elif term.op in ("subset", "within", "equal", "same", "holds"):
+            self._equate(operands[0].columns, [c for each in operands[1:] for c in each.columns])
+
+    def _equate(self, left: Iterable[Column], right: Iterable[Column]) -> None:
+        any_integer = self._problem.build.integers
+        for pair in zip(left, right, strict=False):
+            # `Int` itself matches every number, so it asks for no room and hands none on.
+            if all(column.integers and any_integer not in column.unknowns for column in pair):
+                self.meetings += _meetings(*pair, is_equation=True)
+
+
+def _meetings(left: Column, right: Column, is_equation: bool) -> Iterator[Meeting]:
+    for own, other in ((left, right), (right, left)):
+        if own.unknowns:
+            yield Meeting(own, other, is_equation)
+
+
+def _either(values: Sequence[Value], is_functional: bool) -> Value:
+    columns = zip(*(each.columns for each in values), strict=True)
+    return Value(tuple(reduce(Column.__or__, each) for each in columns), is_functional)
+
+
+def _shared(a: Column, b: Column) -> Column:
+    return min(a, b, key=lambda column: column.integers)._replace(atoms=a.atoms & b.atoms)
+
+
+def _number(term: Term, operands: Sequence[Value]) -> Column:
+    if term.op == "number":
+        return Column(0, 1, abs(term.data))
+    a = operands[0]
+    if term.op == "count":
+        return Column(0, 1, a.size)
+    if term.op == "total":
+        count = 1 if a.is_functional else a.columns[0].integers
+        return _summed(a.columns[0], count)
+    return _arithmetic(term.data, a.columns[0], operands[1].columns[0])
+
+
+def _summed(summand: Column, count: int) -> Column:
+    magnitude = min(summand.magnitude * count, _BEYOND)
+    is_computed = summand.is_computed or count > 1
+    return summand._replace(atoms=0, integers=1, magnitude=magnitude, is_computed=is_computed)
+
+
+def _arithmetic(operator: str, a: Column, b: Column) -> Column:
+    both = a | b
+    magnitude, slack, scale = a.magnitude, both.slack, both.scale
+    power = 1 << min(b.magnitude, LONGEST_SHIFT)
+    match operator:
+        case "add" | "sub":
+            magnitude += b.magnitude
+            slack += max(b.magnitude if a.unknowns else 0, a.magnitude if b.unknowns else 0)
+        case "mul":
+            magnitude *= b.magnitude
+        case "rem":
+            magnitude = b.magnitude if a.unknowns else min(magnitude, b.magnitude)
+            slack += b.magnitude
+        case "<<":
+            magnitude *= power
+        case _ if a.unknowns:
+            scale *= max(b.magnitude, 1) if operator == "div" else power
+            slack += 1  # for what rounding takes off
+    magnitude, slack, scale = (min(each, _BEYOND) for each in (magnitude, slack, scale))
+    return Column(0, 1, magnitude, both.unknowns, True, slack, scale)

@@ -1,0 +1,140 @@
+"""Widens the integers where a command states no width, so that no pass is owed to our choice."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from alloy_kernel.logic.problem import Constraint, Problem
+from alloy_kernel.logic.room import needed_width
+from alloy_kernel.logic.scopes import WIDEST
+from alloy_kernel.logic.terms import FIRST_VARIABLE, NUMBER
+from alloy_kernel.sat.encoding import Encoding
+from alloy_kernel.sat.watch import Exhausted, OutOfEffort, OutOfTime, TooLarge, Watch
+from alloy_kernel.search.decode import Solution
+from alloy_kernel.search.shortest import find_shortest
+
+if TYPE_CHECKING:
+    from alloy_kernel.search.reachable import StateSpace
+
+Found = tuple[Encoding, Solution | None]
+# Solves a command at a width, with so many conflicts for each length, or with any number.
+Attempt = Callable[[int, int | None], Found]
+
+_GLANCE = 1_000  # conflicts, for a width that is tried only because its numbers are smaller
+_STATES_BEFORE_GIVING_UP = 250  # a number that outgrows its room over so many has no bound
+_ROOMY = 8
+
+
+class NoRoom(Exhausted):
+    """The width that the model may need is past a limit of the engine."""
+
+
+def search_wider(cleared: Problem, attempt: Attempt, watch: Watch) -> Found | None:
+    """After a search that found nothing. None if its width was room enough."""
+    least, needed = cleared.scopes.bitwidth, needed_width(cleared)
+    if needed <= least:
+        return None
+    widest = min(needed, WIDEST)
+    try:
+        found = None
+        for width in _glances(least, widest):
+            if found := _glance(attempt, width):
+                break
+        found = found or attempt(widest, None)
+        if found[1]:
+            return _narrowest(found, least, attempt)
+        if needed > WIDEST and _can_grow_huge(found[0].problem, watch):
+            raise Exhausted("They can outgrow the widest that there are.")
+    except (Exhausted, TooLarge) as error:
+        kind = OutOfTime if isinstance(error, OutOfTime) else NoRoom
+        raise kind(_lack_of_room(least, needed, error)) from None
+    return found
+
+
+def _lack_of_room(cleared: int, needed: int, error: Exception | str) -> str:
+    bits = f"{needed} bits" if needed <= WIDEST else f"over {WIDEST} bits"
+    return (
+        f"Nothing was found with `{cleared} Int`, but the model's numbers may need {bits}. {error} "
+        f"For a verdict within a width, state it in the scope, such as `{cleared} Int`."
+    )
+
+
+def _glances(least: int, widest: int) -> Iterator[int]:
+    more = 2
+    while least + more < widest - 2:
+        yield least + more
+        more *= 3
+
+
+def _glance(attempt: Attempt, width: int) -> Found | None:
+    with suppress(OutOfEffort):
+        found = attempt(width, _GLANCE)
+        return found if found[1] else None
+    return None
+
+
+def _narrowest(found: Found, cleared: int, attempt: Attempt) -> Found:
+    with suppress(Exhausted):  # what was found is as true, if its numbers are larger
+        while (width := found[0].problem.scopes.bitwidth) > cleared + 1:
+            middle = (cleared + width) // 2
+            narrower = _glance(attempt, middle)
+            found, cleared = (narrower, cleared) if narrower else (found, middle)
+    return found
+
+
+def _can_grow_huge(problem: Problem, watch: Watch) -> bool:
+    """Whether the facts let a stored number take half of the bits: its square might not fit."""
+    build, limit = problem.build, 1 << WIDEST // 2 - 1
+    number = build.make("total", NUMBER, build.variable(FIRST_VARIABLE, 1))
+    is_huge = build.or_(
+        build.less(build.number(limit), number), build.less(number, build.number(-limit))
+    )
+    columns = [
+        build.column(term, index)
+        for term in problem.meanings.values()
+        for index in range(term.sort)
+    ]
+    goal = build.eventually(build.any_of(build.exists(FIRST_VARIABLE, c, is_huge) for c in columns))
+    command = problem.command
+    rules = [rule for rule in problem.constraints if rule.owner is not command]
+    rules.append(Constraint("command", command, command.span, goal))
+    return find_shortest(Encoding(replace(problem, constraints=rules), watch), None) is not None
+
+
+def explore_widening(
+    first: Problem,
+    explore: Callable[[Problem], StateSpace],
+    widened: Callable[[int], Problem],
+    has_answer: Callable[[StateSpace], bool],
+    stops_at_answer: bool = False,
+) -> StateSpace:
+    """The reachable states, at a width that leaves room and, if it can be, blocks no step.
+
+    `has_answer` says that no pass rests on the states found. With `stops_at_answer` that is
+    enough; otherwise a step that the width blocks is still followed, so that all states count.
+    """
+    space = explore(first)
+    if not first.may_widen:
+        return space
+    width, room = first.scopes.bitwidth, needed_width(first, rounds=1)
+    while not space.stopped and width < WIDEST and not (stops_at_answer and has_answer(space)):
+        is_hopeless = width >= max(room, _ROOMY) and len(space.states) >= _STATES_BEFORE_GIVING_UP
+        if width < room and not has_answer(space):
+            wider = room
+        elif space.blocked and not is_hopeless:
+            wider = width + width // 3
+        else:
+            break
+        try:
+            more = explore(widened(min(wider, WIDEST)))
+        except (Exhausted, TooLarge) as error:
+            space.stopped = _lack_of_room(width, wider, error)
+            break
+        if more.stopped and sum(map(bool, more.hits)) <= sum(map(bool, space.hits)):
+            space.stopped = _lack_of_room(width, wider, more.stopped)
+            break
+        space, width = more, min(wider, WIDEST)
+    return space
