@@ -1,0 +1,65 @@
+"""Settings of the engine's switches, none of which may change an answer."""
+
+from contextlib import contextmanager
+
+from alloy_kernel.logic.switches import SWITCHES
+
+# For each switch, the values to try besides its default.
+VALUES = {
+    "pins_orders": [False],
+    "slices_scopes": [False],
+    "inlines_definitions": [False],
+    "lists_integers": [False],
+    "pushes_quantifiers": [False],
+    "most_witnesses": [0, 1, 2],
+    "few_bindings": [0, 10**9],
+    "pins_witnesses": [False],
+    "easy_conflicts": [0, 1],
+    "symmetry_length": [0, 1, 2, 3, 5, 1000],
+    "symmetry_length_for_next": [0, 1, 2, 3],
+    "folds_forced_inputs": [False],
+    "functional_columns": [False],
+    "few_for_pairwise": [2, 3, 1000],
+    "small_table": [0, 4],
+    "small_count": [0, 2],
+    "small_counter": [0, 2],
+    "shares_rules_between_lengths": [False],
+    "skips_loop_at_start": [False],
+}
+
+
+def breaking_symmetry(length):
+    """A small question is settled before symmetry is broken, unless that is done at once."""
+    return {"easy_conflicts": 0, "symmetry_length": length}
+
+
+# The defaults, and then each value by itself.
+ALONE = [{}] + [
+    breaking_symmetry(value) if name == "symmetry_length" else {name: value}
+    for name, values in VALUES.items()
+    for value in values
+]
+
+
+def random_switches(random):
+    """About a third of the switches moved. Most such settings break symmetry at once."""
+    values = {name: random.choice(each) for name, each in VALUES.items() if random.random() < 0.35}
+    return {"easy_conflicts": random.choice([0, 0, 1, SWITCHES.easy_conflicts]), **values}
+
+
+@contextmanager
+def switched(**values):
+    """Instances are found lazily, so read them inside the block too."""
+    saved = {name: getattr(SWITCHES, name) for name in values}
+    try:
+        for name, value in values.items():
+            setattr(SWITCHES, name, value)
+        yield
+    finally:
+        for name, value in saved.items():
+            setattr(SWITCHES, name, value)
+
+
+def outcome(model, command, switches):
+    with switched(**switches):
+        return model.solve(command).outcome
