@@ -7,6 +7,7 @@ import pytest
 from support.agreement import seeds
 from support.random_formulas import Writer
 from support.reachable import reachable
+from support.switches import switched
 
 import alloy_kernel
 from alloy_kernel.instances.evaluator import Evaluator
@@ -83,8 +84,9 @@ def random_system(random):
 
 
 @pytest.fixture(params=[1, 7], ids=["bit vectors", "atoms"])
-def both_encodings(request, monkeypatch):
-    monkeypatch.setattr(SWITCHES, "binary_from_width", request.param)
+def both_encodings(request):
+    with switched(binary_from_width=request.param):
+        yield
 
 
 @pytest.mark.usefixtures("both_encodings")

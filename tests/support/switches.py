@@ -23,6 +23,8 @@ VALUES = {
     "small_table": [0, 4],
     "small_count": [0, 2],
     "small_counter": [0, 2],
+    "binary_from_width": [1, 63],
+    "trusts_stuttering": [False],
     "shares_rules_between_lengths": [False],
     "skips_loop_at_start": [False],
 }
