@@ -199,7 +199,11 @@ class Result:
         """The lines under the verdict: the scopes, and what else limits it."""
         from alloy_kernel.display.text import scopes_text
 
-        lines = [scopes_text(self.scopes, self.command), *filter(None, [self.reason])]
+        lines = [
+            scopes_text(self.scopes, self.command),
+        ]
+        if self.reason and not self.is_vacuous:
+            lines.append(self.reason)
         if self.explanation and not self.explanation.is_vacuity_settled:
             lines.append(
                 "Whether this check is vacuous was not settled within the effort for that."

@@ -57,6 +57,12 @@ def reached(module: Module, command: Command) -> Iterator[Expr]:
     pending = [command.formula, *(fact.body for fact in module.facts)]
     pending += [member.bound for member in module.fields]
     pending += [fact for sig in module.sigs for fact in sig.facts]
+    return nodes_of(pending)
+
+
+def nodes_of(formulas: Sequence[Expr]) -> Iterator[Expr]:
+    """Each node in them, and in all that they call, once."""
+    pending = list(formulas)
     seen: set[Expr] = set()
     while pending:
         node = pending.pop()

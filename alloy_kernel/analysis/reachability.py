@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
-from alloy_kernel.analysis.formulas import conjunction
+from alloy_kernel.analysis.formulas import conjunction, negation
+from alloy_kernel.analysis.subjects import claims_emptiness, subjects
 from alloy_kernel.diagnostics import AlloyError, EngineBug, Span
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.instances.trace import Ints, Scopes, Trace
@@ -15,8 +16,9 @@ from alloy_kernel.logic.lower import lower
 from alloy_kernel.logic.problem import AsSystem, Problem
 from alloy_kernel.logic.terms import Term
 from alloy_kernel.sat.watch import Watch
+from alloy_kernel.search.options import Options
 from alloy_kernel.search.reachable import Explorer, StateSpace
-from alloy_kernel.search.transitions import System, is_goal, reads_one_state, system_of
+from alloy_kernel.search.transitions import System, is_goal, is_guard, reads_one_state, system_of
 from alloy_kernel.search.unbounded import extends
 from alloy_kernel.search.widths import explore_widening
 from alloy_kernel.search.working import working
@@ -65,6 +67,16 @@ class Reached:
         values = tuple(map(self._values, states))
         return Trace(self.machine.module, self.scopes, values, loop % len(states))
 
+    def has_only_empty_subjects(self, options: Options) -> bool:
+        """Whether the invariants hold only since all that they speak of is always empty."""
+        machine, states = self.machine, range(len(self.space.states))
+        invariants = conjunction(machine.span, [negation(goal.body) for goal in machine.goals])
+        sigs = subjects(invariants)
+        if not sigs or any(self._values(state)[sig] for state in states for sig in sigs):
+            return False
+        check = replace(machine.command, formula=invariants)
+        return not claims_emptiness(machine.module, check, options)
+
     def confirm(self, states: Sequence[int], goal: Claim | None = None) -> None:
         """Has the evaluator check a path from a first state, and the goal at its end."""
         evaluator, machine = Evaluator(self.trace(states)), self.machine
@@ -107,7 +119,7 @@ def explore(
         return explorer.run(limit, is_enough)
 
     with working(command, watch):
-        space = explore_widening(widened(0), search, widened, lambda found: all(found.hits))
+        space = explore_widening(widened(0), watch, search, widened, lambda found: all(found.hits))
         return Reached(machine, space.cells.system, space, watch)
 
 
@@ -118,6 +130,12 @@ def _system(problem: Problem, init: Claim, step: Claim, questions: list[Claim]) 
     system = system_of(problem, [each for each in problem.constraints if each.owner not in asked])
     if any(rule.owner is step for rule, _ in system.left_out):
         raise _misread(step, "The step must read only a state and the next", "but `after`")
+    # What a fact says of the first state of each step, it says of every state of a trace. But a
+    # fact that restates the step has the step's own guards.
+    own = set(system_of(problem, [each for each in problem.constraints if each.owner is step]).step)
+    implied = [rule for rule in system.step if is_guard(rule) and rule not in own]
+    system.step = [rule for rule in system.step if rule not in implied]
+    system.invariant += (rule.args[0] for rule in implied)
     return system
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from alloy_kernel.analysis.formulas import negation, reached
+from alloy_kernel.analysis.formulas import conjunction, negation, reached
 from alloy_kernel.analysis.inquiry import Inquiry
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.instances.confirm import rules_of
@@ -121,9 +121,13 @@ def _feels_width(node: Expr, ints: Ints) -> bool:
 def division_by_zero(inquiry: Inquiry) -> Span | None:
     """The formula in which an instance would divide by zero, if that had a value."""
     module, command = inquiry.module, inquiry.command
+    # An assertion that divides by zero is refuted, so only a fact's division can hide that.
+    unasserted = (
+        replace(command, formula=conjunction(command.span, [])) if command.is_assertion else command
+    )
     divisions = {
         node.span
-        for node in reached(module, command)
+        for node in reached(module, unasserted)
         if isinstance(node, Binary) and node.op in ("div", "rem")
     }
     if not divisions or inquiry.scopes.ints == "wrap":

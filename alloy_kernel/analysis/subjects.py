@@ -1,64 +1,72 @@
-"""The signatures that an assertion speaks of."""
+"""The signatures that an assertion speaks of. If all stay empty, it has tested nothing."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from alloy_kernel.analysis.formulas import conjunction, nodes_of
+from alloy_kernel.diagnostics import Span
+from alloy_kernel.search.options import Effort, Options
+from alloy_kernel.search.search import Search
 from alloy_kernel.semantics.typed import (
-    NONE,
+    FORMULA,
     Binary,
-    Call,
+    Command,
     Expr,
     Field,
+    Module,
     Name,
     Nary,
-    Number,
     Sig,
     Unary,
-    children,
 )
+
+_EFFORT = Effort(conflicts=10_000, work=1_000_000)
 
 
 def subjects(assertion: Expr) -> list[Sig]:
-    """Those that it names, and the owners of the fields that it names.
+    """Those that it names, and the owners of the fields that it names. None if one is never empty.
 
-    `no Broken` is about the doors that could be broken: that `Broken` stays empty is its claim.
+    A `one sig` that just holds fields is never empty, so `Shop.stock` speaks of what is in stock.
     """
-    found: dict[Sig, None] = {}
-    pending, seen = [assertion], set()
-    while pending:
-        node = pending.pop()
-        if node in seen:
-            continue
-        seen.add(node)
-        if tested := _tested_for_emptiness(node):
-            for part in _summands(tested):
-                if isinstance(part, Name) and isinstance(sig := part.target, Sig):
-                    found |= dict.fromkeys([sig.parent] if sig.parent else sig.subset_of)
-                else:
-                    pending.append(part)
-        elif isinstance(node, Name) and isinstance(node.target, Sig | Field):
-            found[node.target if isinstance(node.target, Sig) else node.target.sig] = None
-        else:
-            pending += reversed(children(node))
-            pending += [node.function.body] if isinstance(node, Call) else []
-    return [sig for sig in found if not sig.is_builtin]
+    nodes = list(nodes_of([assertion]))
+    holders = {node.left for node in nodes if isinstance(node, Binary) and _is_held(node)}
+    names = (node.target for node in nodes if isinstance(node, Name) and node not in holders)
+    sigs: dict[Sig, None] = {}
+    for name in names:
+        if isinstance(name, Sig) and not name.is_builtin:
+            sigs[name] = None
+        elif isinstance(name, Field):
+            sigs |= dict.fromkeys(_spoken_of(name))
+    return [] if any(sig.is_builtin for sig in sigs) else list(sigs)
 
 
-def _tested_for_emptiness(node: Expr) -> Expr | None:
+def _is_held(node: Binary) -> bool:
     match node:
-        case Unary(op="no") | Unary(op="not", operand=Unary(op="some")):
-            return node.operand if node.op == "no" else children(node.operand)[0]
-        case Binary(op="=" | "in", right=Name(target=target)) if target is NONE:
-            return node.left
-        case Binary(op="=", left=Unary(op="#") as count, right=Number(value=0)):
-            return count.operand
-    return None
+        case Binary(op=".", left=Name(target=Sig() as sig), right=Name(target=Field() as field)):
+            return field.sig is sig and sig.multiplicity == "one"
+    return False
 
 
-def _summands(node: Expr) -> Iterator[Expr]:
-    if isinstance(node, Nary) and node.op == "+":
-        for operand in node.operands:
-            yield from _summands(operand)
+def _spoken_of(field: Field) -> Iterator[Sig]:
+    if field.sig.multiplicity == "one":
+        yield from (sig for product in field.type.products for sig in product[1:])
     else:
-        yield node.operand if isinstance(node, Unary) and node.op == "'" else node
+        yield field.sig
+
+
+def some_of(sigs: list[Sig], span: Span) -> Expr:
+    names = (Name(sig.span, sig.this.type, sig) for sig in sigs)
+    return Nary(span, FORMULA, "or", tuple(Unary(span, FORMULA, "some", name) for name in names))
+
+
+def claims_emptiness(module: Module, check: Command, options: Options) -> bool:
+    """Whether, like `always no Broken`, the assertion says just that: it is false otherwise."""
+    assertion = check.formula
+    if any(isinstance(n, Name) and isinstance(n.target, Field) for n in nodes_of([assertion])):
+        return False
+    both = conjunction(check.span, [assertion, some_of(subjects(assertion), check.span)])
+    question = replace(check, kind="run", formula=both, expect=None)
+    search = Search(replace(module, facts=[]), question, replace(options, effort=_EFFORT))
+    return search.outcome == "unsat"

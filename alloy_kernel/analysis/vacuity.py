@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from alloy_kernel.analysis.formulas import conjunction, existential, inlined
 from alloy_kernel.analysis.inquiry import Inquiry
-from alloy_kernel.analysis.subjects import subjects
+from alloy_kernel.analysis.subjects import claims_emptiness, some_of, subjects
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.logic.terms import subterms
 from alloy_kernel.search.dead_ends import DeadEnd, find_dead_end
@@ -23,11 +23,9 @@ from alloy_kernel.semantics.typed import (
     Expr,
     Function,
     Let,
-    Name,
     Nary,
     Quantified,
     Scope,
-    Sig,
     Unary,
     unwrapped,
 )
@@ -75,12 +73,13 @@ def _too_few_steps(search: Search, inquiry: Inquiry) -> Vacuity | None:
     command, steps = search.command, search.scopes.steps
     if not steps or command.scope.unbounded_steps:
         return None
-    own = (rule.formula for rule in search.problem.constraints if rule.owner is command)
-    read = 1 + max((max(t.ahead, 1) for t in subterms(own) if t.op == "next"), default=0)
+    own = list(subterms(r.formula for r in search.problem.constraints if r.owner is command))
+    ahead = max((max(term.ahead, 1) for term in own if term.op == "next"), default=0)
+    read = 1 + max(ahead, any(term.op in ("always", "until") for term in own))
     if read <= steps[1]:
         return None
     enough = replace(command.scope, max_steps=read)
-    is_hollow = steps[1] == 1 or _is_possible(inquiry, command, enough)
+    is_hollow = (ahead > 0 and steps[1] == 1) or _is_possible(inquiry, command, enough)
     return Vacuity("steps", states_read=read) if is_hollow else None
 
 
@@ -107,7 +106,8 @@ def _nothing_to_test(search: Search, inquiry: Inquiry) -> Vacuity | None:
             asked.append((cause, own, occasion.formula))
     everything = [asked[-1][2]]
     if sigs := subjects(assertion):
-        everything.append(_ever_some(sigs, span, is_temporal=bool(search.scopes.steps)))
+        some = some_of(sigs, span)
+        everything.append(Unary(span, FORMULA, "eventually", some) if search.scopes.steps else some)
         asked.append(("empty", tuple(sig.span for sig in sigs), everything[-1]))
     answer = inquiry.ask(inquiry.run(conjunction(span, everything)))
     if answer and answer.outcome == "sat":
@@ -117,17 +117,15 @@ def _nothing_to_test(search: Search, inquiry: Inquiry) -> Vacuity | None:
         question = inquiry.run(formula)
         own_answer = answer if [formula] == everything else inquiry.ask(question)
         if own_answer and own_answer.outcome == "unsat":
+            if cause == "empty" and claims_emptiness(
+                search.module, search.command, inquiry.options
+            ):
+                break
             return Vacuity(cause, spans, question)
         is_settled &= own_answer is not None
     if not is_settled:
         raise Undecided
     return None
-
-
-def _ever_some(sigs: list[Sig], span: Span, is_temporal: bool) -> Expr:
-    names = (Name(sig.span, sig.this.type, sig) for sig in sigs)
-    some = Nary(span, FORMULA, "or", tuple(Unary(span, FORMULA, "some", name) for name in names))
-    return Unary(span, FORMULA, "eventually", some) if is_temporal else some
 
 
 def _occasion(assertion: Expr, with_premise: bool, inside: frozenset[Function]) -> _Occasion | None:

@@ -76,7 +76,7 @@ def _vacuity_lines(vacuity: Vacuity, explanation: Explanation) -> Iterator[str]:
         yield from _dead_end_lines(vacuity.dead_end, explanation)
         return
     why = {
-        "steps": f"it reads {vacuity.states_read} states in a row, and a trace in this scope "
+        "steps": f"it takes {vacuity.states_read} states to test it, and a trace in this scope "
         f"repeats itself before that. Give it at least `{vacuity.states_read} steps`.",
         "facts": "the model has no instance at all in this scope, so anything would pass.",
         "domain": "in this scope, there is never anything for it to range over:",
@@ -108,6 +108,8 @@ def _dead_end_lines(dead_end: DeadEnd, explanation: Explanation) -> Iterator[str
         yield "A step that changes nothing would let this path count as a counterexample."
     if not dead_end.is_stuck and not explanation.command.scope.unbounded_steps:
         yield "More steps in the scope may do that too."
+    if dead_end.is_stuck and dead_end.has_guards:
+        yield "If a condition in the step is meant of every state, make it a fact: `always …`."
 
 
 def _conflict_lines(conflict: Conflict, explanation: Explanation) -> Iterator[str]:

@@ -22,7 +22,13 @@ from alloy_kernel.display.state_report import (
     listing,
     when,
 )
-from alloy_kernel.display.text import declared_relations, is_internal, scopes_text, value_text
+from alloy_kernel.display.text import (
+    VACUITY_CAUSES,
+    declared_relations,
+    is_internal,
+    scopes_text,
+    value_text,
+)
 from alloy_kernel.instances.compiler import may_vary
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.search.options import Options, Outcome
@@ -31,12 +37,18 @@ from alloy_kernel.semantics.typed import Claim, Command, Field, Sig
 from alloy_kernel.semantics.wording import counted, excerpt
 
 _MOST_CONFIGURATIONS_LISTED = 6
+_HOLDS = "holds for traces of any length in this scope."
 
 
 def model_report(machine: Machine, options: Options, limit: int) -> StateReport:
     watch = options.started_watch()
     reached = explore(machine, options.ints, watch, limit)
-    return replace(_Report(reached).report(machine.command), seconds=watch.seconds)
+    report = replace(_Report(reached).report(machine.command), seconds=watch.seconds)
+    if report.outcome == "unsat" and reached.has_only_empty_subjects(options):
+        subject = f"{report.subject} is vacuous, since {VACUITY_CAUSES['empty']}"
+        remarks = [each for each in report.remarks if not each.endswith(_HOLDS)]
+        return replace(report, subject=subject, remarks=remarks, is_vacuous=True)
+    return report
 
 
 class _Report:
@@ -123,7 +135,7 @@ class _Report:
                 if culprit := reason.find_culprit():
                     yield f"  There {culprit_text(culprit)}"
             elif is_proved:
-                yield f"{name} holds for traces of any length in this scope."
+                yield f"{name} {_HOLDS}"
 
     def _deadlocks(self) -> Iterator[str]:
         space, stuck = self._space, self._dead_ends

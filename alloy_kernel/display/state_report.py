@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
-from alloy_kernel.display.text import printable, verdict_words
+from alloy_kernel.display.text import NOT_A_PASS, printable, verdict_words
 from alloy_kernel.semantics.wording import counted
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ class StateReport:
     reason: str | None = None  # why it is undecided
     alloy: str | None = None  # the translation of a PlusCal algorithm, if `--show` asks for it
     seconds: float = 0.0
-    is_vacuous = False  # a search that finds no state is undecided
+    is_vacuous: bool = False
 
     @property
     def count(self) -> int:
@@ -67,7 +67,7 @@ class StateReport:
 
     @property
     def verdict(self) -> str:
-        return verdict_words(self.command, self.outcome)
+        return NOT_A_PASS if self.is_vacuous else verdict_words(self.command, self.outcome)
 
     def __str__(self) -> str:
         parts = ["\n".join([f"{self.verdict}: {self.subject}", *self.remarks])]

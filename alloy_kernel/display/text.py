@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from alloy_kernel.semantics.typed import Command
 
 
-_VACUITY_CAUSES: dict[Cause, str] = {
+NOT_A_PASS = "Not a pass"
+VACUITY_CAUSES: dict[Cause, str] = {
     "steps": "it reads more states than a trace in its scope has",
     "dead end": "the steps that break it lie on no infinite trace",
     "facts": "the model has no instance",
@@ -28,7 +29,7 @@ _VACUITY_CAUSES: dict[Cause, str] = {
 def headline(command: Command, outcome: Outcome, cause: Cause | None) -> tuple[str, str]:
     """The verdict, and what it is about. `cause` is why a check is vacuous, if it is."""
     if cause:
-        return "Not a pass", f"{command_text(command)} is vacuous, since {_VACUITY_CAUSES[cause]}"
+        return NOT_A_PASS, f"{command_text(command)} is vacuous, since {VACUITY_CAUSES[cause]}"
     return verdict_words(command, outcome), command_text(command)
 
 

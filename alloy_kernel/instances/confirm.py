@@ -42,7 +42,7 @@ _rules: WeakKeyDictionary[Module, list[Rule]] = WeakKeyDictionary()
 
 def confirm(trace: Trace, command: Command, tick: Callable[[], None] | None = None) -> None:
     """Raises `EngineBug` unless the trace is an instance of a run, or a check's counterexample."""
-    evaluator = Evaluator(trace)
+    evaluator = Evaluator(trace, most_integers=1 << 24)
     evaluator.world.tick = tick
     for broken in _violations(evaluator, command):
         if isinstance(doubt := evaluator.world.doubt, Unlistable):

@@ -16,8 +16,7 @@ from alloy_kernel.semantics.typed import Expr, Module, Quantified, Var
 
 Value = Tuples | int | bool
 
-_MOST_SETS_TRIED = _MOST_INTEGERS_TRIED = 1 << 17
-_MOST_INTEGERS_BOUND = 1 << 10  # for explanations and labels, which must be quick
+_MOST_SETS_TRIED = 1 << 17
 _compilers: WeakKeyDictionary[Module, Compiler] = WeakKeyDictionary()
 
 
@@ -27,7 +26,9 @@ class Evaluator:
     Evaluate a formula before its parts: that unrolls the loop as far as its past operators need.
     """
 
-    def __init__(self, trace: Trace) -> None:
+    def __init__(self, trace: Trace, most_integers: float = 1 << 16) -> None:
+        """Quantifiers over `Int` try `most_integers` in all, for each value that is asked for."""
+        self._most_integers = most_integers
         self.world = World(trace)
         if trace.module not in _compilers:
             _compilers[trace.module] = Compiler()
@@ -59,7 +60,7 @@ class Evaluator:
         self, node: Expr, bindings: Bindings, position: int, is_thorough: bool
     ) -> Value | None:
         self.world.allowance = _MOST_SETS_TRIED * is_thorough
-        self.world.most_integers = _MOST_INTEGERS_TRIED * is_thorough
+        self.world.integers_left = self._most_integers if is_thorough else 0
         try:
             value: Value | None = self._compile(node).run(self.world, bindings, position)
         except Undefined as doubt:
@@ -81,7 +82,7 @@ class Evaluator:
         domain = Domain(node, [self._compile(decl.bound) for decl in node.decls])
         inner = bindings.copy()
         self.world.allowance = _MOST_SETS_TRIED
-        self.world.most_integers = _MOST_INTEGERS_BOUND
+        self.world.integers_left = self._most_integers
         for doubt in domain.bind(self.world, inner, position):
             if not doubt:
                 yield inner.copy()

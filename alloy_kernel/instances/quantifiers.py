@@ -11,9 +11,11 @@ from alloy_kernel.instances.code import Bindings, Code, Run
 from alloy_kernel.instances.formulas import Truth, unknown_if_undefined
 from alloy_kernel.instances.relations import ALLOWS
 from alloy_kernel.instances.trace import Row, Tuples, sorted_tuples
-from alloy_kernel.instances.vast import Unlistable, Vast
+from alloy_kernel.instances.vast import Unlistable
 from alloy_kernel.instances.world import World
-from alloy_kernel.semantics.typed import Quantified, Var
+from alloy_kernel.semantics.typed import INT, Quantified, Var
+
+_FEW_INTEGERS = 32
 
 
 class _Range(NamedTuple):
@@ -59,8 +61,10 @@ def _values(world: World, variable: Var, bound: Bound) -> Iterable[Tuples]:
     hinted = [value for value in dict.fromkeys(hints) if fits(value, bound)] if hints else []
     if type(bound) is not Counted or bound.multiplicity != "one":
         return _subsets(world, variable, bound, hinted)
-    if isinstance(bound.tuples, Vast) and len(bound.tuples) > world.most_integers:
-        return _hinted_integers(world, variable, hinted)
+    if len(bound.tuples) > _FEW_INTEGERS and (INT,) in variable.type.products:
+        if len(bound.tuples) > world.integers_left:
+            return _hinted_integers(world, variable, hinted)
+        world.integers_left -= len(bound.tuples)
     atoms = sorted_tuples(bound.tuples) if world.is_orderly else bound.tuples
     return _hinted_atoms(hinted, atoms) if hinted else map(frozenset, zip(atoms))
 

@@ -13,7 +13,7 @@ from alloy_kernel.semantics.typed import Expr, Sig, Type, Var
 
 def evaluate_source(trace: Trace, source: Source, state: int = 0) -> Value:
     node, bindings = read_query(trace, source, state)
-    return defined_value(Evaluator(trace), node, bindings, state)
+    return defined_value(Evaluator(trace, most_integers=1 << 20), node, bindings, state)
 
 
 def read_query(trace: Trace, source: Source, state: int) -> tuple[Expr, Bindings]:

@@ -35,7 +35,7 @@ class World:
             self.hints[witness.variable] = (witness.value, *self.hints.get(witness.variable, ()))
         self.is_orderly = False  # atoms are tried in the order of their names
         self.allowance = 0  # how many more sets a quantifier over sets may try beyond its hints
-        self.most_integers = 0  # a variable that ranges over more is tried at its hints alone
+        self.integers_left = 0.0  # the same for quantifiers over many integers
         self.tick: Callable[[], None] | None = None  # called often; raises to stop the work
         self.gave_up = False  # some quantifier had more to try
         self.doubt: Undefined | None = None  # why a formula was last unknown

@@ -66,6 +66,9 @@ class Definedness:
             case "forall":
                 value = build.forall(formula.data[0], args[0], self.read(args[1], reading))
                 return self._guarded(value, args[:1], reading)
+            case "if":
+                branches = [self.read(branch, reading) for branch in args[1:]]
+                return self._guarded(build.if_(args[0], *branches), args[:1], reading)
             case "given":
                 return self._guarded(self.read(args[0], reading), args[1:], reading)
         return self._guarded(formula, args, reading)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.instances.trace import Ints, Scopes
@@ -13,11 +13,11 @@ from alloy_kernel.logic.builder import Builder
 from alloy_kernel.logic.declarations import Declarations
 from alloy_kernel.logic.definedness import REFUTING, SURELY, Definedness
 from alloy_kernel.logic.expressions import Frame
-from alloy_kernel.logic.integers import Integers
+from alloy_kernel.logic.integers import Integers, bits_for
 from alloy_kernel.logic.problem import AsSystem, Constraint, Kind, Problem
 from alloy_kernel.logic.skolems import Place, Skolemizer
 from alloy_kernel.logic.switches import SWITCHES
-from alloy_kernel.logic.terms import PARTIAL
+from alloy_kernel.logic.terms import PARTIAL, conjuncts
 from alloy_kernel.semantics.typed import Command, Field, Module, Sig, Type
 
 # A stored count that needs more is left to the search for a wider instance.
@@ -46,6 +46,8 @@ def lower(
         integers = Integers(Builder(), bitwidth, ints == "exact", is_wide and bitwidth > 0)
         return _Lowering(module, command, integers, itemize, as_system)
 
+    if ints == "exact" and command.scope.bitwidth is None:
+        least_width = max(least_width, bits_for(command.scope.max_seq or 0))
     lowering = lowered(max(scopes.stated_bitwidth(command), least_width))
     problem = lowering.problem(like)
     if not problem.may_widen:
@@ -132,18 +134,16 @@ class _Lowering:
             kind: Kind = "premise" if formula in self._skolemizer.premises else "command"
             self._constraints.append(Constraint(kind, command, span, formula))
 
-    def _two_valued(self) -> Iterator[Constraint]:
-        command, definedness = self._command, None
-        for rule in self._constraints:
-            if rule.formula.flags & PARTIAL:
-                definedness = definedness or Definedness(self._build)
-                is_negated = rule.owner is command and command.is_assertion
-                reading = (
-                    REFUTING if is_negated or rule.owner in self._system.violations else SURELY
-                )
-                yield replace(rule, formula=definedness.read(rule.formula, reading))
-            elif rule.formula is not self._build.true:
-                yield rule
+    def _two_valued(self, rule: Constraint) -> Constraint:
+        if not rule.formula.flags & PARTIAL:
+            return rule
+        is_negated = rule.owner is self._command and self._command.is_assertion
+        reading = REFUTING if is_negated or rule.owner in self._system.violations else SURELY
+        return replace(rule, formula=self._definedness.read(rule.formula, reading))
+
+    @cached_property
+    def _definedness(self) -> Definedness:
+        return Definedness(self._build)
 
     def problem(self, like: Scopes | None) -> Problem:
         module, command, build = self._module, self._command, self._build
@@ -174,10 +174,19 @@ class _Lowering:
             self._atoms.count,
             self._atoms.interchangeable(),
             {name: self._declarations.meaning(name) for name in names},
-            list(self._two_valued()),
+            [
+                self._two_valued(rule)
+                for rule in self._constraints
+                if rule.formula is not build.true
+            ],
             witnesses=skolems[self._fact_skolems :],
             skolems=skolems[: self._fact_skolems],
             operators=self.integers.operators,
             in_binary=self.integers.in_binary,
             as_system=self._as_system,
+            premises=set(
+                conjuncts(
+                    self._definedness.read(each, REFUTING) for each in self._skolemizer.premises
+                )
+            ),
         )

@@ -12,7 +12,6 @@ from functools import cache
 from math import inf
 
 from alloy_kernel.diagnostics import BUILT_IN
-from alloy_kernel.logic.builder import Builder
 from alloy_kernel.logic.problem import Constraint, Problem
 from alloy_kernel.logic.terms import FORMULA, VARYING, Relation, Term
 from alloy_kernel.semantics.typed import Sig
@@ -26,7 +25,7 @@ def on_paths(problem: Problem) -> Problem:
     own_atom = build.atoms(frozenset([(problem.atom_count,)]))
     flag = build.relation(Relation(ON_PATH.name, own_atom, varies=True))
     on_path = build.some(flag)
-    read = _Reader(build, on_path).read
+    read = _Reader(problem, on_path).read
     rules = [
         replace(rule, formula=read(rule.formula, rule.kind == "command"))
         for rule in problem.constraints
@@ -43,8 +42,8 @@ def on_paths(problem: Problem) -> Problem:
 
 
 class _Reader:
-    def __init__(self, build: Builder, on_path: Term) -> None:
-        self._build, self._on_path = build, on_path
+    def __init__(self, problem: Problem, on_path: Term) -> None:
+        self._build, self._premises, self._on_path = problem.build, problem.premises, on_path
         self.read = cache(self._read)
         self._reach = cache(self._reach_of)
 
@@ -66,6 +65,7 @@ class _Reader:
         reach = self._reach(formula)
         if not reach:
             return formula
+        strongly = strongly and formula not in self._premises
 
         def part(index: int) -> Term:
             return self.read(args[index], strongly)

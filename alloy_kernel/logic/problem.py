@@ -61,6 +61,7 @@ class Problem:
     operators: Set[str]  # the arithmetic used, and "atom" if a number must have an atom
     in_binary: bool  # stored integers are bit vectors, not a choice among atoms
     as_system: AsSystem | None
+    premises: Set[Term]  # those of that kind, and their like inside the command's alternatives
 
     def with_room_for(self, length: int) -> Problem:
         """With its traces allowed to be so long, as `1.. steps` does."""

@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from math import prod
+from math import inf, prod
 from typing import NamedTuple
 
 from alloy_kernel.logic.integers import LONGEST_SHIFT, bits_for
@@ -82,11 +82,16 @@ def stored_count_width(problem: Problem) -> int:
     return bits_for(max((each.magnitude for each in walk.stored if not each.unknowns), default=0))
 
 
-def needed_width(problem: Problem, rounds: int | None = None) -> int:
-    """May be more than `WIDEST`. `rounds` limits how often an unknown feeds itself."""
+class Room(NamedTuple):
+    width: int  # may be more than `WIDEST`
+    is_estimate: bool  # unknowns take part in arithmetic, which may ask for more in other ways
+
+
+def needed_room(problem: Problem, rounds: float = inf) -> Room:
+    """`rounds` limits how often an unknown feeds itself."""
     has_fields = any(map(_has_integers, problem.meanings.values()))
     if not has_fields and _NUMERIC.isdisjoint(problem.build.operators()):
-        return 0
+        return Room(0, is_estimate=False)
     growth = _Growth(_first_magnitudes(_Walk(problem, {})), rounds)
     while growth.feed(walk := _Walk(problem, growth.magnitudes)):
         pass
@@ -98,21 +103,22 @@ def needed_width(problem: Problem, rounds: int | None = None) -> int:
     # Each stored integer may have to differ from all the others, or to lie beyond them all.
     needs.append(walk.cells // 2)
     needs += (bound + walk.cells for bound in walk.bounds)
-    return bits_for(max(needs))
+    computes = any(own.is_computed or other.is_computed for own, other, _ in walk.meetings)
+    return Room(bits_for(max(needs)), computes)
 
 
 def _must_catch_up(meeting: Meeting, walk: _Walk) -> bool:
-    """Not where a number is just stored, nor where both sides are made of the same numbers."""
+    """Not where a number is just stored, nor where one number stands on both sides."""
     own, other, is_equation = meeting
     are_single = all(walk.chains.get(each, 1) == 1 for each in own.unknowns)
-    is_same = are_single and own.unknowns <= other.unknowns
+    is_same = are_single and not own.unknowns.isdisjoint(other.unknowns)
     return not is_same and (own.is_computed or not is_equation)
 
 
 class _Growth:
     """The unknowns' magnitudes, as they hand them on to each other."""
 
-    def __init__(self, magnitudes: dict[Unknown, int], rounds: int | None) -> None:
+    def __init__(self, magnitudes: dict[Unknown, int], rounds: float) -> None:
         self.magnitudes = magnitudes
         self._rounds = rounds
         self._sources: dict[Unknown, frozenset[Unknown]] = {}
@@ -137,7 +143,7 @@ class _Growth:
                     is_fed = is_new and is_offset and bool(origins) and not is_cycle
                     self._solved.add((unknown, other.magnitude))
                 elif other.is_computed and is_cycle:
-                    is_fed = self._feedings[unknown] < (self._rounds or max(chain - 1, 1))
+                    is_fed = self._feedings[unknown] < min(self._rounds, chain - 1)
                 else:
                     is_fed = is_equation or not is_cycle
                 need = min(meeting.need, _BEYOND)
@@ -155,7 +161,9 @@ def _first_magnitudes(walk: _Walk) -> dict[Unknown, int]:
     magnitudes: dict[Unknown, int] = {}
     for meeting in walk.meetings:
         for unknown in meeting.own.unknowns:
-            least = meeting.need + (not meeting.is_equation)
+            # `x' - x = 50` adds up along a chain, and `x' = x - 5` needs as much to start from.
+            repeats = walk.chains.get(unknown, 1) if meeting.own.slack else 1
+            least = meeting.need * repeats + (not meeting.is_equation)
             magnitudes[unknown] = max(magnitudes.get(unknown, _ORDINARY), least)
     links = [
         own.unknowns | other.unknowns

@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.logic.expressions import Expressions, Frame, Postponed, bindings
 from alloy_kernel.logic.switches import SWITCHES
-from alloy_kernel.logic.terms import FORMULA, PARTIAL, VARYING, Relation, Term, subterms
+from alloy_kernel.logic.terms import FORMULA, PARTIAL, VARYING, Relation, Term, conjuncts, subterms
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.library import is_in_library
 from alloy_kernel.semantics.quoting import declarations_span
@@ -85,6 +85,8 @@ class Skolemizer:
             yield self._plain(node, place)
             return
         match node:
+            case typed.Unary(op="not") if self._is_premise(place):
+                yield from self._premise(node.operand, place.flipped(), has_goals=True)
             case typed.Unary(op="not"):
                 yield from self._quoting(node, self.parts(node.operand, place.flipped()))
             case typed.Unary(op="always" | "eventually" | "after"):
@@ -130,30 +132,49 @@ class Skolemizer:
         is_assumed = not place.positive and place.when == "now"
         return self._as_system and is_assumed and not self.marks_steps
 
-    def _premise(self, node: Expr, place: Place) -> Parts:
+    def _premise(self, node: Expr, place: Place, has_goals: bool = False) -> Parts:
+        """In `not (system and eventually bad)` the premise stands beside the goal."""
         self.marks_steps = True
-        parts = list(self.parts(node, place))
+        parts = [(span, f) for span, whole in self.parts(node, place) for f in conjuncts([whole])]
         self.marks_steps = False
-        if any(term.op == "step" for term in subterms(formula for _, formula in parts)):
-            self.premises.update(formula for _, formula in parts)
+        formulas = [formula for _, formula in parts]
+        if any(term.op == "step" for term in subterms(formulas)):
+            self.premises.update(f for f in formulas if not (has_goals and _is_eventuality(f)))
         yield from parts
 
     def each_state(self, node: Expr, place: Place) -> Parts:
-        """The parts of a formula that is to hold in every state.
-
-        Of `lone Inside and step`, the first conjunct is about every state, and the second is a
-        step, with whatever guards its predicate has.
-        """
+        """The parts of a formula that is to hold in every state."""
         place = place.at("often")
         if not self.marks_steps:
-            yield from self.parts(node, place)
-        elif isinstance(node, typed.Nary) and node.op == "and" and place.positive:
-            for operand in node.operands:
-                yield from self.each_state(operand, place)
-        else:
-            parts = list(self.parts(node, place))
-            is_step = any(reads_next_state(formula) for _, formula in parts)
-            yield from ((span, self._build.step(f) if is_step else f) for span, f in parts)
+            return self.parts(node, place)
+        step = self._build.step
+        return ((span, step(f) if is_step else f) for span, f, is_step in self._rules(node, place))
+
+    def _rules(self, node: Expr, place: Place) -> Iterator[tuple[Span, Term, bool]]:
+        """Each conjunct as it is spelled out, and whether it is a step.
+
+        Of `lone Inside and step`, the first is about every state. The second is a step, with
+        whatever guards its predicate has.
+        """
+        build = self._build
+        match node if place.positive else None:
+            case typed.Nary(op="and", operands=operands):
+                for operand in operands:
+                    yield from self._rules(operand, place)
+            case typed.Binary(op="implies", left=left, right=right):
+                otherwise = self._whole(left, place.flipped())
+                for span, rule, is_step in self._rules(right, place):
+                    yield span, build.or_(otherwise, rule), is_step or _reads_next_state(otherwise)
+            case typed.Quantified(op="all") as each if all(d.is_first_order for d in each.decls):
+                binders, inner = self._binders(each, place)
+                for span, rule, is_step in self._rules(each.body, inner):
+                    for slot, domain in reversed(binders):
+                        rule = build.forall(slot, domain, rule)
+                    yield span, rule, is_step or _reads_next_state(rule)
+            case _:
+                parts = list(self.parts(node, place))
+                is_step = any(_reads_next_state(formula) for _, formula in parts)
+                yield from ((span, formula, is_step) for span, formula in parts)
 
     def _whole(self, node: Expr, place: Place) -> Term:
         if not (self.marks_steps or self._holds_existential(node, place.positive)):
@@ -260,13 +281,20 @@ class Skolemizer:
         sizes = [self._atoms_in(variable.type) for variable, _, _ in bindings(node.decls)]
         return (prod(sizes) if len(sizes) > 2 else 0) < SWITCHES.few_bindings
 
-    def _expanded(self, node: typed.Quantified, place: Place, universal: bool) -> tuple[Span, Term]:
-        build, frame = self._build, place.frame
-        binders = []
+    def _binders(
+        self, node: typed.Quantified, place: Place
+    ) -> tuple[list[tuple[int, Term]], Place]:
+        """Each variable's slot and domain, and the place of the body."""
+        frame, binders = place.frame, []
         for variable, decl, others in bindings(node.decls):
             binders.append((frame.depth, self._expressions.domain(decl, others, frame)))
-            frame = frame.bind(variable, build.variable(frame.depth, 1))
-        body = self._whole(node.body, place.within(frame).at("often"))
+            frame = frame.bind(variable, self._build.variable(frame.depth, 1))
+        return binders, place.within(frame).at("often")
+
+    def _expanded(self, node: typed.Quantified, place: Place, universal: bool) -> tuple[Span, Term]:
+        build = self._build
+        binders, inner = self._binders(node, place)
+        body = self._whole(node.body, inner)
         for slot, domain in reversed(binders):
             body = (build.forall if universal else build.exists)(slot, domain, body)
         return node.span, body
@@ -328,7 +356,14 @@ def _is_int(bound: Expr) -> bool:
     return isinstance(operand, typed.Name) and operand.target is typed.INT
 
 
-def reads_next_state(formula: Term) -> bool:
+def _is_eventuality(formula: Term) -> bool:
+    """Whether it is `eventually P`, where P does not speak of all the time to come."""
+    if formula.op != "not" or formula.args[0].op != "always":
+        return False
+    return not any(term.op == "always" for term in subterms(formula.args[0].args))
+
+
+def _reads_next_state(formula: Term) -> bool:
     """Other than as one of all the states to come, under `always` or `until`."""
     terms = subterms([formula], within=lambda term: term.op not in ("always", "until"))
     return any(term.op == "next" for term in terms)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from math import inf
 from time import monotonic
 
 _TICK = 0.2
@@ -28,7 +30,7 @@ class TooLarge(Exception):
 
 
 class Watch:
-    def __init__(self, most_work: int | None = None) -> None:
+    def __init__(self, most_work: float | None = None) -> None:
         self._most_work = most_work
         self.work = 0  # gates made, and bindings of variables tried
         self.on_stop: list[Callable[[], None]] = []
@@ -49,6 +51,10 @@ class Watch:
     def seconds(self) -> float:
         return monotonic() - self._started
 
+    @property
+    def is_overdue(self) -> bool:
+        return self._timeout is not None and self.seconds >= self._timeout
+
     def _schedule(self, now: float) -> None:
         self._due = now + _TICK
         if self._timeout is not None:
@@ -56,6 +62,16 @@ class Watch:
 
     def until_due(self) -> float:
         return max(0.0, self._due - monotonic())
+
+    @contextmanager
+    def limited(self, work: int) -> Iterator[None]:
+        """Allows at most so much more work, for a while."""
+        before = self._most_work
+        self._most_work = min(self.work + work, inf if before is None else before)
+        try:
+            yield
+        finally:
+            self._most_work = before
 
     def spend(self, work: int) -> None:
         self.work += work

@@ -13,13 +13,13 @@ from alloy_kernel.logic.prefixes import ON_PATH, on_paths
 from alloy_kernel.logic.problem import AsSystem, Problem
 from alloy_kernel.logic.scopes import stages
 from alloy_kernel.logic.switches import SWITCHES
-from alloy_kernel.logic.terms import subterms
+from alloy_kernel.logic.terms import conjuncts, subterms
 from alloy_kernel.sat.encoding import Encoding
 from alloy_kernel.sat.watch import OutOfEffort, Watch
 from alloy_kernel.search.decode import Solution, decode
 from alloy_kernel.search.options import Options
 from alloy_kernel.search.shrink import shrink
-from alloy_kernel.search.transitions import system_of
+from alloy_kernel.search.transitions import is_guard, system_of
 from alloy_kernel.search.working import working
 from alloy_kernel.semantics.typed import Command, Module
 
@@ -28,6 +28,7 @@ class DeadEnd(NamedTuple):
     path: Trace  # its last state repeats, although no step allows that
     is_stuck: bool  # no step leads on from it; else it goes on, but closes no loop in the scope
     has_other_facts: bool  # some say more than a step does, as fairness does
+    has_guards: bool  # a condition on the first state of every step may be meant of all states
 
 
 def find_dead_end(
@@ -46,12 +47,14 @@ def find_dead_end(
 def _dead_end(problem: Problem, watch: Watch, effort: int | None, longest: int) -> DeadEnd | None:
     assumed = [rule for rule in problem.constraints if rule.kind != "command"]
     system, build = system_of(problem, assumed), problem.build
-    if not any(term.op == "step" for term in subterms(system.formulas)):
+    terms = subterms(rule.formula for rule in problem.constraints)
+    if len(assumed) == len(problem.constraints) or not any(term.op == "step" for term in terms):
         return None
     on_path = on_paths(problem)
     if any(rule.formula is build.false for rule in on_path.constraints):
         return None  # no finite path breaks `eventually P`
-    if SWITCHES.trusts_stuttering and not system.left_out:
+    is_one_system = problem.premises <= set(conjuncts(system.formulas)) and not system.left_out
+    if SWITCHES.trusts_stuttering and is_one_system:
         # Then a path whose last state may repeat is a lasso, and the search has seen it.
         cannot_repeat = [*system.static, *system.invariant, build.not_(build.all_of(system.step))]
         encoding = Encoding(problem, watch, cannot_repeat)
@@ -75,7 +78,8 @@ def _dead_end(problem: Problem, watch: Watch, effort: int | None, longest: int) 
     solution = Solution(length, frozenset(answer.literals))
     solution = shrink(encoding, solution, [flags[states - 1], -flags[states]])
     path = _path(encoding, solution, states, problem)
-    return DeadEnd(path, _is_stuck(encoding, solution, states, effort), bool(system.left_out))
+    is_stuck = _is_stuck(encoding, solution, states, effort)
+    return DeadEnd(path, is_stuck, bool(system.left_out), any(map(is_guard, system.step)))
 
 
 def _path(encoding: Encoding, solution: Solution, states: int, problem: Problem) -> Trace:

@@ -55,6 +55,11 @@ def reads_one_state(term: Term) -> bool:
     return not term.on_lasso and not term.ahead
 
 
+def is_guard(rule: Term) -> bool:
+    """Whether it is a part of a step that reads only the step's first state."""
+    return rule.op == "step" and reads_one_state(rule.args[0])
+
+
 def reads_two_states(term: Term) -> bool:
     """At most: a state and the next."""
     return not term.on_lasso and term.ahead <= 1

@@ -55,7 +55,9 @@ def settle(bounded: Problem, watch: Watch, effort: int | None) -> Settled:
         explorer = Explorer(system, watch, goals, up_to_renaming=True)
         return explorer.run(effort or MOST_STATES, lassos.has_shortest)
 
-    space = explore_widening(first, explore, widened, lassos.leads_to_goal, stops_at_answer=True)
+    space = explore_widening(
+        first, watch, explore, widened, lassos.leads_to_goal, stops_at_answer=True
+    )
     if lasso := lassos.find(space):
         return _refute(space.cells.system, space, lasso, watch, effort or _CONFLICTS_PER_LENGTH)
     if space.stopped:

@@ -7,8 +7,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from alloy_kernel.logic.integers import bits_for
 from alloy_kernel.logic.problem import Constraint, Problem
-from alloy_kernel.logic.room import needed_width
+from alloy_kernel.logic.room import needed_room
 from alloy_kernel.logic.scopes import WIDEST
 from alloy_kernel.logic.terms import FIRST_VARIABLE, NUMBER
 from alloy_kernel.sat.encoding import Encoding
@@ -23,9 +24,12 @@ Found = tuple[Encoding, Solution | None]
 # Solves a command at a width, with so many conflicts for each length, or with any number.
 Attempt = Callable[[int, int | None], Found]
 
-_GLANCE = 1_000  # conflicts, for a width that is tried only because its numbers are smaller
+# For a width that is tried only on the chance that it finds something.
+_GLANCE, _GLANCE_WORK = 1_000, 150_000
 _STATES_BEFORE_GIVING_UP = 250  # a number that outgrows its room over so many has no bound
 _ROOMY = 8
+_FEW_STATES = 1_000
+_JAVA_INT = 32
 
 
 class NoRoom(Exhausted):
@@ -34,9 +38,18 @@ class NoRoom(Exhausted):
 
 def search_wider(cleared: Problem, attempt: Attempt, watch: Watch) -> Found | None:
     """After a search that found nothing. None if its width was room enough."""
-    least, needed = cleared.scopes.bitwidth, needed_width(cleared)
-    if needed <= least:
-        return None
+    least, room = cleared.scopes.bitwidth, needed_room(cleared)
+    found = None
+    if room.width > least:
+        found = _search_room(least, room.width, attempt, watch)
+    if room.is_estimate and not (found and found[1]):
+        searched = max(least, room.width)
+        if further := _glance_further(searched, attempt, watch):
+            return _narrowest(further, searched, attempt)
+    return found
+
+
+def _search_room(least: int, needed: int, attempt: Attempt, watch: Watch) -> Found:
     widest = min(needed, WIDEST)
     try:
         found = None
@@ -52,6 +65,16 @@ def search_wider(cleared: Problem, attempt: Attempt, watch: Watch) -> Found | No
         kind = OutOfTime if isinstance(error, OutOfTime) else NoRoom
         raise kind(_lack_of_room(least, needed, error)) from None
     return found
+
+
+def _glance_further(searched: int, attempt: Attempt, watch: Watch) -> Found | None:
+    """Past the estimate, with a fixed effort: far past it, or a little if that is too dear."""
+    for width in (max(_JAVA_INT, searched + 8), searched + 2):
+        if searched < WIDEST:
+            with suppress(OutOfEffort, TooLarge), watch.limited(_GLANCE_WORK):
+                found = attempt(min(width, WIDEST), _GLANCE)
+                return found if found[1] else None
+    return None
 
 
 def _lack_of_room(cleared: int, needed: int, error: Exception | str) -> str:
@@ -106,6 +129,7 @@ def _can_grow_huge(problem: Problem, watch: Watch) -> bool:
 
 def explore_widening(
     first: Problem,
+    watch: Watch,
     explore: Callable[[Problem], StateSpace],
     widened: Callable[[int], Problem],
     has_answer: Callable[[StateSpace], bool],
@@ -119,22 +143,40 @@ def explore_widening(
     space = explore(first)
     if not first.may_widen:
         return space
-    width, room = first.scopes.bitwidth, needed_width(first, rounds=1)
+    width, room = first.scopes.bitwidth, needed_room(first, rounds=1)
     while not space.stopped and width < WIDEST and not (stops_at_answer and has_answer(space)):
-        is_hopeless = width >= max(room, _ROOMY) and len(space.states) >= _STATES_BEFORE_GIVING_UP
-        if width < room and not has_answer(space):
-            wider = room
+        count = len(space.states)
+        is_hopeless = width >= max(room.width, _ROOMY) and count >= _STATES_BEFORE_GIVING_UP
+        is_needed = True
+        if width < room.width and not has_answer(space):
+            wider = room.width
         elif space.blocked and not is_hopeless:
             wider = width + width // 3
+        elif (
+            room.is_estimate
+            and count < _FEW_STATES
+            and not has_answer(space)
+            and _starts_at_edge(space)
+        ):
+            wider, is_needed = width + 1, False
         else:
             break
         try:
             more = explore(widened(min(wider, WIDEST)))
+            if more.stopped and sum(map(bool, more.hits)) <= sum(map(bool, space.hits)):
+                raise Exhausted(more.stopped)
         except (Exhausted, TooLarge) as error:
-            space.stopped = _lack_of_room(width, wider, error)
-            break
-        if more.stopped and sum(map(bool, more.hits)) <= sum(map(bool, space.hits)):
-            space.stopped = _lack_of_room(width, wider, more.stopped)
+            if is_needed or watch.is_overdue:
+                space.stopped = _lack_of_room(width, wider, error)
             break
         space, width = more, min(wider, WIDEST)
     return space
+
+
+def _starts_at_edge(space: StateSpace) -> bool:
+    """Whether a first state needs every bit, so that one more bit may give other first states."""
+    cells = space.cells
+    width = cells.system.problem.scopes.bitwidth
+    values = (cells.values(space.states[state]).values() for state in space.initial)
+    atoms = (atom for state in values for rows in state for row in rows for atom in row)
+    return any(isinstance(atom, int) and bits_for(atom) == width for atom in atoms)

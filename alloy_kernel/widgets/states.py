@@ -69,7 +69,8 @@ class StatePresenter:
         report = self._report
         tones: dict[str, Tone] = {"sat": "bad", "unsat": "good", "undecided": "warning"}
         is_plain = report.command.kind == "run" and report.outcome == "sat"
-        return TONE_COLOURS["plain" if is_plain else tones[report.outcome]]
+        tone = "bad" if report.is_vacuous else tones[report.outcome]
+        return TONE_COLOURS["plain" if is_plain else tone]
 
     def still(self) -> dict[str, str]:
         report = self._report

@@ -8,6 +8,8 @@ import pytest
 import alloy_kernel
 from alloy_kernel.analysis import explanation
 from alloy_kernel.cli import main
+from alloy_kernel.logic.lower import lower
+from alloy_kernel.logic.room import needed_room
 from alloy_kernel.notebook.stepper import Stepper
 from alloy_kernel.search.options import Effort
 from alloy_kernel.widgets.heading import TONE_COLOURS, heading_of
@@ -57,6 +59,22 @@ NARROW = [
         TANK + "fact { Tank.level = 60 and always (rest or Tank.level' = Tank.level.plus[1]) }",
         "check { always Tank.level <= 63 or Tank.level = 0 } for 1.. steps",
     ),
+    (BOX, "check { no n: Int | n > 0 and n.rem[5] = 0 and n.rem[7] = 0 }"),
+    (BOX, "check { no x: Box | x.b = x.a.div[60] and x.c = x.b.div[60] and x.c.div[60] > 6 }"),
+    (
+        "sig Rung { up: lone Rung, y: Int }"
+        "fact { all r: Rung | r.y >= 0 and (some r.up implies r.up.y.minus[r.y] >= 20) }",
+        "check { no up.up.up.up } for 5",
+    ),
+    (
+        "sig Hand { cards: set Int } fact { all c: Hand.cards | c > 0 and c.rem[2] = 0 }",
+        "check { all h: Hand | #h.cards < 7 }",
+    ),
+    (
+        "one sig C { var x, n: Int }",
+        "states { C.x >= 0 and C.n = 0 } "
+        "{ C.x >= 6 and C.x' = C.x.minus[6] and C.n' = C.n.plus[1] } { C.n < 15 }",
+    ),
     (TANK, "states { Tank.level > 5 } rest { Tank.level <= 7 }"),
     (TANK, "states { Tank.level in 0 + mul[7, 7] } rest { Tank.level < 7 }"),
 ]
@@ -65,6 +83,24 @@ NARROW = [
 @pytest.mark.parametrize(("text", "command"), NARROW)
 def test_a_width_of_our_choosing_hides_no_counterexample(text, command):
     assert answer(text, command) == "sat"
+
+
+@pytest.mark.parametrize(
+    ("claim", "width"),
+    [
+        ("no x: Box | x.a.minus[x.b] > 60 and x.b > 60", 8),
+        ("no x: Box | x.a.div[60] > 60", 13),
+        ("no x: Box | 6 < x.a and x.a < x.b and x.b < x.c", 5),
+    ],
+)
+def test_the_room_that_is_searched_in_full_holds_the_counterexample(claim, width):
+    model = alloy_kernel.parse(f"{BOX} check {{ {claim} }}")
+    assert needed_room(lower(model.module, model.commands[0], "exact")).width >= width
+
+
+def test_a_true_check_of_several_wide_numbers_is_explained_without_trying_them_all():
+    claim = "all a, b, c: Int | a <= b and b <= c implies a.plus[b].plus[c].div[3] <= c"
+    assert str(alloy_kernel.parse(BOX).solve(f"check {{ {claim} }}")).startswith("No counter")
 
 
 def test_the_counterexample_has_small_numbers_and_its_width_is_told():
@@ -106,6 +142,8 @@ def test_a_width_that_cannot_be_listed_is_no_pass():
         ("all i: div[6, #Box] + 1 | i = i", "sat"),
         ("all s: set div[6, #Box] + 1 | s = s", "sat"),
         ("#{ x: Box | div[1, x.a] = 9 } = 0", "sat"),
+        ("no Box or (some y: Box | all s: set div[6, y.a] + 1 | y = y)", "sat"),
+        ("all x: Box | x.a = 0 implies 1 << 256 > 0", "sat"),
         ("some Box implies div[6, #Box] >= 0", "unsat"),
         ("div[6, #Box] >= 0 or no Box", "unsat"),
         ("(no Box implies 0 else div[6, #Box]) >= 0", "unsat"),
@@ -114,6 +152,33 @@ def test_a_width_that_cannot_be_listed_is_no_pass():
 )
 def test_an_assertion_with_no_value_fails_unless_a_guard_decides_it(claim, outcome):
     assert answer(BOX, f"check {{ {claim} }}") == outcome
+
+
+@pytest.mark.parametrize(
+    ("command", "outcome"),
+    [
+        ("check { some div[7, #Box].plus[100] & Int } for 0 Box, 4 Int", "sat"),
+        ("run { (some Box implies Box.a else 100) in Int and one Box } for 1 but 4 Int", "sat"),
+        ("check { div[7, #(100 & Int)] = 0 } for 0 Box, 4 Int", "unsat"),
+    ],
+)
+def test_a_fault_is_told_from_a_number_past_the_width(command, outcome):
+    assert alloy_kernel.parse(BOX).solve(command).outcome == outcome
+
+
+def test_states_keeps_to_what_a_fact_says_of_every_state():
+    text = LINE + "pred tidy { lone Full and (fill or rest) } fact { always tidy }"
+    request = "{ no Full + Spilt } { fill or rest } { lone Full }"
+    assert alloy_kernel.parse(text).states(request).outcome == "unsat"
+
+
+def test_states_is_vacuous_where_its_invariants_speak_of_nothing():
+    model = alloy_kernel.parse(CHAIN + "var sig Cut in Link {}")
+    report = model.states("{ no Cut } { Cut in Cut' } { no Cut & Cut.to }")
+    assert (report.outcome, report.is_vacuous) == ("unsat", True)
+    assert str(report).startswith("Not a pass")
+    assert "holds" not in str(report)
+    assert not model.states("{ no Cut } { Cut in Cut' } { no Cut }").is_vacuous
 
 
 def test_an_invariant_with_no_value_is_violated_at_its_division():
@@ -132,6 +197,7 @@ LINE = """
 """
 SAFE = LINE + "fact { no Full + Spilt and always (fill or rest) }"
 STUCK = LINE + "fact { no Full + Spilt and always (fill or (no Full and rest)) }"
+PREMISE = LINE + "pred system { no Full + Spilt and always (fill or (no Full and rest)) }"
 CHAIN = "sig Top {} sig Link extends Top { to: one Link } fact { no iden & ^to }"
 
 
@@ -145,7 +211,7 @@ CHAIN = "sig Top {} sig Link extends Top { to: one Link } fact { no iden & ^to }
         (STUCK, "check { always Full' in Full }", "dead end"),
         (STUCK, "check { always lone Full } for 1..3 Cup", "dead end"),
         (STUCK, "check { always Spilt in Cup }", "unsat"),
-        (STUCK, "check { eventually no Full }", "unsat"),
+        (STUCK, "check { eventually Full != Cup or no Cup }", "unsat"),
         (
             STUCK + "fact { always lone Full }",
             "check { always Full in Cup and always lone Full }",
@@ -153,6 +219,26 @@ CHAIN = "sig Top {} sig Link extends Top { to: one Link } fact { no iden & ^to }
         ),
         (SAFE + "fact { always eventually no Full }", "check { always no Full }", "dead end"),
         (SAFE, "check { always no Spilt }", "unsat"),
+        (SAFE + "pred mess { some Spilt }", "check { not eventually mess }", "unsat"),
+        (SAFE, "check { always #Spilt < 1 }", "unsat"),
+        (SAFE, "check { no Full implies always no Full } for 3 but 1 steps", "steps"),
+        (PREMISE, "check { not (system and eventually #Full > 1) }", "dead end"),
+        (PREMISE, "check { not system or always lone Full } for 3 but 1.. steps", "dead end"),
+        (
+            PREMISE,
+            "check { (system implies always no Spilt) and (system implies always lone Full) }",
+            "dead end",
+        ),
+        (PREMISE, "check { not (no Full and always fill) }", "unsat"),
+        (STUCK + "fact { no Spilt until #Full = 3 }", "check { always lone Full }", "dead end"),
+        (
+            LINE
+            + "fact { always all c: Cup | c in Spilt implies (c not in Full and c not in Full') }",
+            "check { always no Full & Spilt }",
+            "unsat",
+        ),
+        (CHAIN + "one sig Bag { held: set Link }", "check { Bag.held.to in Bag.held }", "empty"),
+        (CHAIN, "check { no iden & ^to }", "empty"),
         (SAFE, "check { (always no Full) implies always lone Full + Cup - Cup }", "unsat"),
         (LINE, "check { (lone Full and fill) implies after lone Full } for 3 but 1 steps", "steps"),
         (LINE, "check { Full in Full' } for 3 but 1 steps", "steps"),

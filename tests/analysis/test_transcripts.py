@@ -132,7 +132,7 @@ TRANSCRIPTS = {
     ),
     "one state": (
         ["sig A {} var sig P in A {}", "check { no P implies after no P } for 3 but 1 steps"],
-        "This check is vacuous: it reads 2 states in a row, and a trace in this scope repeats "
+        "This check is vacuous: it takes 2 states to test it, and a trace in this scope repeats "
         "itself before that. Give it at least `2 steps`.",
     ),
     "dead end": (
