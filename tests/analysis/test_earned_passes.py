@@ -88,9 +88,9 @@ def test_a_width_of_our_choosing_hides_no_counterexample(text, command):
 @pytest.mark.parametrize(
     ("claim", "width"),
     [
-        ("no x: Box | x.a.minus[x.b] > 60 and x.b > 60", 8),
+        ("no i: Int | i.minus[120] > 120", 9),
         ("no x: Box | x.a.div[60] > 60", 13),
-        ("no x: Box | 6 < x.a and x.a < x.b and x.b < x.c", 5),
+        ("no x: Box | 13 < x.a and x.a < x.b and x.b < x.c", 6),
     ],
 )
 def test_the_room_that_is_searched_in_full_holds_the_counterexample(claim, width):
@@ -230,7 +230,7 @@ CHAIN = "sig Top {} sig Link extends Top { to: one Link } fact { no iden & ^to }
             "dead end",
         ),
         (PREMISE, "check { not (no Full and always fill) }", "unsat"),
-        (STUCK + "fact { no Spilt until #Full = 3 }", "check { always lone Full }", "dead end"),
+        (STUCK + "fact { no Spilt until some Spilt }", "check { always lone Full }", "dead end"),
         (
             LINE
             + "fact { always all c: Cup | c in Spilt implies (c not in Full and c not in Full') }",

@@ -46,12 +46,14 @@ def test_random_formulas(name):
     [
         "some disj a, b: A | a.n = b.n and b in a.^(n + ~(b <: n))",
         "some a: A | a.n = B.m and (a.n -> a) ++ (B.m -> B) = B.m -> B",
-        "some a: A | Int.(0 -> a + 1 -> B) = a + B and not lone Int.(0 -> a + 1 -> B)",
+        "not lone Int.(Pair.at)",
         "some a: A | (a.n <: Int -> a) = a.n -> a and some a.n",
         "some disj a, b: A | b in Pair.k.(a.n) and a in Pair.k.(b.n.plus[1])",
     ],
 )
 def test_corners_that_random_formulas_seldom_reach(formula):
-    model = alloy_kernel.parse(RELATIONS.model + "one sig Pair { k: A lone -> lone Int }")
+    model = alloy_kernel.parse(
+        RELATIONS.model + "one sig Pair { k: A lone -> lone Int, at: Int -> lone A }"
+    )
     with switched(binary_from_width=1):
         assert model.solve(f"run {{ {formula} }} for 2 but 3 Int").outcome == "sat"

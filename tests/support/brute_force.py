@@ -33,20 +33,22 @@ def all_traces(module, scopes, most=20_000):
     return list(found.values())
 
 
-class _Tolerant(Arithmetic):
-    """Goes on past a fault, to see whether some number lacks an atom too."""
-
+class _Watchful(Arithmetic):
     has_lacked_atom = False
+
+    def _no_atom(self, number, span):
+        self.has_lacked_atom = True
+        return super()._no_atom(number, span)
+
+
+class _Tolerant(_Watchful):
+    """Goes on past a fault, to see whether an operand after it lacks an atom."""
 
     def apply(self, *operation):
         try:
             return super().apply(*operation)
         except Fault:
             return 0
-
-    def _no_atom(self, number, span):
-        self.has_lacked_atom = True
-        return super()._no_atom(number, span)
 
 
 def answers(traces, command):
@@ -60,10 +62,13 @@ def is_answer(trace, command):
     truth = evaluator.value(command.formula)
     if truth is not None or command.kind == "run" or not evaluator.world.numbers.has_faulted:
         return truth is (command.kind == "run")
-    evaluator = Evaluator(trace)
-    numbers = evaluator.world.numbers = _Tolerant(trace.scopes)
-    evaluator.value(command.formula)
-    return None if numbers.has_lacked_atom else True
+    for arithmetic in (_Watchful, _Tolerant):
+        evaluator = Evaluator(trace)
+        numbers = evaluator.world.numbers = arithmetic(trace.scopes)
+        evaluator.value(command.formula)
+        if numbers.has_lacked_atom:
+            return None
+    return True
 
 
 def _lassos(module, states, least, greatest):
