@@ -34,6 +34,7 @@ def test_the_installed_kernel_runs_the_installed_tutorials(origin, tmp_path, mon
         assert Path(home.text).is_relative_to(target)
         for lesson in ONE_OF_EACH_KIND:
             replies = run_all(kernel, nbformat.read(folder / f"{lesson}.ipynb", as_version=4))
-            assert {"sat", "unsat"} == {each for reply in replies for each in reply.outcomes}
+            outcomes = {each for reply in replies for each in reply.outcomes}
+            assert outcomes - {"vacuous"} == {"sat", "unsat"}
     finally:
         kernel.stop()

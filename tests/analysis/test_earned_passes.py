@@ -88,7 +88,7 @@ def test_a_width_of_our_choosing_hides_no_counterexample(text, command):
 @pytest.mark.parametrize(
     ("claim", "width"),
     [
-        ("no i: Int | i.minus[120] > 120", 9),
+        ("no i: Int | i.minus[100] > 100", 9),
         ("no x: Box | x.a.div[60] > 60", 13),
         ("no x: Box | 13 < x.a and x.a < x.b and x.b < x.c", 6),
     ],

@@ -26,7 +26,7 @@ def test_editing_and_deleting_a_fact(notebook):
     notebook.write(1, "fact { some A }")
     notebook.run(1)
     assert verdict(notebook, 3) == FAILS
-    notebook.write(1, "fact { no A }")
+    notebook.write(1, "fact { #A < 2 }")
     notebook.run(1)
     assert verdict(notebook, 3) == PASSES
     notebook.act(1, "delete-cell")
