@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,11 +12,22 @@ from IPython.display import DisplayHandle, display
 
 from alloy_kernel.diagnostics import Source
 from alloy_kernel.model import start_solver
-from alloy_kernel.notebook.magics import from_python_notebook
+from alloy_kernel.notebook.cells import NO_ID
+from alloy_kernel.notebook.magics import alloy_at, alloy_in_python, from_python_notebook
 from alloy_kernel.notebook.notebook import Notebook
-from alloy_kernel.notebook.outputs import INTERRUPTED, Failure, Python
+from alloy_kernel.notebook.outputs import (
+    INTERRUPTED,
+    Failure,
+    Metamodel,
+    Note,
+    Python,
+    States,
+    Verdict,
+)
+from alloy_kernel.notebook.replies import completion_reply, inspection_reply
 from alloy_kernel.notebook.requests import Request
-from alloy_kernel.widgets.show import mime_bundle, warm_up, warm_up_live_graph
+from alloy_kernel.notebook.standing import Standing
+from alloy_kernel.widgets.show import Bundle, mime_bundle, warm_up, warm_up_live_graph
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
@@ -23,6 +35,8 @@ if TYPE_CHECKING:
     from alloy_kernel.search.options import Progress
 
 _QUIET_SECONDS = 1.0
+_MOST_PASSES = 200  # that are watched for going out of date
+_sessions: dict[InteractiveShell, Session] = {}
 
 
 class CellError(Exception):
@@ -55,31 +69,59 @@ class ProgressLine:
             self._handle = None
 
 
+@dataclass
+class _Pass:
+    """A green verdict, and the output that shows it."""
+
+    cell_id: str
+    standing: Standing
+    bundle: Bundle
+    handle: DisplayHandle
+    is_marked: bool = False
+
+
 class Session:
     """One shell's `Notebook`."""
 
-    def __init__(self, shell: InteractiveShell) -> None:
+    def __init__(self, shell: InteractiveShell, is_python: bool = True) -> None:
         self._shell = shell
+        self._passes: list[_Pass] = []
         self._progress = ProgressLine()
         self._request_id: str | None = None
-        self.notebook = Notebook(Path(), self._progress.show)
+        self.notebook = Notebook(
+            Path(), self._progress.show, alloy_in_python if is_python else lambda text: [text]
+        )
 
     def begin(self, message: Mapping[str, Any] | None = None) -> None:
         """Runs before every cell: one that has become Python has lost its facts too."""
         message = message or self._message()
+        if _is_from_widget(message):
+            return
         header = message.get("header", {})
-        if header.get("msg_type", "").startswith("comm_"):
-            return  # a widget's message fires `pre_execute` too, even in the middle of a cell
         request_id = header.get("msg_id")
         if request_id is None or request_id != self._request_id:  # a magic may run a cell inside
             self._request_id = request_id
             self.notebook.begin(Request.from_metadata(message.get("metadata", {})))
+            self._passes = [each for each in self._passes if each.cell_id != self.notebook.cell_id]
+
+    def end(self) -> None:
+        """Runs after every cell, and marks the passes that it has put out of date, or back."""
+        if _is_from_widget(self._message()):
+            return
+        for each in self._passes:
+            if each.is_marked != self.notebook.is_out_of_date(each.standing):
+                from alloy_kernel.widgets.still import outdated_bundle
+
+                each.is_marked = not each.is_marked
+                bundle = outdated_bundle(each.bundle) if each.is_marked else each.bundle
+                each.handle.update(bundle, raw=True)
 
     def run(self, text: str) -> None:
         failures = []
+        request = self._message().get("content", {})
         # Clients that only run a notebook, such as nbconvert, take no input and want no widget.
-        is_live = bool(self._message().get("content", {}).get("allow_stdin"))
-        self._progress.is_wanted = True
+        is_live, is_silent = bool(request.get("allow_stdin")), bool(request.get("silent"))
+        self._progress.is_wanted = not is_silent
         try:
             source = Source(f"cell {self._shell.displayhook.prompt_count}", text)
             for output in self.notebook.run(source):
@@ -89,8 +131,8 @@ class Session:
                 elif isinstance(output, Python):
                     self._shell.push(dict(output.variables))
                     self._shell.ex(output.code)
-                else:
-                    display(mime_bundle(output, live=is_live), raw=True)
+                elif not is_silent:
+                    self._show(output, is_live)
         except KeyboardInterrupt:
             failures.append(INTERRUPTED)
         finally:
@@ -102,9 +144,40 @@ class Session:
             named = type(failures[-1].name, (CellError,), {})
             raise named("\n\n".join(each.text for each in failures))
 
+    def _show(self, output: Note | Verdict | Metamodel | States, is_live: bool) -> None:
+        bundle, cell_id = mime_bundle(output, live=is_live), self.notebook.cell_id
+        if isinstance(output, Verdict | States) and output.is_pass and cell_id != NO_ID:
+            handle = display(bundle, raw=True, display_id=True)
+            self._passes = [
+                *self._passes[-_MOST_PASSES:],
+                _Pass(cell_id, output.standing, bundle, handle),
+            ]
+        else:
+            display(bundle, raw=True)
+
     def _message(self) -> Mapping[str, Any]:
         kernel = getattr(self._shell, "kernel", None)  # a terminal has none
         return kernel.get_parent() if kernel else {}
+
+
+def _is_from_widget(message: Mapping[str, Any]) -> bool:
+    """Such a message fires IPython's events too, even in the middle of a cell."""
+    return bool(message.get("header", {}).get("msg_type", "").startswith("comm_"))
+
+
+def _assist_in_alloy_cells(kernel: Any, notebook: Notebook) -> None:
+    """IPython shows its hooks only the word at the cursor, so we answer in the kernel's place."""
+
+    def answering(python: Callable[..., Any], alloy: Callable[..., Any]) -> Callable[..., Any]:
+        def answer(code: str, cursor_pos: int, *more: Any, **options: Any) -> Any:
+            if found := alloy_at(code, cursor_pos):
+                return alloy(notebook, found[0], cursor_pos, found[1])
+            return python(code, cursor_pos, *more, **options)
+
+        return answer
+
+    kernel.do_complete = answering(kernel.do_complete, completion_reply)
+    kernel.do_inspect = answering(kernel.do_inspect, inspection_reply)
 
 
 def _allow_empty_body(lines: list[str]) -> list[str]:
@@ -113,9 +186,14 @@ def _allow_empty_body(lines: list[str]) -> list[str]:
     return [*lines, "\n"] if is_bare else lines
 
 
-def register(shell: InteractiveShell) -> Session:
+def register(shell: InteractiveShell, is_python: bool = True) -> Session:
+    """A second time, as by `%reload_ext`, changes nothing: the module is kept."""
+    if shell in _sessions:
+        return _sessions[shell]
     start_solver()
-    session = Session(shell)
+    session = _sessions[shell] = Session(shell, is_python)
+    if is_python and hasattr(shell, "kernel"):
+        _assist_in_alloy_cells(shell.kernel, session.notebook)
 
     def alloy(line: str, cell: str | None = None) -> None:
         """Any cell of the Alloy kernel, or any of its magics: `%alloy help` lists them."""
@@ -129,6 +207,7 @@ def register(shell: InteractiveShell) -> Session:
     shell.register_magic_function(check, "cell")
     shell.input_transformers_cleanup.append(_allow_empty_body)
     shell.events.register("pre_execute", session.begin)
+    shell.events.register("post_execute", session.end)
     session.begin()
     warm_up()
     return session

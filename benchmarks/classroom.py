@@ -100,7 +100,8 @@ class Student:
         for cell in self.cells:
             await asyncio.sleep(self.random.uniform(0, 2 * pause))
             content = {"code": cell["source"], "silent": False, "allow_stdin": True}
-            metadata = {"cellId": cell["id"], "alloyCells": [each["id"] for each in self.cells]}
+            texts = {each["id"]: {"text": "".join(each["source"])} for each in self.cells}
+            metadata = {"cellId": cell["id"], "alloyCells": list(texts), "alloyTexts": texts}
             start = time.perf_counter()
             status = await self.ask("execute_request", content, metadata)
             timings.append((time.perf_counter() - start, status != "ok"))

@@ -11,8 +11,8 @@ from ipykernel.zmqshell import ZMQInteractiveShell
 from traitlets import Type
 
 from alloy_kernel.magics import register
-from alloy_kernel.notebook.completion import complete, is_complete
-from alloy_kernel.notebook.inspection import describe
+from alloy_kernel.notebook.completion import is_complete
+from alloy_kernel.notebook.replies import completion_reply, inspection_reply
 
 _PYTHON_CELL = re.compile(r"\s*%%python[^\S\n]*(?=\n|\Z)")
 _RUN = "get_ipython().kernel.alloy.run({!r})"
@@ -20,6 +20,14 @@ _RUN = "get_ipython().kernel.alloy.run({!r})"
 
 class AlloyShell(ZMQInteractiveShell):
     request_code: str | None = None
+    is_silent = False
+
+    def _showtraceback(self, etype: Any, evalue: Any, stb: list[str]) -> None:
+        """A silent request publishes nothing. Its reply still holds the error."""
+        if self.is_silent:
+            self._last_traceback = stb
+        else:
+            super()._showtraceback(etype, evalue, stb)
 
     def transform_cell(self, raw_cell: str) -> str:
         """Only a request's own text is Alloy: Python in it, such as `%time`'s, comes here too."""
@@ -49,42 +57,31 @@ class AlloyKernel(IPythonKernel):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self.alloy = register(self.shell)
+        self.alloy = register(self.shell, is_python=False)
 
     async def execute_request(self, stream: Any, ident: Any, parent: dict[str, Any]) -> None:
         self.shell.request_code = parent["content"]["code"]
+        self.shell.is_silent = bool(parent["content"].get("silent"))
         await super().execute_request(stream, ident, parent)
         self.alloy.begin(parent)  # IPython skips a blank cell, which withdraws all the same
+        self.alloy.end()
 
     def _send_abort_reply(self, stream: Any, msg: dict[str, Any], idents: Any) -> None:
         """A deletion is reported once, perhaps with a request that an earlier error cancels."""
-        self.alloy.notebook.module.withdraw(msg["metadata"].get("deletedCells") or ())
+        self.alloy.notebook.withdraw(msg["metadata"].get("deletedCells") or ())
         super()._send_abort_reply(stream, msg, idents)
 
     async def do_complete(self, code: str, cursor_pos: int) -> dict[str, Any]:
         if _PYTHON_CELL.match(code):
             return dict(super().do_complete(code, cursor_pos))
-        start, matches = complete(self.alloy.notebook, code, cursor_pos)
-        details = [
-            {"start": start, "end": cursor_pos, "text": each.text, "type": each.kind}
-            for each in matches
-        ]
-        return {
-            "status": "ok",
-            "matches": [each.text for each in matches],
-            "cursor_start": start,
-            "cursor_end": cursor_pos,
-            "metadata": {"_jupyter_types_experimental": details},
-        }
+        return completion_reply(self.alloy.notebook, code, cursor_pos)
 
     async def do_inspect(
         self, code: str, cursor_pos: int, detail_level: int = 0, omit_sections: Any = ()
     ) -> dict[str, Any]:
         if _PYTHON_CELL.match(code):
             return dict(super().do_inspect(code, cursor_pos, detail_level, omit_sections))
-        text = describe(self.alloy.notebook, code, cursor_pos)
-        data = {"text/plain": text} if text else {}
-        return {"status": "ok", "found": bool(text), "data": data, "metadata": {}}
+        return inspection_reply(self.alloy.notebook, code, cursor_pos)
 
     async def do_is_complete(self, code: str) -> dict[str, Any]:
         if is_complete(code):

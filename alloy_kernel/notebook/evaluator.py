@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from alloy_kernel.diagnostics import AlloyError, Source, Span
-from alloy_kernel.display.text import value_text, verdict_words
+from alloy_kernel.display.text import command_text, value_text, verdict_words
 from alloy_kernel.notebook.outputs import Failure, Note, Output
 from alloy_kernel.syntax.parser import parse_expression
 
@@ -34,11 +34,11 @@ def evaluate(notebook: Notebook, source: Source) -> Iterator[Output]:
         if value is True:
             answer += "\nThat is no check. To try every instance in scope, use `%%check`."
         yield Note(answer)
-    yield from staleness(stepper)
+    yield from provenance(notebook, stepper)
 
 
 def showing(notebook: Notebook, asker: Span) -> Stepper:
-    """The stepper of the last command. Refuses, at `asker`, unless that shows an instance."""
+    """That of the picture last touched. Refuses, at `asker`, unless it shows an instance."""
     stepper = notebook.stepper
     if stepper is None:
         message = "There is no instance to read yet."
@@ -52,9 +52,13 @@ def showing(notebook: Notebook, asker: Span) -> Stepper:
     return stepper
 
 
-def staleness(stepper: Stepper) -> Iterator[Note]:
+def provenance(notebook: Notebook, stepper: Stepper) -> Iterator[Note]:
+    """Which picture was read, where that is in doubt, and whether the module has changed since."""
+    command = stepper.result.command
+    if notebook.has_left_last_command:
+        picture = f"instance {stepper.index + 1} of `{command_text(command)}`, in {stepper.cell}"
+        yield Note(f"That is {picture}: the picture last touched.")
     if stepper.is_stale:
-        command = stepper.result.command
         text = (
             f"The module has changed since `{command.kind} {command.label}` found this instance. "
             "Run a command again for an instance of the module as it is now."

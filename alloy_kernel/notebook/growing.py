@@ -16,7 +16,9 @@ Key = Path | Content
 
 
 class GrowingModule:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, twin: GrowingModule | None = None) -> None:
+        """A text that `twin` holds in the same cell is not parsed again."""
+        self._twin = twin
         self._folder = folder
         self._cells: dict[Key, Cell] = {}
         self._keys: defaultdict[str, list[Key]] = defaultdict(list)  # that a cell id may hold
@@ -41,6 +43,9 @@ class GrowingModule:
 
     def add(self, content: Content, cell_id: str) -> None:
         """A file takes the place of its earlier load, and stays while any cell loads it."""
+        for known in self._twin.held_by(cell_id) if self._twin else ():
+            if (known.source.path, known.source.text) == (content.source.path, content.source.text):
+                content.parsed = known.content.parsed
         key, turn = _key(content), next(self._turns)
         place = turn
         if cell_id != NO_ID:

@@ -58,6 +58,7 @@ class Survey:
 
     exploration: Exploration
     settings: Settings
+    model: Model | None = None  # None for an algorithm, which does not read the module
 
     @property
     def command(self) -> Command:

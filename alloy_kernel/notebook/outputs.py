@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
+
+from alloy_kernel.notebook.standing import Standing
 
 if TYPE_CHECKING:
     from alloy_kernel.diagnostics import AlloyError, Diagnostic, EngineBug
     from alloy_kernel.display.state_report import StateReport
     from alloy_kernel.display.theme import Theme
+    from alloy_kernel.model import Result
     from alloy_kernel.notebook.stepper import Stepper
     from alloy_kernel.semantics.typed import Module
 
@@ -42,6 +45,14 @@ class Verdict:
 
     stepper: Stepper
 
+    @property
+    def standing(self) -> Standing:
+        return self.stepper.standing
+
+    @property
+    def is_pass(self) -> bool:
+        return _is_pass(self.stepper.result)
+
 
 @dataclass(frozen=True)
 class Metamodel:
@@ -56,6 +67,15 @@ class States:
     """What a search of every reachable state found."""
 
     report: StateReport
+    standing: Standing = field(default_factory=Standing)
+
+    @property
+    def is_pass(self) -> bool:
+        return _is_pass(self.report)
+
+
+def _is_pass(result: Result | StateReport) -> bool:
+    return result.command.kind == "check" and result.outcome == "unsat" and not result.is_vacuous
 
 
 @dataclass(frozen=True)

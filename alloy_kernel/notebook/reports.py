@@ -7,18 +7,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source
+from alloy_kernel.display.text import printable
 from alloy_kernel.model import Model
-from alloy_kernel.notebook.assembly import Assembly, Trouble, has_changed
-from alloy_kernel.notebook.cells import Cell, Content, Declaration
+from alloy_kernel.notebook.assembly import Assembly, Trouble
+from alloy_kernel.notebook.cells import Content, Declaration
 from alloy_kernel.notebook.outputs import Failure, Note
+from alloy_kernel.semantics.wording import excerpt
 
 _MOST_LISTED = 12
 
 
-def listing(items: Iterable[object]) -> str:
+def listing(items: Iterable[object], separator: str = ", ") -> str:
     texts = [str(each) for each in items]
     more = f" and {len(texts) - _MOST_LISTED} more" if len(texts) > _MOST_LISTED else ""
-    return ", ".join(texts[:_MOST_LISTED]) + more
+    return separator.join(texts[:_MOST_LISTED]) + more
 
 
 def placed(declaration: Declaration) -> str:
@@ -61,16 +63,10 @@ def warned(warnings: Sequence[Diagnostic]) -> Iterator[Note]:
         yield Note("\n\n".join(map(str, warnings)), "warning", tuple(warnings))
 
 
-def outdated(cells: Sequence[Cell], edited: frozenset[str]) -> Iterator[Note]:
-    """Where a verdict rests on a text that the user no longer sees."""
-    lines = [
-        f"{name} has changed since it was loaded: `%load {name}` reads it again."
-        for name in (cell.source.name for cell in cells if has_changed(cell.source))
-    ]
-    if names := [cell.source.name for cell in cells if cell.holders & edited and cell.declarations]:
-        lines.append(f"Edited but not run again, so in force as it last ran: {listing(names)}.")
-    if lines:
-        yield Note("\n".join(lines), "warning")
+def facts_by_cell(model: Model) -> Iterator[str]:
+    """For an editor that does not say what is on its screen."""
+    yield "Facts in force:" if model.facts else "No fact is in force."
+    yield from (f"  {span.source.name}: {printable(excerpt(span))}" for span in model.facts)
 
 
 def _own_trouble(trouble: Trouble) -> Note | Failure:

@@ -4,9 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from alloy_kernel.notebook.cells import NO_ID
+
+
+class ScreenCell(NamedTuple):
+    """A code cell that is not blank. Its text is sent only if it may shape the module."""
+
+    id: str
+    text: str = ""
+    number: int | None = None  # in its prompt
+    digest: str = ""
 
 
 @dataclass(frozen=True)
@@ -15,18 +24,24 @@ class Request:
     deleted: frozenset[str] = frozenset()
     existing: frozenset[str] | None = None  # its document's code cells that are not blank
     document: str = ""
-    edited: frozenset[str] = frozenset()  # since they last ran
+    screen: tuple[ScreenCell, ...] | None = None  # those cells in order, if they can be compared
+    basis: Mapping[str, object] | None = None  # the page's own digest of them
 
     @classmethod
     def from_metadata(cls, metadata: Mapping[str, Any]) -> Request:
         """JupyterLab sends the first two keys, and our extension for it the others."""
-        existing = metadata.get("alloyCells")
+        cell_id = metadata.get("cellId") or NO_ID
+        existing, texts = metadata.get("alloyCells"), metadata.get("alloyTexts")
+        screen = None
+        if texts is not None and existing and cell_id in existing:
+            screen = tuple(ScreenCell(each, **texts.get(each, {})) for each in existing)
         return cls(
-            metadata.get("cellId") or NO_ID,
+            cell_id,
             frozenset(metadata.get("deletedCells") or ()),
             None if existing is None else frozenset(existing),
             metadata.get("alloyNotebook") or "",
-            frozenset(metadata.get("alloyEdited") or ()),
+            screen,
+            metadata.get("alloyBasis"),
         )
 
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterator
 from copy import copy
+from dataclasses import replace
 from itertools import count
 from typing import TYPE_CHECKING
 
 from alloy_kernel.diagnostics import Source
+from alloy_kernel.notebook.standing import Standing
 
 if TYPE_CHECKING:
     from alloy_kernel.display.theme import Theme
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
 
 # Widget messages may arrive on another thread while a cell runs, and there is one solver.
 SOLVER_LOCK = threading.RLock()
-_CLOCK = count()
+now = count().__next__  # a clock that only tells which came first
 
 
 class Stepper:
@@ -33,10 +35,14 @@ class Stepper:
         theme: Theme | None = None,
         heading: str | None = None,
         explains: bool = True,
+        standing: Standing | None = None,
+        cell: str = "",
     ) -> None:
         self.result = result
         self.theme = theme
         self.facts = result.facts
+        self.standing = standing or Standing()
+        self.cell = cell  # the name of the one that shows it
         self._explains = explains
         self.heading = heading  # stands in place of the verdict and scopes, as in an exercise
         self.shown: list[Instance] = [result.instance] if result.instance else []
@@ -45,7 +51,7 @@ class Stepper:
         self.is_exhausted = not self.shown
         self.is_stale = False  # the module has changed since the command ran
         self.origin: Stepper | None = None  # the one that it was copied from
-        self.touched = next(_CLOCK)
+        self.touched = now()
         self._watchers: list[Callable[[], None]] = []
         self._remaining: Iterator[Instance] | None = None
 
@@ -62,14 +68,19 @@ class Stepper:
         """The whole `text/plain` form of what is shown now."""
         if self.heading:
             return f"{self.heading}\n\n{self.instance}"
-        return self.result.describe(self.instance, explains=self._explains)
+        return self.standing.around(self.result.describe(self.instance, explains=self._explains))
 
     def copy(self) -> Stepper:
         """One that goes on from here for a new output, and leaves this one's output as it is."""
         other = copy(self)
-        other.origin, other.touched, other.shown = self, next(_CLOCK), list(self.shown)
+        other.origin, other.touched, other.shown = self, now(), list(self.shown)
+        other.standing = replace(self.standing, for_page=None)  # that was about another cell
         other._watchers, other._remaining = [], None
         return other
+
+    def touch(self) -> None:
+        """Make it the picture that expressions read."""
+        self.touched = now()
 
     def watch(self, watcher: Callable[[], None]) -> None:
         """Call `watcher` after each change, whoever makes it."""
@@ -124,7 +135,7 @@ class Stepper:
     def _show(self, index: int, state: int = 0) -> bool:
         exists = 0 <= index < len(self.shown)
         if exists:
-            self.index, self.touched = index, next(_CLOCK)
+            self.index, self.touched = index, now()
             self.state = max(0, min(state, self.shown[index].length - 1))
         self._tell_watchers()
         return exists

@@ -15,8 +15,12 @@ _OPERATOR = re.compile(r"(?:[\s)]|(?://|--).*|/\*(?s:.*?)\*/)*+([^\s(]*)")
 
 
 def excerpt(span: Span) -> str:
-    """The span's text on one line, cut in the middle if it is long."""
-    text = " ".join(span.text.split())
+    return excerpt_of(span.text)
+
+
+def excerpt_of(text: str) -> str:
+    """The text on one line, cut in the middle if it is long."""
+    text = " ".join(text.split())
     half = _LONGEST_EXCERPT // 2
     return text if len(text) <= _LONGEST_EXCERPT + 5 else f"{text[:half]} ... {text[-half:]}"
 

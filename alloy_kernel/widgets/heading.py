@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Literal, TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.display.text import headline, printable
+from alloy_kernel.notebook.standing import DIFFERS, Standing
 from alloy_kernel.notebook.stepper import Stepper
 
 Tone = Literal["plain", "good", "warning", "bad"]
@@ -29,18 +30,36 @@ class Heading(TypedDict):
     facts: list[tuple[str, str]]  # the cell, and how the fact starts
 
 
+class Banner(NamedTuple):
+    """The lines beside the coloured bar."""
+
+    verdict: str
+    subject: str
+    tone: Tone
+    remarks: list[str]
+
+    def under(self, standing: Standing) -> Banner:
+        """A verdict about another module than the one on the screen is not shown as a pass."""
+        remarks = [*self.remarks, *standing.remarks]
+        if not standing.differences:
+            return self._replace(remarks=remarks)
+        return Banner(
+            DIFFERS, standing.differences, "warning", [f"{self.verdict}: {self.subject}", *remarks]
+        )
+
+
 def heading_of(stepper: Stepper) -> Heading:
-    result, command = stepper.result, stepper.result.command
-    verdict, subject = (
-        (stepper.heading, "")
-        if stepper.heading
-        else headline(command, result.outcome, result.vacuity_cause)
-    )
+    result = stepper.result
+    if stepper.heading:
+        banner = Banner(stepper.heading, "", "warning", [])
+    else:
+        verdict, subject = headline(result.command, result.outcome, result.vacuity_cause)
+        banner = Banner(verdict, subject, _tone(stepper), result.remarks).under(stepper.standing)
     return Heading(
-        verdict=verdict,
-        command=subject,
-        colour=TONE_COLOURS[_tone(stepper)],
-        remarks=[] if stepper.heading else result.remarks,
+        verdict=banner.verdict,
+        command=banner.subject,
+        colour=TONE_COLOURS[banner.tone],
+        remarks=banner.remarks,
         explanation=stepper.explanation,
         facts=[(span.source.name, _opening(span)) for span in stepper.facts],
     )
@@ -53,7 +72,7 @@ def noun_for(stepper: Stepper) -> str:
 
 def _tone(stepper: Stepper) -> Tone:
     outcome = stepper.result.outcome
-    if outcome == "undecided" or stepper.heading:
+    if outcome == "undecided":
         return "warning"
     if stepper.result.command.kind == "check":
         return "bad" if outcome == "sat" or stepper.result.is_vacuous else "good"

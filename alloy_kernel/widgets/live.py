@@ -19,9 +19,6 @@ from alloy_kernel.widgets.presenter import Presenter
 from alloy_kernel.widgets.states import StatePresenter
 from alloy_kernel.widgets.view import Message
 
-WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
-PICTURE_MIME = "application/vnd.alloy.picture+json"  # drawn by the Lab extension
-
 _STATIC = Path(__file__).with_name("static")
 # Each imports only those before it.
 _MODULES = ("dom.js", "marks.js", "graph.js", "tables.js", "timeline.js", "states.js", "stepper.js")
@@ -62,12 +59,11 @@ class StepperWidget(anywidget.AnyWidget):
 _widgets: WeakKeyDictionary[Presenter | StatePresenter, str] = WeakKeyDictionary()
 
 
-def live_bundle(presenter: Presenter | StatePresenter, still: str) -> dict[str, Any]:
-    """The MIME types that stand for the presenter's widget."""
+def widget_view(presenter: Presenter | StatePresenter, still: str) -> dict[str, Any]:
+    """What stands for the presenter's widget in an output."""
     if presenter not in _widgets:
         _widgets[presenter] = StepperWidget(presenter, still).model_id
-    view = {"version_major": 2, "version_minor": 0, "model_id": _widgets[presenter]}
-    return {WIDGET_MIME: view, PICTURE_MIME: view}
+    return {"version_major": 2, "version_minor": 0, "model_id": _widgets[presenter]}
 
 
 def _browser_code() -> Message:

@@ -80,6 +80,7 @@ class Presenter:
         }
         with SOLVER_LOCK:
             self._current()
+            self._stepper.touch()
             self._status, self._acting = "", True
             try:
                 handlers[action](**details)

@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING, Any
 from alloy_kernel.notebook.outputs import Metamodel, Note, States, Verdict
 
 if TYPE_CHECKING:
-    from alloy_kernel.display.state_report import StateReport
     from alloy_kernel.notebook.stepper import Stepper
     from alloy_kernel.widgets.presenter import Presenter
     from alloy_kernel.widgets.states import StatePresenter
 
 Bundle = dict[str, Any]
+
+WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
+PICTURE_MIME = "application/vnd.alloy.picture+json"  # drawn by the Lab extension
 
 # Each keeps its command's search alive. An older one goes back to being a still picture.
 _MOST_PRESENTERS = 100
@@ -32,19 +34,27 @@ def mime_bundle(output: Note | Verdict | Metamodel | States, live: bool = True) 
         return still.note_bundle(output)
     if isinstance(output, Metamodel):
         return still.metamodel_bundle(output)
+    bundle = _verdict_bundle(output, live)
+    for_page = {**bundle.get(WIDGET_MIME, {}), **(output.standing.for_page or {})}
+    return bundle | {PICTURE_MIME: for_page} if for_page else bundle
+
+
+def _verdict_bundle(output: Verdict | States, live: bool) -> Bundle:
+    from alloy_kernel.widgets import still
+
     presenter: Presenter | StatePresenter
     if isinstance(output, States):
-        presenter = _state_presenter(output.report)
+        presenter = _state_presenter(output)
         live = live and bool(output.report.graph.space.states)
     elif output.stepper.instance is None:
         return still.verdict_bundle(output.stepper, None)
     else:
         presenter = _presenter_of(output.stepper)
-    bundle = presenter.still()
+    bundle: Bundle = presenter.still()
     if live:
-        from alloy_kernel.widgets.live import live_bundle
+        from alloy_kernel.widgets.live import widget_view
 
-        bundle |= live_bundle(presenter, bundle["text/html"])
+        bundle[WIDGET_MIME] = widget_view(presenter, bundle["text/html"])
     return bundle
 
 
@@ -78,10 +88,10 @@ def _presenter_of(stepper: Stepper) -> Presenter:
     return _presenters[stepper]
 
 
-def _state_presenter(report: StateReport) -> StatePresenter:
+def _state_presenter(output: States) -> StatePresenter:
     from alloy_kernel.widgets.states import StatePresenter
 
-    _state_presenters.append(StatePresenter(report))
+    _state_presenters.append(StatePresenter(output.report, output.standing))
     if len(_state_presenters) > _MOST_STATE_GRAPHS:
         _state_presenters.pop(0).close()
     return _state_presenters[-1]

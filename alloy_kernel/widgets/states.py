@@ -13,8 +13,9 @@ from alloy_kernel.display.state_report import Run, StateReport, listing
 from alloy_kernel.display.state_scene import state_scene, states_to_draw
 from alloy_kernel.display.svg import scene_svg
 from alloy_kernel.display.viewer import Viewer
+from alloy_kernel.notebook.standing import Standing
 from alloy_kernel.widgets import still
-from alloy_kernel.widgets.heading import TONE_COLOURS, Tone
+from alloy_kernel.widgets.heading import TONE_COLOURS, Banner, Tone
 from alloy_kernel.widgets.view import Message, drawing_of, pane_of
 
 _MOST_REVEALED = 12
@@ -23,7 +24,8 @@ _CELL = "text-align: left; vertical-align: top; white-space: pre-wrap; font-fami
 
 
 class StatePresenter:
-    def __init__(self, report: StateReport) -> None:
+    def __init__(self, report: StateReport, standing: Standing | None = None) -> None:
+        self._standing = standing or Standing()
         self._report, self._graph = report, report.graph
         self._path = report.run.states if report.run else []
         self._picked: int | None = None
@@ -65,33 +67,36 @@ class StatePresenter:
         return f"{drawn} of {total} states are drawn." if drawn < total else ""
 
     @property
-    def _colour(self) -> str:
+    def _banner(self) -> Banner:
         report = self._report
         tones: dict[str, Tone] = {"sat": "bad", "unsat": "good", "undecided": "warning"}
         is_plain = report.command.kind == "run" and report.outcome == "sat"
-        tone = "bad" if report.is_vacuous else tones[report.outcome]
-        return TONE_COLOURS["plain" if is_plain else tone]
+        tone = "plain" if is_plain else "bad" if report.is_vacuous else tones[report.outcome]
+        return Banner(report.verdict, report.subject, tone, report.remarks).under(self._standing)
 
     def still(self) -> dict[str, str]:
-        report = self._report
-        title = f"<b>{escape(report.verdict)}</b> &nbsp;{escape(report.subject)}"
-        remarks = "".join(f"<br>{escape(each)}" for each in report.remarks)
-        parts = [still.barred(title + remarks, self._colour)]
+        report, banner = self._report, self._banner
+        title = f"<b>{escape(banner.verdict)}</b> &nbsp;{escape(banner.subject)}"
+        remarks = "".join(f"<br>{escape(each)}" for each in banner.remarks)
+        parts = [still.barred(title + remarks, TONE_COLOURS[banner.tone])]
         parts += [_run_html(report.run)] if report.run else []
         if self._drawn:
             parts.append(f"<div>{still.image(self._svg(), 'The graph of reachable states')}</div>")
             parts.append(f"<div><small>{self._caption}</small></div>")
-        return {"text/plain": str(report), "text/html": still.page("".join(parts))}
+        return {
+            "text/plain": self._standing.around(str(report)),
+            "text/html": still.page("".join(parts)),
+        }
 
     def view(self) -> Message:
-        report = self._report
+        report, banner = self._report, self._banner
         picked = frozenset() if self._picked is None else frozenset([(self._picked,)])
         scene = light_up(self._scene, picked)
         return {
-            "verdict": report.verdict,
-            "subject": report.subject,
-            "colour": self._colour,
-            "remarks": report.remarks,
+            "verdict": banner.verdict,
+            "subject": banner.subject,
+            "colour": TONE_COLOURS[banner.tone],
+            "remarks": banner.remarks,
             "run": report.run and report.run._asdict(),
             **drawing_of(extent([scene], self._layout)),
             "pane": pane_of(scene, self._layout, self._caption),

@@ -6,14 +6,17 @@ An untrusted page loses scripts, style sheets and inline SVG, but keeps an image
 from __future__ import annotations
 
 from base64 import b64encode
+from collections.abc import Mapping
 from dataclasses import replace
 from html import escape
+from typing import Any
 
 from alloy_kernel.display.metamodel import metamodel_svg, metamodel_text
 from alloy_kernel.display.scene import Scene
 from alloy_kernel.display.svg import scene_svg
 from alloy_kernel.display.viewer import Viewer
 from alloy_kernel.notebook.outputs import Metamodel, Note
+from alloy_kernel.notebook.standing import OUT_OF_DATE
 from alloy_kernel.notebook.stepper import Stepper
 from alloy_kernel.widgets.heading import TONE_COLOURS, heading_of, noun_for
 
@@ -27,6 +30,16 @@ def note_bundle(note: Note) -> dict[str, str]:
         return {"text/plain": note.text}
     html = barred(preformatted(note.text), TONE_COLOURS[note.tone])
     return {"text/plain": note.text, "text/html": page(html)}
+
+
+def outdated_bundle(bundle: Mapping[str, Any]) -> dict[str, str]:
+    """What stands in place of a pass once something that it rested on has changed."""
+    notice = f"{OUT_OF_DATE}: a declaration that this rests on has changed. Run it again."
+    html = bundle["text/html"].replace(TONE_COLOURS["good"], "#999999", 1)
+    return {
+        "text/plain": f"{notice}\n{bundle['text/plain']}",
+        "text/html": f"<div><b>{notice}</b></div>{html}",
+    }
 
 
 def metamodel_bundle(metamodel: Metamodel) -> dict[str, str]:

@@ -3,9 +3,12 @@
 import re
 
 import pytest
+from playwright.sync_api import expect
+from support.browser import Window
 
 PASSES, FAILS = "No counterexample found", "Counterexample found"
 CHECK = "check { lone A }"
+GREEN_BAR = '[style*="#009e73"]'
 
 
 @pytest.fixture
@@ -57,11 +60,74 @@ def test_a_split_cell_leaves_no_fact_behind(notebook, half):
     assert verdict(notebook, 3) == FAILS
 
 
-def test_a_verdict_warns_of_a_cell_edited_since_it_ran(notebook):
-    assert "Edited" not in notebook.text(3)
+def mend_with_one_click(notebook, index, named):
+    notebook.run(index)
+    assert re.match(f"Not the module on screen: .*{named}", notebook.text(index))
+    expect(notebook.output(index).locator(GREEN_BAR)).to_have_count(0)
+    button = notebook.output(index).get_by_role("button", name="Run those cells")
+    button.click()
+    expect(notebook.output(index)).to_contain_text(re.compile("^(No c|C)ounterexample found"))
+    expect(button).to_have_count(0)
+
+
+def test_an_edit_that_was_not_run_is_known_after_a_reload(lab, notebook):
     notebook.write(1, "fact { some A }")
-    assert verdict(notebook, 3) == PASSES
-    assert "Edited but not run again" in notebook.text(3)
+    notebook.save()
+    lab.reload()
+    notebook = lab.open(notebook.name)
+    mend_with_one_click(notebook, 3, "cell 2 has changed since it ran")
+    assert notebook.text(3).startswith(FAILS)
+
+
+def test_an_undone_deletion(notebook):
+    notebook.act(1, "delete-cell")
+    assert verdict(notebook, 2) == FAILS
+    notebook.window.command("notebook:undo-cell-action")
+    mend_with_one_click(notebook, 3, "lone A.* has not been run")
+    assert notebook.text(3).startswith(PASSES)
+
+
+def test_a_second_tab(browser, server, notebook):
+    notebook.save()
+    other = Window(browser, server, "lab/workspaces/second?reset")
+    try:
+        twin = other.open(notebook.name)
+        twin.write(1, "fact { some A }")
+        twin.run(1)
+        assert verdict(twin, 3) == FAILS
+    finally:
+        other.page.close()
+    mend_with_one_click(notebook, 3, "has changed since it ran")
+    assert notebook.text(3).startswith(PASSES)
+
+
+def test_a_pass_is_out_of_date_while_its_fact_says_otherwise(notebook):
+    output, text = notebook.output(3), "fact {\nlone A }"
+    expect(output.locator(GREEN_BAR)).to_have_count(1)
+    notebook.write(1, "fact { some A }")
+    expect(output.locator(".alloy-notice")).to_contain_text("Out of date")
+    expect(output.locator(GREEN_BAR)).to_have_count(0)
+    assert notebook.save().cells[3].outputs[0].data["text/plain"].startswith("Out of date")
+    notebook.write(1, text)
+    expect(output.locator(GREEN_BAR)).to_have_count(1)
+    assert notebook.text(3).startswith(PASSES)
+    notebook.act(1, "delete-cell")
+    expect(notebook.output(2).locator(".alloy-notice")).to_contain_text("Out of date")
+
+
+def test_a_python_notebook_is_compared_too(lab):
+    cells = [
+        "%load_ext alloy_kernel",
+        "%%alloy\nsig A {} fact { lone A }",
+        "x = open",
+        "%%check\nlone A",
+    ]
+    notebook = lab.new_notebook(*cells, kernel="python3")
+    notebook.run_all()
+    assert notebook.text(3).startswith(PASSES)
+    notebook.write(1, "%%alloy\nsig A {}")
+    mend_with_one_click(notebook, 3, "has changed since it ran")
+    assert notebook.text(3).startswith(FAILS)
 
 
 def test_an_emptied_cell(notebook):

@@ -75,3 +75,24 @@ def test_completion_and_inspection(kernel):
 def test_a_console_waits_for_the_closing_brace(kernel):
     assert kernel.ask("is_complete", code="sig A {")["status"] == "incomplete"
     assert kernel.ask("is_complete", code="sig A {\n}")["status"] == "complete"
+
+
+def test_a_silent_request_runs_and_publishes_nothing(kernel):
+    for code, status in (("sig Quiet {} run {}", "ok"), ("run { Unknown }", "error")):
+        request = kernel.client.execute(code, silent=True)
+        assert [each["msg_type"] for each in kernel.published(request)] == ["status"]
+        assert kernel.answer_to(request)["status"] == status
+    assert "sig Quiet" in kernel.run("%module").text
+
+
+def test_a_pass_is_marked_while_a_cell_that_it_rests_on_says_otherwise(kernel):
+    def updates(reply):
+        messages = (each for each in reply.messages if each["msg_type"] == "update_display_data")
+        return [each["content"]["data"]["text/plain"].partition(":")[0] for each in messages]
+
+    kernel.run("sig A {} fact { lone A }", "facts")
+    assert kernel.run("check { lone A }", "ask").outcomes == ["unsat"]
+    assert updates(kernel.run("sig A {} fact { lone A } pred more {}", "facts")) == []
+    assert updates(kernel.run("sig A {}", "facts")) == ["Out of date"]
+    assert updates(kernel.run("sig A {} fact { lone A }", "facts")) == ["No counterexample found"]
+    assert updates(kernel.run("", "other", deleted=["facts"])) == ["Out of date"]

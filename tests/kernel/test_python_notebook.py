@@ -50,3 +50,27 @@ def test_an_error_has_the_cells_own_line_and_no_traceback(python):
 def test_ipythons_own_magics_are_left_alone(python):
     reply = python.run("[get_ipython().find_line_magic(n).__module__ for n in ('load', 'reset')]")
     assert reply.text == "['IPython.core.magics.code', 'IPython.core.magics.namespace']"
+
+
+def test_reloading_the_extension_keeps_the_module(python):
+    assert python.run("%reload_ext alloy_kernel").text == ""
+    assert "sig A {}" in python.run("%alloy module").text
+
+
+@pytest.mark.parametrize(
+    "code",
+    ["%%alloy\nfact { some Us| }", "%%check for 2\nno Us|", "x = 1\n%alloy run { some Us| }"],
+)
+def test_alloy_cells_are_completed_and_explained(python, code):
+    python.run("%%alloy\n// Someone who signs in.\nsig User {}", "user")
+    cursor, code = code.index("|"), code.replace("|", "")
+    reply = python.ask("complete", code=code, cursor_pos=cursor)
+    assert (reply["matches"], reply["cursor_start"]) == (["User"], cursor - 2)
+    reply = python.ask(
+        "inspect", code=code.replace("Us", "User"), cursor_pos=cursor, detail_level=0
+    )
+    assert "Someone who signs in." in reply["data"]["text/plain"]
+
+
+def test_python_is_still_completed(python):
+    assert "print" in python.ask("complete", code="prin", cursor_pos=4)["matches"]

@@ -76,14 +76,6 @@ def test_a_deletion_that_was_undone_drops_no_fact(cells):
     assert reply.outcomes == ["unsat"]
 
 
-def test_a_verdict_warns_of_a_cell_that_was_edited_or_split_and_not_run(cells):
-    cells.run("sig A {} fact { no A }", "fact")
-    cells.run("run {}", "command")
-    reply = cells.run("run { some A }", "ask", edited=["fact", "command"])
-    assert reply.outcomes == ["unsat"]
-    assert reply.outputs[-1] == "Edited but not run again, so in force as it last ran: cell 1."
-
-
 def test_a_comment_that_is_never_closed_is_an_error(cells):
     assert cells.run("/* a remark\nfact { some none }", "open").error
 

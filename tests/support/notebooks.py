@@ -28,6 +28,7 @@ class Reply:
     outputs: list = field(default_factory=list)  # each one's plain text
     error: str | None = None
     messages: list = field(default_factory=list)  # all that a real kernel published
+    shown: list = field(default_factory=list)  # the verdicts, where no kernel stands between
 
     @property
     def text(self):
@@ -47,6 +48,8 @@ def metadata_of(cell, deleted, existing, document):
     metadata = {"cellId": cell, "deletedCells": list(deleted)} if cell else {}
     if existing is not None:
         metadata |= {"alloyCells": list(existing), "alloyNotebook": document}
+    if isinstance(existing, dict):
+        metadata["alloyTexts"] = {each: {"text": text} for each, text in existing.items()}
     return metadata
 
 
@@ -57,9 +60,9 @@ class Cells:
         self.notebook = Notebook(folder)
         self._numbers = count(1)
 
-    def run(self, text, cell=None, deleted=(), existing=None, edited=()):
-        metadata = metadata_of(cell, deleted, existing, "one") | {"alloyEdited": edited}
-        self.notebook.begin(Request.from_metadata(metadata))
+    def run(self, text, cell=None, deleted=(), existing=None):
+        """`existing` is the ids of the cells on the screen, or a dict that has their texts too."""
+        self.notebook.begin(Request.from_metadata(metadata_of(cell, deleted, existing, "one")))
         reply = Reply(next(self._numbers))
         outputs = list(self.notebook.run(Source(f"cell {reply.number}", text)))
         for output in outputs:
@@ -68,7 +71,8 @@ class Cells:
                     output.text if isinstance(output, Note) else output.stepper.text()
                 )
             elif isinstance(output, States):
-                reply.outputs.append(str(output.report))
+                reply.outputs.append(output.standing.around(str(output.report)))
+        reply.shown = [each for each in outputs if isinstance(each, Verdict | States)]
         reply.error = (
             "\n\n".join(each.text for each in outputs if isinstance(each, Failure)) or None
         )

@@ -15,9 +15,8 @@ from alloy_kernel.notebook.outputs import Metamodel, Note, Verdict
 from alloy_kernel.notebook.stepper import Stepper
 from alloy_kernel.search.options import Undecided
 from alloy_kernel.widgets import show
-from alloy_kernel.widgets.live import PICTURE_MIME, WIDGET_MIME
 from alloy_kernel.widgets.presenter import Presenter
-from alloy_kernel.widgets.show import mime_bundle
+from alloy_kernel.widgets.show import PICTURE_MIME, WIDGET_MIME, mime_bundle
 
 COUNTER = """
 one sig Clock { var n: Int }

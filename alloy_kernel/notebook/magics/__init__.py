@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -23,9 +24,11 @@ if TYPE_CHECKING:
     from alloy_kernel.notebook.layout import Call
     from alloy_kernel.notebook.notebook import Notebook
 
+_CELL_MAGIC = re.compile(r"\s*%%(alloy|check)\b(.*)\n?")
+_LINE_MAGIC = re.compile(r"^%alloy\b(.*)", re.MULTILINE)
 _INTRODUCTION = """\
 A cell holds declarations and commands, or one expression to evaluate in the instance shown.
-A verdict is about the cells as they were last run, and nothing else.
+A verdict is about the cells on the screen, as they were last run.
 Tab completes a name; Shift-Tab explains a name or an operator.
 """
 
@@ -59,6 +62,26 @@ def from_python_notebook(magic: str, line: str, body: str | None) -> str:
     elif f"%{word}" in MAGICS:
         line = f"%{line}"
     return line if body is None else f"{line}\n{body}"
+
+
+def alloy_in_python(cell: str) -> list[str]:
+    """The Alloy kernel's cells that a Python cell stands for: none, if it is only Python."""
+    if found := _CELL_MAGIC.match(cell):
+        return [from_python_notebook(found[1], found[2].strip(), cell[found.end() :])]
+    return [from_python_notebook("alloy", line.strip(), None) for line in _LINE_MAGIC.findall(cell)]
+
+
+def alloy_at(cell: str, cursor: int) -> tuple[str, int] | None:
+    """The Alloy around the cursor in a Python cell, and how much later it stands there."""
+    if (found := _CELL_MAGIC.match(cell)) and cursor > found.start(2):
+        head, rest = found[2].lstrip(), cell[found.end(2) :]
+        text = from_python_notebook(found[1], head, "").removesuffix("\n") + rest
+        return text, len(cell) - len(text)
+    for found in _LINE_MAGIC.finditer(cell):
+        if found.start(1) < cursor <= found.end() and found[1].strip():
+            text = from_python_notebook("alloy", found[1].lstrip(), None)
+            return text, found.end() - len(text)
+    return None
 
 
 def _hint(call: Call) -> str:

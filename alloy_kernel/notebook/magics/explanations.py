@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from alloy_kernel.notebook import reports
-from alloy_kernel.notebook.evaluator import showing, staleness
+from alloy_kernel.notebook.evaluator import provenance, showing
 from alloy_kernel.notebook.layout import Call, isolate
 from alloy_kernel.notebook.magics.magic import Magic
 from alloy_kernel.notebook.outputs import Note, Output
@@ -22,7 +22,7 @@ def _why(notebook: Notebook, call: Call) -> Iterator[Output]:
     stepper = showing(notebook, call.name)
     assert stepper.instance
     yield Note(stepper.instance.explain(isolate(call.arguments), stepper.state))
-    yield from staleness(stepper)
+    yield from provenance(notebook, stepper)
 
 
 def _deepen(notebook: Notebook, call: Call) -> Iterator[Output]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, get_args
 
 from alloy_kernel.notebook import reports
-from alloy_kernel.notebook.evaluator import showing, staleness
+from alloy_kernel.notebook.evaluator import provenance, showing
 from alloy_kernel.notebook.magics.magic import Magic, misuse
 from alloy_kernel.notebook.outputs import Metamodel, Note, Output, Python
 from alloy_kernel.search.options import Move
@@ -28,7 +28,7 @@ def _next(notebook: Notebook, call: Call) -> Iterator[Output]:
     else:
         sought = "counterexamples" if stepper.result.command.kind == "check" else "instances"
         yield Note(f"No more {sought}{' of that kind' if word else ''} in this scope.")
-    yield from staleness(stepper)
+    yield from provenance(notebook, stepper)
 
 
 def _state(notebook: Notebook, call: Call) -> Iterator[Output]:

@@ -23,7 +23,7 @@ def _states(notebook: Notebook, call: Call) -> Iterator[Step]:
         yield reports.refusal(assembly.troubles)
     else:
         exploration = Exploration.of_model(assembly.model.module, call.arguments)
-        yield Survey(exploration, notebook.settings)
+        yield Survey(exploration, notebook.settings, assembly.model)
         yield from reports.warned(request_warnings(assembly.model.module, call.arguments))
 
 

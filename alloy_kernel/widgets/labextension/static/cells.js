@@ -1,28 +1,26 @@
-// Tells the kernel which code cells exist. JupyterLab itself reports a deletion, but says nothing
-// of a cell that is merged, emptied or made Markdown, whose facts would then stay in force.
+// Sends the notebook's cells with each request, so that the kernel can tell whether its module is
+// the one on the screen. JupyterLab itself reports only a deletion, and only once.
 
-// The id and the text of each code cell that is not blank.
-function codeCells(notebook) {
-  return [...notebook.model.cells]
-    .filter((cell) => cell.type === "code")
-    .map(({ sharedModel }) => [sharedModel.getId(), sharedModel.getSource()])
-    .filter(([, text]) => text.trim());
-}
+import { screenOf } from "./screen.js";
 
 // There is no hook for a request's metadata. Each notebook has a connection object of its own, so
 // wrapping its method touches no other notebook, and no console on the same kernel.
-function reportCells(kernel, notebook) {
+function reportCells(kernel, context) {
   const requestExecute = kernel.requestExecute.bind(kernel);
-  const lastRun = new Map();
-  const isEdited = ([id, text]) => lastRun.has(id) && lastRun.get(id) !== text;
   kernel.requestExecute = (content, disposeOnDone, metadata) => {
-    lastRun.set(metadata?.cellId, content.code);
-    const cells = codeCells(notebook);
+    const isPython = kernel.name !== "alloy" && context.model.defaultKernelLanguage !== "alloy";
+    const cells = screenOf(context.model, isPython);
+    const texts = cells
+      .filter((cell) => cell.declares)
+      .map(({ id, model, digest }) => {
+        return [id, { text: model.sharedModel.getSource(), number: model.executionCount, digest }];
+      });
     return requestExecute(content, disposeOnDone, {
       ...metadata,
-      alloyCells: cells.map(([id]) => id),
-      alloyEdited: cells.filter(isEdited).map(([id]) => id),
-      alloyNotebook: notebook.path,
+      alloyNotebook: context.path,
+      alloyCells: cells.map((cell) => cell.id),
+      alloyTexts: Object.fromEntries(texts),
+      alloyBasis: { above: cells.find((cell) => cell.id === metadata?.cellId)?.above, isPython },
     });
   };
 }
@@ -31,7 +29,7 @@ export default async function ({ shared }) {
   const { INotebookTracker } = await shared("@jupyterlab/notebook");
   return {
     id: "alloy-kernel:cells",
-    description: "Tells the Alloy kernel which code cells still exist.",
+    description: "Tells the Alloy kernel what the cells on the screen say.",
     autoStart: true,
     requires: [INotebookTracker],
     activate(_app, notebooks) {

@@ -1,18 +1,35 @@
 // Shows an output's saved picture, and swaps in its widget for as long as that is alive. What the
 // widget then shows is written back to the output, so that the saved notebook has it too.
 
-const PICTURE = "application/vnd.alloy.picture+json";
+import { NOTICE, PICTURE, withMark } from "./outdated.js";
+
 const WIDGET = "application/vnd.jupyter.widget-view+json";
 const HTML = "text/html";
 const AHEAD_OF_WIDGETS = -100;
 const KERNEL_GONE = ["restarting", "autorestarting", "dead"];
 
-function rendererClass({ Panel }) {
+// One at a time, since the order decides which declaration hides which.
+async function runCells(app, panel, ids) {
+  for (const id of ids) {
+    const index = [...panel.model.cells].findIndex((cell) => cell.sharedModel.getId() === id);
+    if (index < 0) continue;
+    app.shell.activateById(panel.id);
+    panel.content.deselectAll();
+    panel.content.activeCellIndex = index;
+    await app.commands.execute("notebook:run-cell");
+  }
+}
+
+function rendererClass({ Panel, Widget }, app) {
   return class PictureRenderer extends Panel {
     constructor(panel) {
       super();
       this.addClass("alloy-picture");
+      this.panel = panel;
       this.renderers = panel.content.rendermime;
+      this.notice = new Widget();
+      this.notice.addClass("alloy-notice");
+      this.addWidget(this.notice);
       // Jupyter's own renderer, which sanitizes what is not trusted.
       this.still = this.renderers.createRenderer(HTML);
       this.addWidget(this.still);
@@ -23,6 +40,7 @@ function rendererClass({ Panel }) {
 
     async renderModel(model) {
       this.model = model;
+      this.showNotice(model.data[PICTURE]);
       const id = model.data[PICTURE].model_id;
       if (id !== this.widgetId) {
         this.widgetId = id;
@@ -31,11 +49,22 @@ function rendererClass({ Panel }) {
       if (!this.still.isHidden) await this.still.renderModel(model);
     }
 
+    showNotice({ isOutdated = false, run = [] }) {
+      this.toggleClass("alloy-outdated", isOutdated);
+      const button = Object.assign(document.createElement("button"), {
+        className: "jp-mod-styled jp-mod-accept",
+        textContent: "Run those cells, and this one again",
+        onclick: () => runCells(app, this.panel, run),
+      });
+      this.notice.node.replaceChildren(isOutdated ? NOTICE : run.length ? button : "");
+      this.notice.setHidden(!isOutdated && !run.length);
+    }
+
     // A widget that is gone renders an error. That stays hidden, since it never says "shown".
     tryWidget() {
       this.goStill();
       this.factory = this.renderers.getFactory(WIDGET);
-      if (!this.factory || !this.model.trusted) return;
+      if (!this.widgetId || !this.factory || !this.model.trusted) return;
       this.live = this.renderers.createRenderer(WIDGET);
       this.live.hide();
       this.addWidget(this.live);
@@ -49,10 +78,10 @@ function rendererClass({ Panel }) {
         this.still.hide();
         closed.then(() => this.live === live && this.goStill());
       }
-      if (saved[HTML] !== model.data[HTML]) {
-        const { [PICTURE]: picture, [WIDGET]: widget } = model.data;
-        model.setData({ data: { ...saved, [PICTURE]: picture, [WIDGET]: widget } });
-      }
+      const { [PICTURE]: picture, [WIDGET]: widget } = model.data;
+      const shown = { ...saved, [PICTURE]: picture, [WIDGET]: widget };
+      const data = picture.isOutdated ? withMark(shown, true) : shown;
+      if (data[HTML] !== model.data[HTML]) model.setData({ data });
     }
 
     goStill() {
@@ -80,13 +109,14 @@ function rendererClass({ Panel }) {
 
 export default async function ({ shared, own }) {
   const { INotebookTracker } = await shared("@jupyterlab/notebook");
-  const PictureRenderer = rendererClass(await shared("@lumino/widgets"));
+  const widgets = await shared("@lumino/widgets");
   return {
     id: "alloy-kernel:pictures",
     description: "Shows Alloy's saved pictures, and their steppers while the kernel lives.",
     autoStart: true,
     requires: [INotebookTracker],
-    activate(_app, notebooks) {
+    activate(app, notebooks) {
+      const PictureRenderer = rendererClass(widgets, app);
       const link = document.createElement("link");
       document.head.append(Object.assign(link, { rel: "stylesheet", href: own("style.css") }));
       const follow = (panel) => {

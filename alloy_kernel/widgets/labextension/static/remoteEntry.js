@@ -24,7 +24,8 @@
       sharedPackages = scope;
     },
     async get() {
-      const plugins = await Promise.all(["cells.js", "pictures.js", "highlight.js"].map(plugin));
+      const files = ["cells.js", "outdated.js", "pictures.js", "highlight.js"];
+      const plugins = await Promise.all(files.map(plugin));
       return () => ({ __esModule: true, default: plugins });
     },
   };
