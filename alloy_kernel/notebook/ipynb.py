@@ -30,22 +30,28 @@ class Piece(NamedTuple):
 
 
 def read_notebook(path: Path) -> list[Piece]:
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise file_error(path, f"Cannot read {path}: {error.strerror}.") from None
+    return notebook_pieces(data, path.name)
+
+
+def notebook_pieces(data: bytes, name: str) -> list[Piece]:
     """Cells are numbered from the top, Markdown too. A Python notebook's Python is marked so."""
     try:
-        document = json.loads(path.read_bytes())
+        document = json.loads(data)
         is_alloy = _is_alloy(document)
         return [
             piece
             for number, cell in enumerate(document["cells"], 1)
-            for piece in _pieces(cell, f"{path.name}, cell {number}", is_alloy)
+            for piece in _pieces(cell, f"{name}, cell {number}", is_alloy)
         ]
-    except OSError as error:
-        problem = f"Cannot read {path}: {error.strerror}."
     except ValueError as error:
-        problem = f"{path.name} is not a notebook, since it is not JSON: {error}."
+        problem = f"{name} is not a notebook, since it is not JSON: {error}."
     except (LookupError, TypeError, AttributeError, RecursionError):
-        problem = f"{path.name} is not a notebook in the format of Jupyter (nbformat 4)."
-    raise file_error(path, problem)
+        problem = f"{name} is not a notebook in the format of Jupyter (nbformat 4)."
+    raise file_error(Path(name), problem)
 
 
 def file_error(path: Path, message: str, fix: str | None = None) -> AlloyError:
