@@ -13,10 +13,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from alloy_kernel.analysis.equivalence import Flaw, Reference
 from alloy_kernel.analysis.exhibit import Exhibit
-from alloy_kernel.analysis.formulas import negation
 from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source, Span
-from alloy_kernel.instances.trace import Scopes
 from alloy_kernel.search.options import Options
 from alloy_kernel.search.search import Search
 from alloy_kernel.semantics import typed
@@ -28,6 +27,11 @@ from alloy_kernel.syntax.parser import parse_module
 
 Mark = Literal["correct", "too weak", "too strong", "too weak and too strong", "undecided"]
 _ANSWER = "your answer"  # no model can spell this name
+_FLAWS: dict[Flaw, str] = {
+    "facts": "the facts contradict each other, or need more atoms",
+    "parameters": "its parameters have no value",
+    "empty": "the facts leave empty every signature that it is about",
+}
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,8 @@ class Comparison:
     wrongly_allowed: Exhibit
     wrongly_refused: Exhibit
     warnings: list[Diagnostic]  # about the answer
+    stated: Search  # in the exercise's own scope
+    larger: Search | None  # in the largest scope past it that was settled, if any was
 
     @property
     def mark(self) -> Mark:
@@ -51,10 +57,6 @@ class Comparison:
         return next((each.reason for each in self._directions if each.outcome == "undecided"), None)
 
     @property
-    def scopes(self) -> Scopes:
-        return self.wrongly_allowed.scopes
-
-    @property
     def _directions(self) -> tuple[Exhibit, Exhibit]:
         return self.wrongly_allowed, self.wrongly_refused
 
@@ -66,6 +68,7 @@ class Sheet:
         self.source = source
         with self._discreetly():
             self._file = parse_module(source)
+        self._sound: set[str] = set()  # exercises that are known to tell answers apart
         predicates = _predicates(self._file)
         self._runs = {
             each.target.text: each
@@ -86,8 +89,25 @@ class Sheet:
             for decl in declarations
         )
 
+    def require_sound(self, name: str, options: Options) -> None:
+        """Refuses an exercise with nothing to compare answers on. May raise `Undecided`."""
+        if name in self._sound:
+            return
+        with self._discreetly():
+            module = resolve_paragraphs(_declarations(self._file), Path(), self._file.header)
+            flaw = self._reference(module, name).flaw(options)
+        if flaw:
+            message = f"In the scope of exercise `{name}` {_FLAWS[flaw]}, so nothing is marked."
+            fix = "A wrong answer would count as correct. The file's author must mend it."
+            raise self._refusal(self._runs[name].span.line, message, fix)
+        self._sound.add(name)
+
     def compare(self, name: str, answer: Source, options: Options) -> Comparison:
-        """Raises `AlloyError` if the answer is no formula about the file's public names."""
+        """Raises `AlloyError` if the answer is no formula about the file's public names.
+
+        Raises what `require_sound` does, too.
+        """
+        self.require_sound(name, options)
         require_bare_formula(answer)
         (written,) = parse_module(Source(answer.name, f"pred p {{{answer.text}\n}}")).paragraphs
         assert isinstance(written, tree.Function)
@@ -95,18 +115,20 @@ class Sheet:
             public_file = parse_module(self._public_source(name))
             public = _module_with(written, name, public_file, keeps_reference=False)
             whole = _module_with(written, name, self._file, keeps_reference=True)
-            run = resolve_command(whole, self._runs[name])
-            reference, shown = _function(whole, name), _function(public, _ANSWER)
-            variables = dict(zip(reference.variables, shown.variables, strict=True))
+            reference, shown = self._reference(whole, name), _function(public, _ANSWER)
+            variables = dict(zip(reference.predicate.variables, shown.variables, strict=True))
             command = typed.Command(name, "run", written.body.span, shown.body)
-            # As a counterexample, an instance is shown with nothing in it that could go.
-            check = replace(command, kind="check", scope=run.scope, is_search=True)
-            allowed, refused = _disagreements(whole, reference, check, options)
+            found = reference.compare(_function(whole, _ANSWER), written.body.span, options)
         return Comparison(
-            Exhibit(allowed, public, command, variables),
-            Exhibit(refused, public, command, variables),
+            Exhibit(found.allowed, public, command, variables),
+            Exhibit(found.refused, public, command, variables),
             [each for each in public.warnings if each.span.source is written.span.source],
+            found.stated,
+            found.larger,
         )
+
+    def _reference(self, module: typed.Module, name: str) -> Reference:
+        return Reference(module, _function(module, name), resolve_command(module, self._runs[name]))
 
     def _public_source(self, exercise: str) -> Source:
         """Of the secrets, only the exercise's own name and parameters are left."""
@@ -153,13 +175,21 @@ class Sheet:
             name = self.source.name
             message = f"This exercise file has a fault on line {own[0].line}, so nothing is marked."
             fix = f"Tell its author, who can see the fault with `alloy-kernel exec {name}`."
-            place = Span(Source(name, "\n" * own[0].line), own[0].line - 1, own[0].line - 1)
-            raise AlloyError.at("exercise-file", place, message, fix) from None
+            raise self._refusal(own[0].line, message, fix) from None
+
+    def _refusal(self, line: int, message: str, fix: str) -> AlloyError:
+        """An error on a line of the file, with none of the file's text."""
+        place = Span(Source(self.source.name, "\n" * line), line - 1, line - 1)
+        return AlloyError.at("exercise-file", place, message, fix)
 
 
 def _predicates(file: tree.File) -> dict[str, tree.Function]:
     functions = (each for each in file.paragraphs if isinstance(each, tree.Function))
     return {each.names[0].text: each for each in functions if each.result is None}
+
+
+def _declarations(file: tree.File) -> list[tree.Paragraph]:
+    return [each for each in file.paragraphs if not isinstance(each, tree.Command)]
 
 
 def _module_with(
@@ -171,35 +201,9 @@ def _module_with(
     answer = copy(answer)
     answer.names, answer.parameters = (name,), reference.parameters
     answer.uses_seq |= reference.uses_seq
-    paragraphs = [
-        each
-        for each in file.paragraphs
-        if not isinstance(each, tree.Command) and (keeps_reference or each is not reference)
-    ]
+    paragraphs = [each for each in _declarations(file) if keeps_reference or each is not reference]
     return resolve_paragraphs([*paragraphs, answer], Path(), file.header)
 
 
 def _function(module: typed.Module, name: str) -> typed.Function:
     return next(each for each in module.functions if each.name == name)
-
-
-def _disagreements(
-    module: typed.Module, reference: typed.Function, check: typed.Command, options: Options
-) -> tuple[Search, Search]:
-    """Searches for what the answer wrongly allows, and for what it wrongly refuses."""
-    span = check.span
-    arguments = tuple(typed.Name(each.span, each.type, each) for each in reference.variables)
-    given = typed.Call(span, typed.FORMULA, _function(module, _ANSWER), arguments)
-    wanted = reference.body
-
-    def search(*parts: typed.Expr) -> Search:
-        sought: typed.Expr = typed.Nary(span, typed.FORMULA, "and", parts)
-        if reference.parameters:
-            sought = typed.Quantified(span, typed.FORMULA, "some", reference.parameters, sought)
-        return Search(module, replace(check, formula=negation(sought)), options)
-
-    allowed, refused = search(given, negation(wanted)), search(wanted, negation(given))
-    if refused.outcome == "unsat" and refused.problem.operators:
-        # Where an answer divides by zero it is not false, but as a fact it would allow nothing.
-        refused = search(wanted, negation(typed.Unary(span, typed.FORMULA, "surely", given)))
-    return allowed, refused

@@ -74,3 +74,8 @@ def test_alloy_cells_are_completed_and_explained(python, code):
 
 def test_python_is_still_completed(python):
     assert "print" in python.ask("complete", code="prin", cursor_pos=4)["matches"]
+
+
+def test_an_answer_on_the_magics_own_line(python):
+    (python.folder / "exercises.als").write_text("sig A {} pred few { lone A } run few")
+    assert python.run("%%alloy exercise few #A < 2").text.startswith("Exercise few: correct.")

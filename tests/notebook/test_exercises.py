@@ -41,7 +41,7 @@ def cells(tmp_path):
         ("modest", "// your answer here\n", "not tried yet"),
         ("mutual", "a in b.follows and b in a.follows", "correct"),
         ("mutual", "a in b.follows", "too weak"),
-        ("small", "User = User", "correct"),
+        ("small", "User = User", "too weak"),  # from 3 on, past the scope
         ("small", "plus[#User, 1] < 4", "correct"),
         ("modest", "div[#User, 0] = 1", "too strong"),
     ],
@@ -144,7 +144,7 @@ def test_grade_marks_each_students_last_answers(cells, tmp_path, capsys):
         tmp_path / "class/second/.ipynb_checkpoints/z.ipynb", "%%exercise small\nno User"
     )
     write_notebook(
-        tmp_path / "class/=1+1;@x.ipynb", "%%alloy\n%%exercise small\n1=1", kernel="python3"
+        tmp_path / "class/=1+1;@x.ipynb", "%%alloy\n%%exercise small\n#User<3", kernel="python3"
     )
     (tmp_path / "class/cut.ipynb").write_text('{"cells": [')
     rows = graded(tmp_path, capsys)
@@ -164,7 +164,7 @@ def test_grade_survives_an_endless_answer(cells, tmp_path, capsys):
     links = " or ".join(f"{a} in {b}.follows" for a in names for b in names)
     endless = f"one {', '.join(names)}: User | {links}"
     write_notebook(tmp_path / "class/a.ipynb", f"%%exercise modest\n{endless}")
-    write_notebook(tmp_path / "class/b.ipynb", "%%exercise small\nUser = User")
+    write_notebook(tmp_path / "class/b.ipynb", "%%exercise small\n#User <= 2")
     rows = graded(tmp_path, capsys, "--timeout", "1")
     assert rows["a"]["modest"] in ("undecided", "error")
     assert rows["b"]["small"] == "correct"

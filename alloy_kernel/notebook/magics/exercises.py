@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from alloy_kernel.diagnostics import Source, Span
 from alloy_kernel.model import Model, Result
 from alloy_kernel.notebook import reports
 from alloy_kernel.notebook.exercise_files import PATTERNS, exercise_files
@@ -12,7 +14,7 @@ from alloy_kernel.notebook.layout import Call, isolate
 from alloy_kernel.notebook.lexical import words
 from alloy_kernel.notebook.magics.magic import Magic, misuse
 from alloy_kernel.notebook.outputs import Note, Output
-from alloy_kernel.search.options import Options
+from alloy_kernel.search.options import Options, Undecided
 from alloy_kernel.syntax.files import read_source
 
 if TYPE_CHECKING:
@@ -23,17 +25,32 @@ _TOO_WEAK = "Your answer is too weak: it allows this instance, which should be r
 _TOO_STRONG = "Your answer is too strong: it refuses this instance, which should be allowed."
 
 
+def name_and_answer(call: Call) -> tuple[Span, Source | None]:
+    """All that follows the name is the answer, on the magic's own line and below it."""
+    source, start = call.arguments.source, call.arguments.start
+    end = start + len(re.split(r"\s", call.arguments.text, maxsplit=1)[0])
+    answer = Span(source, end, call.body.end)
+    return Span(source, start, end), isolate(answer) if words(answer.text) else None
+
+
 def _exercise(notebook: Notebook, call: Call) -> Iterator[Output]:
-    name = call.arguments.text
-    sheet = _sheet_with(notebook, call)
-    if not words(call.body.text):
+    named, answer = name_and_answer(call)
+    name = named.text
+    sheet = _sheet_with(notebook, call._replace(arguments=named))
+    # `ints` is not the notebook's, so that an answer gets the mark here that `grade` gives it.
+    options = Options(timeout=notebook.settings.timeout, progress=notebook.progress)
+    try:
+        sheet.require_sound(name, options)
+    except Undecided as reason:
+        if answer:
+            yield Note(f"Exercise {name}: undecided.\n{reason}", "warning")
+            return
+    if answer is None:
         text = f"Exercise {name}: not tried yet. Write a formula below the first line."
         parameters = sheet.parameters(name)
         yield Note(f"{text}\nIt may use `{parameters}`." if parameters else text)
         return
-    # `ints` is not the notebook's, so that an answer gets the mark here that `grade` gives it.
-    options = Options(timeout=notebook.settings.timeout, progress=notebook.progress)
-    comparison = sheet.compare(name, isolate(call.body), options)
+    comparison = sheet.compare(name, answer, options)
     yield _summary(name, comparison)
     yield from reports.warned(comparison.warnings)
     for exhibit, heading in (
@@ -44,12 +61,23 @@ def _exercise(notebook: Notebook, call: Call) -> Iterator[Output]:
             yield notebook.show(Result(Model(exhibit.module), exhibit), heading)
 
 
-def _summary(name: str, comparison: Comparison) -> Note:
+def scope_lines(comparison: Comparison) -> list[str]:
+    """The scope that the mark rests on, and then a remark on it, if one is needed."""
     from alloy_kernel.display.text import scopes_text
 
-    scopes = scopes_text(comparison.scopes, comparison.wrongly_allowed.command)
-    lines = filter(None, [f"Exercise {name}: {comparison.mark}.", scopes, comparison.reason])
-    return Note("\n".join(lines), "good" if comparison.mark == "correct" else "warning")
+    search = comparison.larger or comparison.stated
+    used = scopes_text(search.scopes, search.command)
+    if comparison.mark == "correct" and not comparison.larger:
+        return [used, "A larger scope was too hard to try."]
+    if comparison.mark == "correct" or not comparison.larger:
+        return [used]
+    return [used, "The fault shows only past the exercise's own scope."]
+
+
+def _summary(name: str, comparison: Comparison) -> Note:
+    lines = [f"Exercise {name}: {comparison.mark}.", *scope_lines(comparison), comparison.reason]
+    text = "\n".join(filter(None, lines))
+    return Note(text, "good" if comparison.mark == "correct" else "warning")
 
 
 def _sheet_with(notebook: Notebook, call: Call) -> Sheet:

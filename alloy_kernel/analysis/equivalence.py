@@ -1,0 +1,160 @@
+"""Whether two predicates allow the same instances: in a stated scope, and then in larger ones."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from alloy_kernel.analysis.formulas import conjunction, negation, nodes_of
+from alloy_kernel.analysis.scopes import grown
+from alloy_kernel.analysis.subjects import some_of, subjects
+from alloy_kernel.diagnostics import AlloyError, Span
+from alloy_kernel.logic.scopes import WIDEST
+from alloy_kernel.search.options import Effort, Options, Undecided
+from alloy_kernel.search.search import Search
+from alloy_kernel.semantics.typed import (
+    FORMULA,
+    Call,
+    Command,
+    Expr,
+    Function,
+    Module,
+    Name,
+    Nary,
+    Number,
+    Quantified,
+    Scope,
+    Unary,
+)
+
+Flaw = Literal["facts", "parameters", "empty"]
+
+_TO_CONFIRM = Effort(conflicts=5_000, work=100_000)  # the work is for all larger scopes together
+_WORK_TO_ASK = 1_000  # what lowering and starting the solver are worth
+_WORK_TO_GIVE_UP = 10_000  # what a question's conflicts are worth, if they all get used
+_GROWTHS = (1, 2, 3)
+_MOST_GROWTH = 30
+
+
+class Differences(NamedTuple):
+    allowed: Search  # for what the answer wrongly allows
+    refused: Search
+    stated: Search  # one in the stated scope
+    larger: Search | None = None  # one in the largest scope past it that was settled
+
+
+@dataclass(frozen=True)
+class Reference:
+    module: Module
+    predicate: Function
+    run: Command  # gives the scope
+
+    def flaw(self, options: Options) -> Flaw | None:
+        """Why there is nothing in the scope to compare an answer on. May raise `Undecided`."""
+        span, closed = self.run.span, self._for_some_arguments(self.predicate.body)
+        anything = occupied = conjunction(span, [])
+        # Always true. It brings in the reference's strings and steps, as a comparison does.
+        mention = Nary(span, FORMULA, "or", (closed, anything))
+
+        def is_possible(formula: Expr) -> bool:
+            sought = conjunction(span, [formula, mention])
+            search = self._search(sought, self.run.scope, span, options)
+            if search.outcome == "undecided":
+                raise Undecided(search.reason)
+            return search.outcome == "sat"
+
+        if sigs := subjects(closed):
+            occupied = some_of(sigs, span)
+            if any(sig.is_var for sig in sigs):
+                occupied = Unary(span, FORMULA, "eventually", occupied)
+        if is_possible(self._for_some_arguments(occupied)):
+            return None
+        if not is_possible(anything):
+            return "facts"
+        return "empty" if is_possible(self._for_some_arguments(anything)) else "parameters"
+
+    def compare(self, answer: Function, span: Span, options: Options) -> Differences:
+        """The answer has the reference's parameters. A limit that is passed is told at `span`."""
+        arguments = tuple(Name(each.span, each.type, each) for each in self.predicate.variables)
+        given = Call(span, FORMULA, answer, arguments)
+        allowed, refused = self._both_ways(given, self.run.scope, options)
+        found = Differences(allowed, refused, allowed)
+        if allowed.outcome == refused.outcome == "unsat":
+            return self._confirmed(found, given, options)
+        return found
+
+    def _confirmed(self, found: Differences, given: Expr, options: Options) -> Differences:
+        """No clock runs here, so that a busy machine gives the mark that an idle one does."""
+        left = _TO_CONFIRM.work
+        for more in self._growths(found.stated, given):
+            limited = replace(options, timeout=None, effort=_TO_CONFIRM._replace(work=left // 2))
+            try:
+                searches = self._grown_by(more, found.stated, given, limited)
+            except AlloyError:  # the scope is past a limit of the engine
+                break
+            faults = [self._unlimited(s, options) if s.outcome == "sat" else None for s in searches]
+            if any(faults):
+                allowed, refused = faults[0] or found.allowed, faults[1] or found.refused
+                return Differences(allowed, refused, found.stated, faults[0] or faults[1])
+            # One hard scope is no reason to stop: a fault further on may be easy to find.
+            hard = sum(each.outcome == "undecided" for each in searches)
+            if not hard:
+                found = found._replace(larger=searches[0])
+            left -= hard * _WORK_TO_GIVE_UP
+            left -= sum(each.work + _WORK_TO_ASK for each in searches)
+            if left <= 0:
+                break
+        return found
+
+    def _growths(self, stated: Search, given: Expr) -> list[int]:
+        """A little, and then enough to reach and to pass each number in the formulas."""
+        nodes = nodes_of([given, self.predicate.body])
+        numbers = {node.value for node in nodes if isinstance(node, Number)}
+        limits = {limit for sig, limit in stated.scopes.limits.items() if sig.multiplicity != "one"}
+        gaps = {number + past - limit for number in numbers for limit in limits for past in (0, 1)}
+        return sorted({*_GROWTHS, *(gap for gap in gaps if 0 < gap <= _MOST_GROWTH)})
+
+    def _grown_by(
+        self, more: int, stated: Search, given: Expr, options: Options
+    ) -> tuple[Search, Search]:
+        """What is exact stays so. The integers grow too, since more atoms must be counted."""
+        scope = grown(self.run.scope, stated.scopes, more, exact_too=False)
+        wider = min(stated.scopes.bitwidth + more.bit_length(), WIDEST)
+        if scope.bitwidth:
+            return self._both_ways(given, replace(scope, bitwidth=wider), options)
+        searches = self._both_ways(given, scope, options)
+        faults = (each for each in searches if each.outcome == "sat" and each.problem.may_widen)
+        if any(each.scopes.bitwidth < wider for each in faults):
+            # An unstated width is our choice, so no fault may be owed to it.
+            return self._both_ways(given, replace(scope, bitwidth=wider), options)
+        return searches
+
+    def _unlimited(self, search: Search, options: Options) -> Search:
+        """The same verdict, free of the effort: showing an instance and the next takes more."""
+        return Search(self.module, search.command, options, search.verdict)
+
+    def _both_ways(self, given: Expr, scope: Scope, options: Options) -> tuple[Search, Search]:
+        """Searches for what the answer wrongly allows, and for what it wrongly refuses."""
+        span, wanted = given.span, self.predicate.body
+
+        def search(*parts: Expr) -> Search:
+            sought = self._for_some_arguments(conjunction(span, parts))
+            return self._search(sought, scope, span, options)
+
+        allowed, refused = search(given, negation(wanted)), search(wanted, negation(given))
+        if refused.outcome == "unsat" and refused.problem.operators:
+            # Where an answer divides by zero it is not false, but as a fact it would allow nothing.
+            refused = search(wanted, negation(Unary(span, FORMULA, "surely", given)))
+        return allowed, refused
+
+    def _for_some_arguments(self, formula: Expr) -> Expr:
+        parameters = self.predicate.parameters
+        if not parameters:
+            return formula
+        return Quantified(formula.span, FORMULA, "some", parameters, formula)
+
+    def _search(self, sought: Expr, scope: Scope, span: Span, options: Options) -> Search:
+        # As a counterexample, an instance is shown with nothing in it that could go.
+        name = self.predicate.name
+        check = Command(name, "check", span, negation(sought), scope, is_search=True)
+        return Search(self.module, check, options)
