@@ -5,7 +5,8 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from alloy_kernel.analysis.exercises import Sheet
@@ -13,31 +14,34 @@ from alloy_kernel.diagnostics import AlloyError, EngineBug, Source
 from alloy_kernel.display.text import printable
 from alloy_kernel.model import load
 from alloy_kernel.notebook.exercise_files import exercise_files
-from alloy_kernel.notebook.ipynb import file_error, read_notebook
-from alloy_kernel.notebook.layout import isolate, lay_out
-from alloy_kernel.notebook.lexical import words
+from alloy_kernel.notebook.grading.answers import answers_of
+from alloy_kernel.notebook.grading.files import HandedFile
+from alloy_kernel.notebook.grading.students import class_files, students
+from alloy_kernel.notebook.ipynb import file_error
+from alloy_kernel.notebook.magics.exercises import scope_lines
 from alloy_kernel.search.options import Options, Undecided
 from alloy_kernel.syntax.files import read_source
 
 Row = list[str | int]
+_FIRST_HEADINGS = "student,score,"
 
 
 def grade(folder: Path, exercises: Sequence[Path], timeout: float) -> list[Row]:
-    """The headings, and then a row for each notebook or folder in `folder`."""
-    sheets = _sheets(exercises)
-    students = [each for each in sorted(folder.iterdir()) if _is_work(each, folder)]
-    if not students:
+    """The headings, and then a row for each student in `folder`, which may be a zip."""
+    sheets = _sheets(exercises, timeout)
+    exercise_paths = {path.resolve() for path in _files(exercises)}
+    work = [each for each in class_files(folder) if not _is_teachers(each, exercise_paths)]
+    if not work:
         raise file_error(folder, f"{folder} holds no notebook, and no folder that could.")
     rows: list[Row] = [["student", "score", *sheets, "notes"]]
-    for student in students:
+    for student in students(work):
         notes: list[str] = []
-        answers = _last_answers(student, notes)
+        answers = answers_of(student, notes)
         notes += (f"There is no exercise {name}." for name in answers if name not in sheets)
         marks = [
             _mark(sheet, name, answers.get(name), timeout, notes) for name, sheet in sheets.items()
         ]
-        name = student.name if student.is_dir() else student.stem
-        rows.append([name, marks.count("correct"), *marks, " ".join(notes)])
+        rows.append([student.name, marks.count("correct"), *marks, " ".join(notes)])
     return rows
 
 
@@ -56,7 +60,7 @@ def _inert(value: str | int) -> str | int:
     return re.sub(r"(^|;)(?=[\s\"]*[=+\-@])", r"\1'", text)
 
 
-def _sheets(given: Sequence[Path]) -> Mapping[str, Sheet]:
+def _sheets(given: Sequence[Path], timeout: float) -> Mapping[str, Sheet]:
     sheets: dict[str, Sheet] = {}
     for path in _files(given):
         load(path)  # the teacher sees the file's faults in full, and before any marking
@@ -64,6 +68,8 @@ def _sheets(given: Sequence[Path]) -> Mapping[str, Sheet]:
         for name in sheet.names:
             if sheets.setdefault(name, sheet) is not sheet:
                 raise file_error(path, f"{sheets[name].source.name} has an exercise `{name}` too.")
+            with suppress(Undecided):  # it is asked again for each answer, and noted there
+                sheet.require_sound(name, Options(timeout=timeout))
     if not sheets:
         fix = "An exercise is a predicate that a `run` command names."
         raise file_error(given[0], f"There is no exercise in {given[0]}.", fix)
@@ -75,29 +81,14 @@ def _files(given: Sequence[Path]) -> Iterator[Path]:
         yield from (exercise_files(path) or sorted(path.glob("*.als"))) if path.is_dir() else [path]
 
 
-def _is_work(path: Path, root: Path) -> bool:
-    is_hidden = any(part.startswith((".", "__MACOSX")) for part in path.relative_to(root).parts)
-    return not is_hidden and (path.is_dir() or path.suffix.lower() == ".ipynb")
-
-
-def _last_answers(student: Path, notes: list[str]) -> dict[str, Source]:
-    """By the notebooks' names and then from top to bottom. An empty cell is no answer."""
-    found = sorted(student.rglob("*")) if student.is_dir() else [student]
-    paths = [each for each in found if each.is_file() and _is_work(each, student.parent)]
-    if not paths:
-        notes.append("There is no notebook.")
-    answers = {}
-    for path in paths:
-        try:
-            pieces = read_notebook(path)
-        except AlloyError as error:
-            notes.append(error.diagnostics[0].message)
-            continue
-        for layout in (lay_out(each.source) for each in pieces if each.is_code):
-            for call in layout.before + layout.after:
-                if call.name.text == "%%exercise" and words(call.body.text):
-                    answers[call.arguments.text] = isolate(call.body)
-    return answers
+def _is_teachers(file: HandedFile, exercise_paths: Collection[Path]) -> bool:
+    """The exercises, and the marks of an earlier run, may lie among the students' work."""
+    if file.path is None or not file.path.is_file():
+        return False
+    if len(file.parts) == 1 and file.path.suffix.lower() == ".csv":
+        with suppress(OSError), file.path.open(encoding="utf-8-sig", errors="replace") as table:
+            return table.read(len(_FIRST_HEADINGS)) == _FIRST_HEADINGS
+    return file.path.resolve() in exercise_paths
 
 
 def _mark(sheet: Sheet, name: str, answer: Source | None, timeout: float, notes: list[str]) -> str:
@@ -114,4 +105,6 @@ def _mark(sheet: Sheet, name: str, answer: Source | None, timeout: float, notes:
         return "undecided"
     if comparison.reason:
         notes.append(f"{name}: {comparison.reason}")
+    scope, *remarks = scope_lines(comparison)
+    notes += (f"{name}: {remark} {scope}." for remark in remarks)
     return comparison.mark

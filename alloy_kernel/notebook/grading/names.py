@@ -1,0 +1,61 @@
+"""What course sites, browsers and file managers put into a file's name."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+# A name is not always unique in a class, so a site's number for the student stays with it.
+_MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_.*")
+_CANVAS = re.compile(r"(?P<name>[^_\s]+)_(?:LATE_|late_)?(?P<id>\d+)_(?P<upload>\d{5,20})_.+")
+_BLACKBOARD = re.compile(r"[^_]+_(?P<name>.+?)_attempt_(?P<attempt>\d{4}(?:-\d\d){5}).*")
+_ENDINGS = re.compile(r"(?<=.)(\.ipynb)?\.\w+$", re.IGNORECASE)
+_COPY = re.compile(
+    r"""^Copy\ of\ (?=.)  # Google Drive, Colab
+    | (?<=.)(?:
+        \ -\ Copy(?:\ \((\d\d?)\))?  # Windows
+        | \ copy(?:\ (\d\d?))?  # macOS, VS Code
+        | \ \(copy(?:\ (\d\d?))?\)  # Linux
+        | -Copy(\d\d?)  # Jupyter
+        | \ ?\((\d\d?)\)  # browsers
+    )$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+class SiteName(NamedTuple):
+    student: str
+    attempt: int | None  # its date and time, as digits
+    upload: int | None  # grows with each file that the site is given
+
+
+def site_name(name: str) -> SiteName | None:
+    found = _MOODLE.fullmatch(name) or _BLACKBOARD.fullmatch(name) or _CANVAS.fullmatch(name)
+    if not found:
+        return None
+    parts = found.groupdict()
+    student = "_".join(parts[key] for key in ("name", "id") if key in parts)
+    attempt, upload = (
+        int(parts[key].replace("-", "")) if key in parts else None for key in ("attempt", "upload")
+    )
+    return SiteName(student, attempt, upload)
+
+
+def is_receipt(name: str) -> bool:
+    """Blackboard adds one to each attempt."""
+    found = _BLACKBOARD.fullmatch(name)
+    return found is not None and name[found.end("attempt") :] == ".txt"
+
+
+def stem(name: str) -> str:
+    """A browser may save a notebook as `week1.ipynb.json`: both endings go."""
+    return _ENDINGS.sub("", name)
+
+
+def original(name: str) -> tuple[str, int]:
+    """For `week1 (2)`, that is `week1`, and that it is the second copy."""
+    number = 0
+    while found := _COPY.search(name):
+        number += int(next(filter(None, found.groups()), 1))
+        name = name[: found.start()] + name[found.end() :]
+    return name.removesuffix(".ipynb"), number
