@@ -1,4 +1,4 @@
-"""A trace in the Alloy Analyzer's XML format: one `<instance>` for each state."""
+"""A trace in the Alloy Analyzer's XML format: one `<instance>` for each state, then the model."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from alloy_kernel.instances.trace import Atom, State, Trace, Tuples, sorted_tuples
+from alloy_kernel.instances.xml_sources import source_files
 from alloy_kernel.semantics.typed import (
     INT,
     NONE,
@@ -24,15 +25,19 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 def to_xml(trace: Trace, command: Command) -> str:
     root = Element("alloy", builddate="alloy-kernel")
     writer = _Writer(trace)
+    files = source_files(trace.module)
+    header = _header(trace, command, next(iter(files)))
     for state in trace.states:
-        writer.write_state(SubElement(root, "instance", _header(trace, command)), state)
+        writer.write_state(SubElement(root, "instance", header), state)
+    for filename, content in files.items():
+        SubElement(root, "source", filename=filename, content=content)
     indent(root)
     text = tostring(root, encoding="unicode")
     return _NOT_IN_XML.sub(lambda found: ascii(found[0])[1:-1], text) + "\n"
 
 
-def _header(trace: Trace, command: Command) -> dict[str, str]:
-    scopes, source = trace.scopes, command.span.source
+def _header(trace: Trace, command: Command, filename: str) -> dict[str, str]:
+    scopes = trace.scopes
     least, greatest = scopes.steps or (-1, -1)
     attributes = {
         "bitwidth": scopes.bitwidth,
@@ -40,7 +45,7 @@ def _header(trace: Trace, command: Command) -> dict[str, str]:
         "mintrace": least,
         "maxtrace": greatest,
         "command": _title(command),
-        "filename": source.path or source.name,
+        "filename": filename,
         "tracelength": len(trace.states),
         "looplength": len(trace.states) - trace.loop,
     }
