@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import io
+import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from alloy_kernel.diagnostics import AlloyError
@@ -40,7 +41,19 @@ def _exec(options: Namespace) -> int:
     start_solver()  # first, so that it starts up while the rest is imported
     from alloy_kernel.notebook.batch.execute import execute
 
+    options.files = [path for each in options.files for path in _expanded(each)]
     return execute(options)
+
+
+def _expanded(pattern: Path) -> list[Path]:
+    """A Windows shell leaves `models/*.als` to us. There a bracket may be just part of a name."""
+    if os.path.lexists(pattern):
+        return [pattern]
+    from glob import glob
+
+    spellings = (str(pattern), str(pattern).replace("[", "[[]"))
+    matches = next(filter(None, (glob(each, recursive=True) for each in spellings)), [pattern])
+    return sorted(map(Path, matches))
 
 
 def _convert(options: Namespace) -> None:
@@ -52,12 +65,23 @@ def _convert(options: Namespace) -> None:
 
 def _grade(options: Namespace) -> None:
     from alloy_kernel.notebook.grading import csv_text, grade
+    from alloy_kernel.notebook.output_files import backup_remark, check_report, write_file
 
-    text = csv_text(grade(options.folder, options.exercises, options.timeout))
     if options.output:
-        options.output.write_text(text, "utf-8-sig")  # without the mark, Excel garbles accents
-    else:
+        check_report(options.output, _graded_files(options))
+    text = csv_text(grade(options.folder, options.exercises, options.timeout))
+    if not options.output:
         print(text, end="")
+    # Without the byte-order mark, Excel garbles accents.
+    elif backup := write_file(options.output, text.encode("utf-8-sig")):
+        print(backup_remark(options.output, backup), file=sys.stderr)
+
+
+def _graded_files(options: Namespace) -> Iterator[Path]:
+    """All that may be read, but for an earlier table of marks that is kept among it."""
+    for given in (options.folder, *options.exercises):
+        yield given
+        yield from (each for each in given.rglob("*") if each.suffix.lower() != ".csv")
 
 
 def _lab(options: Namespace) -> None:
