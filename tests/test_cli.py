@@ -161,7 +161,17 @@ def test_a_notebook_with_a_bad_cell_is_a_bad_model(capsys, cell):
     assert "a.ipynb, cell 3, line 1" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("content", ["", "[]", '{"cells": 3}', '{"cells": [{}]}', "<html>"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        "",
+        "[]",
+        '{"cells": 3}',
+        '{"cells": [{}]}',
+        "<html>",
+        '{"cells": [{"cell_type": "Code", "source": "run {}"}]}',
+    ],
+)
 def test_a_file_that_is_no_notebook_is_named(capsys, content):
     Path("a.ipynb").write_text(content)
     assert main(["exec", "a.ipynb"]) == 2
@@ -173,7 +183,8 @@ def test_exec_imports_nothing_of_jupyter():
     command = [sys.executable, "-X", "importtime", "-m", "alloy_kernel", "exec", "a.als"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert done.stdout.startswith("Instance found")
-    assert not [name for name in ("IPython", "nbformat", "pyvis") if name in done.stderr]
+    slow = ("IPython", "nbformat", "pyvis", "markdown_it", "output_files")
+    assert not [name for name in slow if name in done.stderr]
 
 
 def test_the_working_copy_keeps_edits_and_restores_what_is_missing():
@@ -193,3 +204,56 @@ def test_install_registers_this_python_and_the_extension():
     data = Path("other/share/jupyter")
     assert json.loads((data / "kernels/alloy/kernel.json").read_text())["argv"][0] == sys.executable
     assert (data / "labextensions/alloy-kernel/package.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("a.als", ""), ("a.als", "\ufeff// to do\n"), ("a.md", "# Title\n```\nsig A {}\n```\n")],
+)
+def test_a_file_with_no_alloy_is_a_bad_model(capsys, name, text):
+    Path(name).write_text(text, "utf-8")
+    assert (main(["exec", name]), main(["convert", name, "b.ipynb"])) == (2, 2)
+    assert capsys.readouterr().err.count(f"{name} holds no Alloy") == 2
+
+
+@pytest.mark.parametrize(
+    ("kernel", "cells", "cause"),
+    [
+        ("alloy", ["# Prose", "", "// to do"], "holds no Alloy"),
+        ("python3", ["x = {}", "%load x.py", "run script"], "holds no Alloy"),
+        (
+            "python3",
+            ["# Title", "sig A {}", "check { no A }"],
+            "`python3`, but its cell 2 is Alloy",
+        ),
+        ("python3", ["fact { no Int }", "%%check\nno none"], "`python3`, but its cell 1 is Alloy"),
+        ("python3", ["%%exercise few\nlone A"], "`python3`, but its cell 1 is Alloy"),
+    ],
+)
+def test_a_notebook_that_would_check_nothing_names_the_cause(capsys, kernel, cells, cause):
+    write_notebook(Path("a.ipynb"), *cells, kernel=kernel)
+    assert (main(["exec", "a.ipynb"]), main(["convert", "a.ipynb", "b.als"])) == (2, 2)
+    assert capsys.readouterr().err.count(cause) == 2
+
+
+def test_a_failing_check_in_a_quoted_block_fails():
+    Path("a.md").write_text("```alloy\nsig A {}\n```\n\n> ```Alloy\n> check { no A }\n> ```\n")
+    assert main(["exec", "a.md"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("pattern", "names"),
+    [
+        ("m/*.als", ["m/[ab].als", "m/a.als", "m/b.als"]),
+        ("m/[ab].als", ["m/[ab].als"]),
+        ("[old]/?.als", ["[old]/c.als"]),
+        ("m/*.md", ["m/*.md"]),
+    ],
+)
+def test_a_pattern_is_expanded_unless_a_file_has_that_name(capsys, pattern, names):
+    for path in map(Path, ("m/b.als", "m/a.als", "m/[ab].als", "[old]/c.als")):
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("run {}")
+    assert main(["exec", pattern, "--json"]) == (2 if pattern == "m/*.md" else 0)
+    results = json.loads(capsys.readouterr().out)["results"]
+    assert [Path(each["file"]).as_posix() for each in results] == names

@@ -136,7 +136,7 @@ def _edited(text: str, edits: Mapping[Span, str]) -> str:
 
 def fenced(text: str) -> str:
     """A Markdown block of Alloy, with a fence that nothing inside can close."""
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"(?m)^ *(`+)", text))])
     return f"{fence}alloy\n{text}\n{fence}"
 
 

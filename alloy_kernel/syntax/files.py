@@ -2,14 +2,49 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from alloy_kernel.diagnostics import AlloyError, Source, Span
+from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source, Span
+from alloy_kernel.syntax.lexer import tokenize
 from alloy_kernel.syntax.limits import MAX_CHARACTERS, too_long
-from alloy_kernel.syntax.markdown import blank_prose, has_front_matter
+from alloy_kernel.syntax.markdown import Block, blank_prose, has_front_matter, read_markdown
+
+
+class ModelFile(NamedTuple):
+    source: Source  # its Alloy
+    whole: Source  # with the prose, if it is Markdown
+    blocks: Sequence[Block] = ()
+    warnings: Sequence[Diagnostic] = ()
 
 
 def read_source(path: Path) -> Source:
+    return _read(path).source
+
+
+def read_model(path: Path) -> ModelFile:
+    """A file that is to be a model by itself. With no Alloy in it, any verdict would be hollow."""
+    file = _read(path)
+    if len(tokenize(file.source.text)) > 1:  # the last token only marks the end
+        return file
+    fix = None
+    if file.source is not file.whole and not file.blocks:
+        fix = "Fence the model's code between a line ```alloy and a line ```."
+    empty = Diagnostic("empty", Span(file.source, 0, 0), f"{path.name} holds no Alloy.", fix)
+    raise AlloyError([empty, *file.warnings])
+
+
+def _read(path: Path) -> ModelFile:
+    whole = Source(path.name, _text(path), path)
+    if path.suffix.lower() != ".md" and not has_front_matter(whole.text):
+        return ModelFile(whole, whole)
+    blocks, warnings = read_markdown(whole)
+    source = Source(path.name, blank_prose(whole.text, blocks), path)
+    return ModelFile(source, whole, blocks, warnings)
+
+
+def _text(path: Path) -> str:
     """Bytes that are not UTF-8 do no harm in a comment. Anywhere else the parser names them."""
     nowhere = Span(Source(path.name, "", path), 0, 0)
     try:
@@ -23,6 +58,4 @@ def read_source(path: Path) -> Source:
     if "\0" in text:
         message = f"{path.name} is not UTF-8 text. It may be UTF-16, or no text at all."
         raise AlloyError.at("unreadable", nowhere, message, "Save it as UTF-8.")
-    if path.suffix.lower() == ".md" or has_front_matter(text):
-        text = blank_prose(text)
-    return Source(path.name, text, path)
+    return text

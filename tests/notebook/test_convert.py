@@ -110,10 +110,31 @@ def test_a_loaded_file_is_written_in(tmp_path):
     assert outcomes(convert(path, tmp_path / "a.als")) == ["unsat"]
 
 
-@pytest.mark.parametrize("prose", ["# Try\n```alloy\nfact { no A }\n```", "# Unclosed\n```java"])
+EXAMPLES = [
+    "# Try\n```alloy\nfact { no A }\n```",
+    "# Try\n> ```Alloy\n> fact { no A }\n> ```\n\n1. ~~~{als} x\n   fact { no A }\n   ~~~",
+]
+
+
+@pytest.mark.parametrize("prose", [*EXAMPLES, "# Open\n```java", "# Open\n```als", "# Open\n<!--"])
 def test_prose_neither_joins_nor_swallows_the_model(tmp_path, prose):
-    path = write_notebook(tmp_path / "a.ipynb", prose, "sig A {} run { some A } run { A != A }")
+    code = "sig A {} run { some A } run { A != A } -->"
+    path = write_notebook(tmp_path / "a.ipynb", prose, code)
     assert outcomes(convert(path, tmp_path / "a.md")) == ["sat", "unsat"]
+
+
+@pytest.mark.parametrize("prose", EXAMPLES)
+def test_an_example_comes_back_from_markdown_as_it_was(tmp_path, prose):
+    path = convert(write_notebook(tmp_path / "a.ipynb", prose, "sig A {}"), tmp_path / "a.md")
+    cells = nbformat.read(convert(path, tmp_path / "b.ipynb"), 4).cells
+    assert [cell.source for cell in cells] == [prose, "sig A {}"]
+
+
+def test_blocks_in_quotes_and_lists_become_cells(tmp_path):
+    text = "> Note\n> ```als\n> sig A {\n> }\n> ```\n- Step\n  ```alloy\n  run {}\n  ```\nEnd"
+    (tmp_path / "a.md").write_text(text)
+    cells = nbformat.read(convert(tmp_path / "a.md", tmp_path / "a.ipynb"), 4).cells
+    assert [cell.source for cell in cells] == ["> Note", "sig A {\n}", "- Step", "run {}", "End"]
 
 
 @pytest.mark.parametrize(
@@ -121,7 +142,7 @@ def test_prose_neither_joins_nor_swallows_the_model(tmp_path, prose):
     [
         (b"sig A {", "b.ipynb", "line 1"),
         (b"", "a.als", "different endings"),
-        (b"// \xe9", "b.md", "UTF-8"),
+        (b"sig A {} // \xe9", "b.md", "UTF-8"),
     ],
 )
 def test_what_cannot_be_converted_writes_nothing(tmp_path, capsys, content, target, cause):

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from alloy_kernel.notebook.batch.findings import Finding, exit_code
@@ -20,12 +18,17 @@ if TYPE_CHECKING:
     from argparse import Namespace
     from concurrent.futures import Executor
 
-    from alloy_kernel.model import Instance
-
 
 def execute(options: Namespace) -> int:
     given = {name: value for name in ("ints", "timeout") if (value := getattr(options, name))}
-    plans = [_overridden(plan(path, options.command), given) for path in options.files]
+    plans = [
+        _overridden(plan(path, options.command, options.ints), given) for path in options.files
+    ]
+    writes_files = options.junit or options.xml or options.svg
+    if writes_files:
+        from alloy_kernel.notebook.batch import report_files
+
+        report_files.check_reports(plans, options)
     for warning in (each for planned in plans for each in planned.warnings):
         print(f"{warning}\n", file=sys.stderr)
     found: list[Finding] = []
@@ -34,7 +37,9 @@ def execute(options: Namespace) -> int:
             if not options.json:
                 _print(finding, names_file=len(plans) > 1)
             found.append(finding)
-    _report(plans, found, options)
+    _sum_up(plans, found, options.json)
+    if writes_files:
+        report_files.write_reports(found, options)
     return exit_code(found)
 
 
@@ -70,38 +75,12 @@ def _print(finding: Finding, names_file: bool) -> None:
     )
 
 
-def _report(plans: Sequence[Plan], found: Sequence[Finding], options: Namespace) -> None:
-    if options.json or options.junit:
-        from alloy_kernel.notebook.batch.formats import json_text, junit_text
+def _sum_up(plans: Sequence[Plan], found: Sequence[Finding], as_json: bool) -> None:
+    if as_json:
+        from alloy_kernel.notebook.batch.formats import json_text
 
-        if options.json:
-            print(json_text(plans, found))
-        if options.junit:
-            _write(options.junit, junit_text(found))
-    if options.xml:
-        _export(found, options.xml, ".xml", lambda instance: instance.to_xml())
-    if options.svg:
-        _export(found, options.svg, ".svg", lambda instance: instance.to_svg())
-    if len(found) != 1 and not options.json:
+        print(json_text(plans, found), flush=True)
+    elif len(found) != 1:
         counts = Counter(each.status for each in found)
-        print(", ".join(f"{count} {status}" for status, count in counts.items()) or "No command.")
-
-
-def _export(
-    found: Sequence[Finding], target: Path, suffix: str, render: Callable[[Instance], str]
-) -> None:
-    """Into a folder, each named after its command; or into a file, the later ones numbered."""
-    taken: Counter[Path] = Counter()
-    for finding in found:
-        for instance in finding.instances:
-            label = re.sub(r"\W", "_", instance.command.label)[:80]
-            is_file = target.suffix.lower() == suffix
-            path = target if is_file else target / f"{finding.path.stem}-{label}{suffix}"
-            taken[path] += 1
-            numbered = path.with_stem(f"{path.stem}-{taken[path]}")
-            _write(path if taken[path] == 1 else numbered, render(instance))
-
-
-def _write(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, "utf-8")
+        summary = ", ".join(f"{count} {status}" for status, count in counts.items())
+        print(summary or "No command.", flush=True)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from alloy_kernel.diagnostics import Source
 from alloy_kernel.notebook import reports
 from alloy_kernel.notebook.assembly import Assembly
 from alloy_kernel.notebook.cells import Cell, Declaration
@@ -13,6 +14,7 @@ from alloy_kernel.notebook.ipynb import Piece
 from alloy_kernel.notebook.layout import lay_out
 from alloy_kernel.notebook.lexical import commented_out, words
 from alloy_kernel.notebook.replay import Replay
+from alloy_kernel.notebook.saved_header import header, saved_ints
 from alloy_kernel.notebook.writing import cell_text, fitted, preamble
 from alloy_kernel.syntax import tree
 
@@ -23,16 +25,25 @@ class _Ran(NamedTuple):
     in_force: list[Declaration]  # when its commands ran
 
 
-def flatten(pieces: list[Piece], folder: Path) -> tuple[list[Piece], list[str]]:
+def flatten(pieces: list[Piece], folder: Path) -> tuple[list[Piece], list[str], list[Path]]:
+    """Also gives what the user should know, and the files that the notebook loads or opens."""
     replay = Replay(folder)
     history = [_run(replay, piece) for piece in pieces if piece.text.strip()]
     writer = _Writer(replay.notebook.module.assemble())
     flat = [writer.piece(ran) for ran in history]
     first_code = next((index for index, each in enumerate(flat) if each.is_code), 0)
     flat.insert(first_code, Piece(True, preamble(writer.final.in_force)))
+    settings = replay.notebook.settings
+    if settings.ints != (saved_ints(Source("", "\n".join(each.text for each in flat))) or "exact"):
+        has_front_matter = flat[0].text.startswith("---\n")  # which must stay on top
+        flat.insert(int(has_front_matter), Piece(True, header(settings)))
+    if settings.ints == "wrap":
+        writer.remarks.append("The notebook ends under ints=wrap: give `exec` `--ints wrap`.")
     if failure := replay.last_word():
         writer.remarks.append(failure.text)
-    return [each for each in flat if each.text], writer.remarks
+    sources = [*(cell.source for ran in history for cell in ran.cells), *writer.final.opened]
+    reads = [each.path for each in sources if each.path]
+    return [each for each in flat if each.text], writer.remarks, reads
 
 
 def _run(replay: Replay, piece: Piece) -> _Ran:

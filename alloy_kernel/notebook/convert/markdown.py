@@ -2,45 +2,48 @@
 
 from __future__ import annotations
 
-from itertools import groupby
+import re
 
+from alloy_kernel.diagnostics import Source
 from alloy_kernel.notebook.ipynb import Piece
 from alloy_kernel.notebook.writing import fenced
-from alloy_kernel.syntax.markdown import blank_prose
+from alloy_kernel.syntax.earlier_markdown import EMPTY_FRONT_MATTER
+from alloy_kernel.syntax.files import ModelFile
+from alloy_kernel.syntax.markdown import (
+    END_OF_WORD,
+    FRONT_MATTER,
+    OPENING,
+    read_markdown,
+)
 
-# The Alloy Analyzer knows Markdown by its front matter.
-_FRONT_MATTER = "---\n---"
+_EXAMPLE = "-example"  # after a fence's language, it keeps the block out of the model
 
 
-def prose_by_line(text: str) -> dict[int, str]:
+def prose_by_line(file: ModelFile) -> dict[int, str]:
     """Each stretch between the Alloy blocks, under the index of its first line."""
-    lines = text.split("\n")
-    is_code = _code_lines(lines)
-    prose = {}
-    for code, run in groupby(range(len(lines)), lambda index: is_code[index]):
-        indices = list(run)
-        # A stretch starts with the fence that ends one block, and ends with that of the next.
-        own = indices[indices[0] > 0 : len(indices) - (indices[-1] < len(lines) - 1)]
-        stretch = "\n".join(lines[index] for index in own).removeprefix(_FRONT_MATTER).strip("\n")
-        if not code and stretch.strip():
-            prose[own[0]] = stretch
-    return prose
+    lines = file.whole.text.split("\n")
+    starts = [0, *(block.lines.stop for block in file.blocks)]
+    stops = [*(block.lines.start for block in file.blocks), len(lines)]
+    prose = {start: "\n".join(lines[start:stop]) for start, stop in zip(starts, stops, strict=True)}
+    prose[0] = prose[0].removeprefix(FRONT_MATTER).removeprefix(EMPTY_FRONT_MATTER)
+    return {start: _unmarked(text).strip("\n") for start, text in prose.items() if text.strip()}
 
 
 def markdown_text(pieces: list[Piece]) -> str:
     texts = [fenced(each.text) if each.is_code else _harmless(each.text) for each in pieces]
-    if not (texts and texts[0].startswith("---\n")):
-        texts.insert(0, _FRONT_MATTER)
+    if not (texts and re.match(r"---\n(.*\n)+?---$", texts[0], re.MULTILINE)):
+        texts.insert(0, FRONT_MATTER)
     return "\n\n".join(texts) + "\n"
 
 
 def _harmless(prose: str) -> str:
-    """Quoted, if it has an example that would join the model or a fence that would swallow it."""
-    lines = prose.split("\n")
-    *own, _, probe = _code_lines([*lines, "```alloy", ""])
-    return prose if probe and not any(own) else "\n".join(f"> {line}" for line in lines)
+    """With its examples marked. A fence or a comment that it leaves open ends with a quote."""
+    marked = re.sub(OPENING + END_OF_WORD, rf"\g<0>{_EXAMPLE}", prose)
+    if read_markdown(Source("", f"{marked}\n\n{fenced('-->')}")).blocks:
+        return marked
+    return "\n".join(f"> {line}" for line in marked.split("\n"))
 
 
-def _code_lines(lines: list[str]) -> list[bool]:
-    never_empty = "\n".join(line or " " for line in lines)
-    return [bool(line) for line in blank_prose(never_empty).split("\n")]
+def _unmarked(prose: str) -> str:
+    pattern = OPENING + _EXAMPLE + END_OF_WORD
+    return re.sub(pattern, lambda found: found[0].removesuffix(_EXAMPLE), prose)

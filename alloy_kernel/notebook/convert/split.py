@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections import deque
 from collections.abc import Iterator
-from pathlib import Path
+from textwrap import dedent
 from typing import NamedTuple
 
 from alloy_kernel.notebook.convert.markdown import prose_by_line
 from alloy_kernel.notebook.ipynb import Piece, file_error
 from alloy_kernel.notebook.lexical import commented_out, words
 from alloy_kernel.syntax import tree
-from alloy_kernel.syntax.files import read_source
+from alloy_kernel.syntax.files import ModelFile
 from alloy_kernel.syntax.parser import parse_module
 
 _TRAILING_COMMENT = re.compile(r"[^\S\n]*(?://|--).*")
@@ -28,16 +28,17 @@ class Chunk(NamedTuple):
     paragraph: tree.Paragraph | tree.Header | None  # None for what follows the last one
 
 
-def read_chunks(path: Path) -> list[Chunk]:
-    source = read_source(path)
+def read_chunks(model: ModelFile) -> list[Chunk]:
+    source, path = model.source, model.source.path
+    assert path
     file = parse_module(source)
     try:
-        raw = path.read_text("utf-8-sig")
+        path.read_text("utf-8")
     except UnicodeDecodeError:
         message = f"{path.name} is not UTF-8, so its comments would be garbled."
         raise file_error(path, message, "Save it as UTF-8.") from None
-    is_markdown = raw != source.text
-    prose = deque(prose_by_line(raw).items() if is_markdown else ())
+    is_markdown = source is not model.whole
+    prose = deque(prose_by_line(model).items() if is_markdown else ())
     chunks = []
     start = line = 0
     for paragraph in [*filter(None, [file.header]), *file.paragraphs, None]:
@@ -70,7 +71,7 @@ def into_cells(chunks: list[Chunk], puts_commands_last: bool) -> tuple[list[Piec
             + each.text
             for each in others
         )
-        pieces.append(Piece(True, code.strip()))
+        pieces.append(Piece(True, dedent(code).strip()))
     return [each for each in pieces if each.text], remarks
 
 
