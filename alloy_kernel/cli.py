@@ -144,7 +144,7 @@ def _convert_arguments(parser: ArgumentParser) -> None:
 
 def _grade_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("folder", type=Path, help="holds a notebook or a folder for each student")
+    add("folder", type=Path, help="a folder or a zip, with what each student handed in")
     summary = "an exercise file, or a folder of them; may be repeated"
     add("--exercises", type=Path, action="append", required=True, metavar="FILE", help=summary)
     add("-o", "--output", type=Path, metavar="CSV", help="default: the standard output")

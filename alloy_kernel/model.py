@@ -27,10 +27,11 @@ if TYPE_CHECKING:
 
 def load(path: str | os.PathLike[str]) -> Model:
     """Read an `.als` or `.md` file."""
-    from alloy_kernel.syntax.files import read_source
+    from alloy_kernel.syntax.files import read_model
 
     start_solver()
-    return _from_source(read_source(Path(path)))
+    file = read_model(Path(path))
+    return _from_source(file.source, file.warnings)
 
 
 def parse(text: str) -> Model:
@@ -56,10 +57,10 @@ def start_solver() -> None:
     start_ahead()
 
 
-def _from_source(source: Source) -> Model:
+def _from_source(source: Source, warnings: Sequence[Diagnostic] = ()) -> Model:
     from alloy_kernel.semantics.resolve import resolve_source
 
-    return Model(resolve_source(source))
+    return Model(resolve_source(source, warnings))
 
 
 class Model:

@@ -36,17 +36,17 @@ def read_notebook(path: Path) -> list[Piece]:
         data = path.read_bytes()
     except OSError as error:
         raise file_error(path, f"Cannot read {path}: {error.strerror}.") from None
-    return notebook_pieces(data, path.name)
+    return notebook_pieces(data, path.name, checks_kernel=True)
 
 
-def notebook_pieces(data: bytes, name: str) -> list[Piece]:
+def notebook_pieces(data: bytes, name: str, checks_kernel: bool = False) -> list[Piece]:
     """Cells are numbered from the top, Markdown too. A Python notebook's Python is marked so."""
     path = Path(name)
     try:
         document = json.loads(data)
         _check_cell_types(path, document)
         is_alloy = _is_alloy(document)
-        if not is_alloy:
+        if checks_kernel and not is_alloy:
             _refuse_wrong_kernel(path, document)
         return [
             piece

@@ -163,11 +163,6 @@ def empty_brackets(span: Span, element: Span) -> Diagnostic:
     return warning("array", span, message, fix)
 
 
-def no_alloy_block(span: Span) -> Diagnostic:
-    fix = "Fence the model's code between a line ```alloy and a line ```."
-    return warning("empty", span, "This Markdown file holds no Alloy, so the model is empty.", fix)
-
-
 def _var_sig_in(node: Expr) -> Sig | None:
     if isinstance(node, typed.Name) and isinstance(node.target, Sig) and node.target.is_var:
         return node.target

@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from alloy_kernel.diagnostics import BUILT_IN, AlloyError, Diagnostic, Source, Span
-from alloy_kernel.semantics import lints
 from alloy_kernel.semantics.assembly import Assembly
 from alloy_kernel.semantics.commands import check_command
 from alloy_kernel.semantics.context import Exhausted
@@ -27,12 +26,11 @@ from alloy_kernel.syntax.parser import (
 from alloy_kernel.syntax.skim import skim
 
 
-def resolve_source(source: Source) -> Module:
+def resolve_source(source: Source, warnings: Iterable[Diagnostic] = ()) -> Module:
     """What it opens is looked for beside its file, or else in the working directory."""
     _, header, paragraphs = parse_leniently(source)
     world, start = World(), Span(source, 0, 0)
-    if source.path and source.path.suffix.lower() == ".md" and not paragraphs:
-        world.warnings.append(lints.no_alloy_block(start))
+    world.warnings += warnings
     return _resolve(Namespace(world, "", Path.cwd(), header, paragraphs), start)
 
 

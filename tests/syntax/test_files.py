@@ -1,5 +1,6 @@
 import pytest
 
+from alloy_kernel import load
 from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.semantics.resolve import resolve_source
 from alloy_kernel.syntax.files import read_source
@@ -56,10 +57,10 @@ def test_front_matter_makes_any_file_markdown(tmp_path):
     assert sigs_by_line(tmp_path / "m.als", content) == {"A": 7, "B": 15}
 
 
-def test_markdown_with_no_model_warns(tmp_path):
+def test_markdown_with_no_model_is_not_loaded(tmp_path):
     (tmp_path / "m.md").write_text("```\nsig A {}\n```\n")
-    (warning,) = resolve_source(read_source(tmp_path / "m.md")).warnings
-    assert "holds no Alloy" in warning.message
+    with pytest.raises(AlloyError, match="holds no Alloy"):
+        load(tmp_path / "m.md")
 
 
 @pytest.mark.parametrize("name", ["missing.als", "."])
