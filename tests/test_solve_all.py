@@ -59,8 +59,20 @@ def test_any_executor_gives_ordinary_results(model, make_executor):
     assert str(first) != str(second)
 
 
-def test_a_long_chain_of_declarations_can_be_sent():
-    text = "".join(f"sig S{n} {{ f{n}: lone S{n + 1} }}\n" for n in range(1000))
-    with ThreadPoolExecutor() as executor:
-        (result,) = alloy_kernel.parse(f"{text} sig S1000 {{}} run {{}} for 1").solve_all(executor)
+def chain(line, length):
+    return "\n".join(line.format(n=n, m=n + 1) for n in range(length))
+
+
+LONG_MODELS = {
+    "fields": chain("sig S{n} {{ f{n}: lone S{m} }}", 4000) + " sig S4000 {} run {} for 0",
+    "calls": chain("pred p{n} {{ p{m} }}", 4000) + " pred p4000 {} run {}",
+    "calls that are run": chain("pred p{n} {{ p{m} }}", 400) + " pred p400 {} run p0",
+    "nesting": "sig A { r: set A } run { some A" + ".r" * 450 + " }",
+}
+
+
+@pytest.mark.parametrize("text", LONG_MODELS.values(), ids=LONG_MODELS)
+def test_a_long_or_deep_model_is_solved_in_a_fresh_process(text):
+    with ProcessPoolExecutor(1, get_context("spawn")) as executor:
+        (result,) = alloy_kernel.parse(text).solve_all(executor)
     assert result.outcome == "sat"

@@ -6,7 +6,9 @@ import io
 import pickle
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor
-from dataclasses import replace
+from dataclasses import fields, replace
+from itertools import islice
+from typing import Any
 
 from alloy_kernel.diagnostics import BUILT_IN
 from alloy_kernel.search.options import Options, Undecided
@@ -18,17 +20,48 @@ _CONSTANTS = (
     *(typed.UNIV, typed.NONE, typed.INT, typed.SEQ_INT, typed.STRING),
     *(typed.FORMULA, typed.INTEGER, BUILT_IN, BUILT_IN.source),
 )
-_INDICES = {id(each): index for index, each in enumerate(_CONSTANTS)}
+# A model's long chains go through these: deep formulas, and declarations that name the next.
+_LINKS = (typed.Node, typed.Sig, typed.Field, typed.Function)
 
 
 class _Packer(pickle.Pickler):
-    def persistent_id(self, value: object) -> int | None:
-        return _INDICES.get(id(value))
+    """Pickle recurses, to a depth that varies with the Python and the machine. So a link is
+    written as a number, and its attributes follow later, in a record of their own."""
+
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self._numbers = {id(each): number for number, each in enumerate(_CONSTANTS)}
+        self._links: list[Any] = []
+
+    def persistent_id(self, value: object) -> tuple[int, type] | None:
+        if isinstance(value, _LINKS) and id(value) not in self._numbers:
+            self._numbers[id(value)] = len(self._numbers)
+            self._links.append(value)
+        return (self._numbers[id(value)], type(value)) if id(value) in self._numbers else None
+
+    def pack(self, value: object) -> None:
+        self.dump(value)
+        for link in self._links:  # the list grows meanwhile
+            self.dump({each.name: getattr(link, each.name) for each in fields(link)})
 
 
 class _Unpacker(pickle.Unpickler):
-    def persistent_load(self, index: int) -> object:
-        return _CONSTANTS[index]
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self._objects: list[object] = list(_CONSTANTS)
+
+    def persistent_load(self, reference: tuple[int, type]) -> object:
+        number, kind = reference
+        if number == len(self._objects):
+            self._objects.append(object.__new__(kind))
+        return self._objects[number]
+
+    def unpack(self) -> Any:
+        value = self.load()
+        for link in islice(self._objects, len(_CONSTANTS), None):  # the list grows meanwhile
+            for name, attribute in self.load().items():
+                object.__setattr__(link, name, attribute)  # a node is frozen
+        return value
 
 
 def submit(
@@ -37,7 +70,7 @@ def submit(
     """Start the search. The function that comes back waits for it, and raises what it raised."""
     parcel = io.BytesIO()
     bare = replace(module, namespace=None, commands=[])
-    _Packer(parcel).dump((bare, replace(command, module=None)))
+    _Packer(parcel).pack((bare, replace(command, module=None)))
     verdict = executor.submit(_decide, parcel.getvalue(), options)
 
     def finish() -> Search:
@@ -50,5 +83,5 @@ def submit(
 
 
 def _decide(parcel: bytes, options: Options) -> Verdict:
-    module, command = _Unpacker(io.BytesIO(parcel)).load()
+    module, command = _Unpacker(io.BytesIO(parcel)).unpack()
     return Search(module, command, options).verdict
