@@ -19,7 +19,8 @@ from alloy_kernel.display.state_report import (
     listing,
     when,
 )
-from alloy_kernel.pluscal.check import Checked, Violation, check_algorithm
+from alloy_kernel.display.unsearched import unsearched_report
+from alloy_kernel.pluscal.check import Checked, Unchecked, Violation, check_algorithm
 from alloy_kernel.pluscal.fairness import why_termination_is_unchecked
 from alloy_kernel.pluscal.spelling import spelled, state_values
 from alloy_kernel.pluscal.statements import every_statement
@@ -36,7 +37,14 @@ def algorithm_report(translation: Translation, options: Options, limit: int) -> 
     started = monotonic()
     checked = check_algorithm(translation, options, limit)
     alloy = checked.alloy if "--show" in translation.algorithm.flags else None
-    report = _Report(checked).report(translation.command)
+    command = translation.command
+    subject = f"algorithm {command.label}"
+    if isinstance(checked, Unchecked):
+        report = unsearched_report(
+            checked.module, replace(command, scope=checked.scope), "exact", subject, checked.reason
+        )
+    else:
+        report = _Report(checked).report(command, subject)
     return replace(report, alloy=alloy, seconds=monotonic() - started)
 
 
@@ -53,7 +61,7 @@ class _Report:
             for each in self._translation.context.variables
         }
 
-    def report(self, command: Command) -> StateReport:
+    def report(self, command: Command, subject: str) -> StateReport:
         checked, space = self._checked, self._space
         violations, doubts = checked.violations, list(self._doubts())
         outcome: Outcome = "sat" if violations else "undecided" if doubts else "unsat"
@@ -68,7 +76,7 @@ class _Report:
         ]
         run = self._run(violations[0]) if violations else None
         reason = " ".join(doubts) if outcome == "undecided" else None
-        subject, scopes = f"algorithm {command.label}", checked.reached.scopes
+        scopes = checked.reached.scopes
         return StateReport(command, outcome, subject, remarks, scopes, graph, run, reason)
 
     def _scope(self) -> Iterator[str]:

@@ -29,9 +29,10 @@ from alloy_kernel.display.text import (
     scopes_text,
     value_text,
 )
+from alloy_kernel.display.unsearched import unsearched_report
 from alloy_kernel.instances.compiler import may_vary
 from alloy_kernel.instances.evaluator import Evaluator
-from alloy_kernel.search.options import Options, Outcome
+from alloy_kernel.search.options import Options, Outcome, Undecided
 from alloy_kernel.search.unbounded import width_warning
 from alloy_kernel.semantics.typed import Claim, Command, Field, Sig
 from alloy_kernel.semantics.wording import counted, excerpt
@@ -42,10 +43,16 @@ _HOLDS = "holds for traces of any length in this scope."
 
 def model_report(machine: Machine, options: Options, limit: int) -> StateReport:
     watch = options.started_watch()
-    reached = explore(machine, options.ints, watch, limit)
-    report = replace(_Report(reached).report(machine.command), seconds=watch.seconds)
+    command = machine.command
+    subject = f"states {command.label}"
+    try:
+        reached = explore(machine, options.ints, watch, limit)
+    except Undecided as reason:
+        report = unsearched_report(machine.module, command, options.ints, subject, str(reason))
+        return replace(report, seconds=watch.seconds)
+    report = replace(_Report(reached).report(command, subject), seconds=watch.seconds)
     if report.outcome == "unsat" and reached.has_only_empty_subjects(options):
-        subject = f"{report.subject} is vacuous, since {VACUITY_CAUSES['empty']}"
+        subject = f"{subject} is vacuous, since {VACUITY_CAUSES['empty']}"
         remarks = [each for each in report.remarks if not each.endswith(_HOLDS)]
         return replace(report, subject=subject, remarks=remarks, is_vacuous=True)
     return report
@@ -74,7 +81,7 @@ class _Report:
             self._space, values, names, faults, instance=lambda s: reached.trace([s])
         )
 
-    def report(self, command: Command) -> StateReport:
+    def report(self, command: Command, subject: str) -> StateReport:
         reached = self._reached
         doubts = list(self._doubts())
         is_refuted = bool(self._broken) and self._broken[0][0] not in reached.doubtful
@@ -89,7 +96,6 @@ class _Report:
         ]
         reason = None if is_refuted else " ".join(doubts) or None
         outcome = "sat" if is_refuted else outcome
-        subject = f"states {command.label}"
         return StateReport(
             command, outcome, subject, remarks, reached.scopes, self._graph, self._run(), reason
         )

@@ -18,7 +18,7 @@ from alloy_kernel.search.options import Options, Undecided
 from alloy_kernel.search.reachable import StateSpace
 from alloy_kernel.search.search import Search
 from alloy_kernel.semantics.resolve import resolve_expression, resolve_source
-from alloy_kernel.semantics.typed import Claim, Command, Scope
+from alloy_kernel.semantics.typed import Claim, Command, Module, Scope
 
 # A number that has outgrown every literal over so many states is taken to have no bound.
 _STATES_BEFORE_GIVING_UP = 250
@@ -43,7 +43,16 @@ class Checked:
     finished: set[int]
 
 
-def check_algorithm(translation: Translation, options: Options, limit: int) -> Checked:
+class Unchecked(NamedTuple):
+    """A limit was met before any state was found."""
+
+    alloy: str
+    module: Module
+    scope: Scope
+    reason: str
+
+
+def check_algorithm(translation: Translation, options: Options, limit: int) -> Checked | Unchecked:
     return _Checker(translation, options, limit).run()
 
 
@@ -58,18 +67,24 @@ class _Checker:
         with self._written.errors_in_pluscal():
             self._module = replace(resolve_source(self._written.source), facts=[])
 
-    def run(self) -> Checked:
+    def run(self) -> Checked | Unchecked:
         with self._written.errors_in_pluscal():
-            self._check_start()
-            reached = self._explore()
+            try:
+                self._check_start()
+                reached = self._explore()
+            except Undecided as reason:
+                scope = Scope(bitwidth=self._width)
+                return Unchecked(self._alloy(), self._module, scope, str(reason))
             space, translation = reached.space, self._translation
             violations = [*self._unsafe(reached), *self._deadlock(reached)]
             overflow = self._overflow(space)
             finished = set(space.hits[-1])
             if translation.fairness is not None and space.is_complete and not overflow:
                 violations += self._endless(reached, finished)
-        alloy = Written(translation, self._width).source.text
-        return Checked(translation, alloy, reached, violations, overflow, finished)
+        return Checked(translation, self._alloy(), reached, violations, overflow, finished)
+
+    def _alloy(self) -> str:
+        return Written(self._translation, self._width).source.text
 
     def _claim(self, formula: str) -> Claim:
         return Claim(None, self._span, resolve_expression(self._module, Source("query", formula)))
