@@ -47,7 +47,7 @@ class AlloyKernel(IPythonKernel):
         "version": "6",
         "mimetype": "text/x-alloy",
         "codemirror_mode": "alloy",
-        "pygments_lexer": "alloy-kernel",
+        "pygments_lexer": "alloy",
         "file_extension": ".als",
     }
     banner = "Alloy. Type declarations, commands or an expression; %help lists the magics."

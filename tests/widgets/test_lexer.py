@@ -1,29 +1,25 @@
-from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, Keyword, Name, Number, Operator, String, Text
+import nbformat
+import pytest
+from nbconvert import HTMLExporter
+from pygments.lexers import get_all_lexers
+from support.course import TUTORIALS
 
-from alloy_kernel.widgets.lexer import AlloyLexer
+from alloy_kernel.kernel.kernel import AlloyKernel
 
-
-def tokens(text):
-    return [pair for pair in AlloyLexer().get_tokens(text) if pair[0] is not Text.Whitespace]
-
-
-def test_pygments_finds_it():
-    assert isinstance(get_lexer_by_name("alloy-kernel"), AlloyLexer)
+BUILT_IN = {alias for _, aliases, *_ in get_all_lexers(plugins=False) for alias in aliases}
 
 
-def test_each_kind_of_token():
-    assert tokens('%%check\nsig Signal always some1 Map$0\' univ 12 "a\\"b" /* x\n */ -- y') == [
-        (Name.Decorator, "%%check"),
-        (Keyword, "sig"),
-        (Name.Function, "Signal"),
-        (Keyword, "always"),
-        (Name, "some1"),
-        (Name, "Map$0"),
-        (Operator, "'"),
-        (Name.Builtin, "univ"),
-        (Number, "12"),
-        (String, '"a\\"b"'),
-        (Comment.Multiline, "/* x\n */"),
-        (Comment.Single, "-- y"),
-    ]
+def test_our_notebooks_name_a_lexer_that_comes_with_pygments():
+    saved = [nbformat.read(path, 4).metadata.language_info for path in TUTORIALS.glob("*.ipynb")]
+    languages = [AlloyKernel.language_info, *saved]
+    names = {each["pygments_lexer"] for each in languages if each["name"] == "alloy"}
+    assert names == {"alloy"} <= BUILT_IN
+
+
+@pytest.mark.parametrize("lexer", ["alloy", "alloy-kernel"])
+def test_an_export_has_colours(lexer):
+    notebook = nbformat.v4.new_notebook(
+        cells=[nbformat.v4.new_code_cell("sig A {}")],
+        metadata={"language_info": {"name": "alloy", "pygments_lexer": lexer}},
+    )
+    assert '<span class="kd">sig</span>' in HTMLExporter().from_notebook_node(notebook)[0]
