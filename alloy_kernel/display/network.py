@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import webbrowser
 from collections import Counter
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pyvis.network import Network
@@ -18,6 +20,20 @@ if TYPE_CHECKING:
     from alloy_kernel.instances.trace import Trace
 
 
+class _Utf8Network(Network):  # type: ignore[misc]
+    """pyvis writes its page in the locale's encoding, though the page says that it is UTF-8."""
+
+    def write_html(
+        self, name: str, local: bool = True, notebook: bool = False, open_browser: bool = False
+    ) -> None:
+        if self.cdn_resources == "local":  # pyvis then copies its scripts beside the page
+            super().write_html(name, local, notebook, open_browser)
+            return
+        Path(name).write_text(self.generate_html(name, local, notebook), "utf-8")
+        if open_browser:
+            webbrowser.open(name)
+
+
 def trace_network(trace: Trace, state: int = 0) -> Network:
     viewer = Viewer(trace)
     viewer.go_to(state)
@@ -26,7 +42,7 @@ def trace_network(trace: Trace, state: int = 0) -> Network:
 
 def scene_network(scene: Scene, layout: Layout) -> Network:
     """Beside vis-network's own options, each node and edge has the `marks` that the SVG paints."""
-    network = Network(directed=True, cdn_resources="in_line")
+    network = _Utf8Network(directed=True, cdn_resources="in_line")
     network.toggle_physics(False)
     for node in scene.nodes:
         network.add_node(node.id, **_node_options(node, layout))

@@ -19,6 +19,13 @@ _MOST_IDLE = 2
 Inbox = SimpleQueue[tuple["Process", Any]]
 
 
+def _out_of_reach_of_interrupts() -> dict[str, Any]:
+    """Stop and Ctrl-C reach a whole group of processes, and a solver does not survive them."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
+    return {"process_group": 0}
+
+
 class Process:
     """Its answers go to `inbox`, and then None when it has ended."""
 
@@ -29,7 +36,7 @@ class Process:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            process_group=0,  # Jupyter interrupts a whole process group
+            **_out_of_reach_of_interrupts(),
         )
         self.inbox: Inbox = SimpleQueue()
         self.ended = False
