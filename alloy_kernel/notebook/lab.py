@@ -48,7 +48,8 @@ def install_kernel(prefix: Path | None) -> list[Path]:
         kernel = KernelSpecManager().install_kernel_spec(
             str(staged), "alloy", user=prefix is None, prefix=str(prefix) if prefix else None
         )
-    return [Path(kernel), *_install_extensions(Path(kernel).parent.parent)]
+    data_folder = Path(kernel).parent.parent
+    return [Path(kernel), *_install_extensions(data_folder), *_install_defaults(data_folder)]
 
 
 def _install_extensions(data_folder: Path) -> list[Path]:
@@ -62,3 +63,12 @@ def _install_extensions(data_folder: Path) -> list[Path]:
     for target, origin in copies.items():
         shutil.copytree(origin, target, dirs_exist_ok=True)
     return list(copies)
+
+
+def _install_defaults(data_folder: Path) -> list[Path]:
+    """The setting that lets Stop reach a widget. JupyterLab reads it only from its own folder."""
+    if not (data_folder / "lab").is_dir():
+        return []
+    target = data_folder / "lab" / "settings" / "overrides.d" / "alloy-kernel.json"
+    target.parent.mkdir(parents=True, exist_ok=True)
+    return [shutil.copyfile(_PACKAGE / "kernel" / "lab_defaults.json", target)]
