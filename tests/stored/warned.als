@@ -1,0 +1,2 @@
+sig A {} sig B {}
+run { no A & B }
