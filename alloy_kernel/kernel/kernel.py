@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import _thread
+import os
 import re
 from importlib.metadata import version
 from typing import Any
@@ -70,6 +72,16 @@ class AlloyKernel(IPythonKernel):
         """A deletion is reported once, perhaps with a request that an earlier error cancels."""
         self.alloy.notebook.withdraw(msg["metadata"].get("deletedCells") or ())
         super()._send_abort_reply(stream, msg, idents)
+
+    def _send_interrupt_children(self) -> None:
+        """Our spec asks for Stop as a message, since on Windows VS Code's signal kills a kernel.
+
+        ipykernel acts on that message only where there are process groups, so not on Windows.
+        """
+        if hasattr(os, "getpgid"):
+            super()._send_interrupt_children()
+        else:
+            _thread.interrupt_main()
 
     async def do_complete(self, code: str, cursor_pos: int) -> dict[str, Any]:
         if _PYTHON_CELL.match(code):
