@@ -34,5 +34,5 @@ def svg_texts(svg):
 
 def saved_texts(html):
     """The texts of every picture in an output's HTML."""
-    images = re.findall(r"data:image/svg\+xml;base64,([^\"]*)", html)
+    images = re.findall(r'src="data:image/svg\+xml;base64,([^"]*)', html)
     return [text for image in images for text in svg_texts(b64decode(image))]
