@@ -61,7 +61,7 @@ def _pool(size: int) -> Iterator[Executor | None]:
         return
     from concurrent.futures import ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(size)
+    pool = ProcessPoolExecutor(min(size, 61))  # the most that Windows allows
     try:
         yield pool
     finally:
