@@ -39,7 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _exec(options: Namespace) -> int:
     start_solver()  # first, so that it starts up while the rest is imported
-    from alloy_kernel.notebook.batch.execute import execute
+    from alloy_kernel.commands.batch.execute import execute
 
     options.files = [path for each in options.files for path in _expanded(each)]
     return execute(options)
@@ -57,14 +57,14 @@ def _expanded(pattern: Path) -> list[Path]:
 
 
 def _convert(options: Namespace) -> None:
-    from alloy_kernel.notebook.convert import convert
+    from alloy_kernel.commands.convert import convert
 
     for remark in convert(options.source, options.target):
         print(remark)
 
 
 def _grade(options: Namespace) -> None:
-    from alloy_kernel.notebook.grading import csv_text, grade
+    from alloy_kernel.commands.grade import csv_text, grade
     from alloy_kernel.notebook.output_files import backup_remark, check_report, write_file
 
     if options.output:
@@ -85,13 +85,13 @@ def _graded_files(options: Namespace) -> Iterator[Path]:
 
 
 def _lab(options: Namespace) -> None:
-    from alloy_kernel.notebook.lab import open_lab
+    from alloy_kernel.commands.lab import open_lab
 
     open_lab(options.dir, options.others)
 
 
 def _install(options: Namespace) -> None:
-    from alloy_kernel.notebook.lab import install_kernel
+    from alloy_kernel.commands.lab import install_kernel
 
     for place in install_kernel(options.prefix):
         print(f"Installed {place}")

@@ -12,8 +12,10 @@ from IPython.display import DisplayHandle, display
 
 from alloy_kernel.diagnostics import Source
 from alloy_kernel.model import start_solver
-from alloy_kernel.notebook.cells import NO_ID
+from alloy_kernel.notebook.editor.replies import completion_reply, inspection_reply
 from alloy_kernel.notebook.magics import alloy_at, alloy_in_python, from_python_notebook
+from alloy_kernel.notebook.module.cells import NO_ID
+from alloy_kernel.notebook.module.requests import Request
 from alloy_kernel.notebook.notebook import Notebook
 from alloy_kernel.notebook.outputs import (
     INTERRUPTED,
@@ -24,8 +26,6 @@ from alloy_kernel.notebook.outputs import (
     States,
     Verdict,
 )
-from alloy_kernel.notebook.replies import completion_reply, inspection_reply
-from alloy_kernel.notebook.requests import Request
 from alloy_kernel.notebook.standing import Standing
 from alloy_kernel.widgets.show import Bundle, mime_bundle, warm_up, warm_up_live_graph
 

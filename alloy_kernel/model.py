@@ -18,16 +18,16 @@ if TYPE_CHECKING:
     from alloy_kernel.analysis.explanation import Explanation
     from alloy_kernel.analysis.vacuity import Cause
     from alloy_kernel.analysis.why import Reason
-    from alloy_kernel.display.state_report import StateReport
     from alloy_kernel.instances.trace import Ints, Scopes, Trace, Tuples
     from alloy_kernel.search.options import Move, Options, Outcome, Progress
     from alloy_kernel.search.search import Search
     from alloy_kernel.semantics.typed import Command, Module, Scope
+    from alloy_kernel.text.state_report import StateReport
 
 
 def load(path: str | os.PathLike[str]) -> Model:
     """Read an `.als` or `.md` file."""
-    from alloy_kernel.syntax.files import read_model
+    from alloy_kernel.syntax.model_files import read_model
 
     start_solver()
     file = read_model(Path(path))
@@ -52,7 +52,7 @@ def check_pluscal(
 
 def start_solver() -> None:
     """Start the solver process without waiting for it, so that the first command finds it ready."""
-    from alloy_kernel.sat.process import start_ahead
+    from alloy_kernel.sat.solving.process import start_ahead
 
     start_ahead()
 
@@ -198,7 +198,7 @@ class Result:
     @property
     def remarks(self) -> list[str]:
         """The lines under the verdict: the scopes, and what else limits it."""
-        from alloy_kernel.display.text import scopes_text
+        from alloy_kernel.text.verdicts import scopes_text
 
         lines = [
             scopes_text(self.scopes, self.command),
@@ -213,7 +213,7 @@ class Result:
 
     def describe(self, instance: Instance | None, *, explains: bool = True) -> str:
         """The text form, with one of the instances."""
-        from alloy_kernel.display.text import headline
+        from alloy_kernel.text.verdicts import headline
 
         verdict = ": ".join(headline(self.command, self.outcome, self.vacuity_cause))
         parts = ["\n".join([verdict, *self.remarks])]
@@ -242,7 +242,7 @@ class Result:
         if self.outcome == "sat":
             shown = self.command.kind == "check" and (instance or self.instance)
             return shown.explain() if shown else ""
-        from alloy_kernel.display.explanations import explanation_text
+        from alloy_kernel.text.explanations import explanation_text
 
         return explanation_text(self.explanation) if self.explanation else ""
 
@@ -259,7 +259,7 @@ class Deepening:
         self.reason = reason  # why it stopped before finding anything
 
     def __str__(self) -> str:
-        from alloy_kernel.display.explanations import deepening_text
+        from alloy_kernel.text.explanations import deepening_text
 
         result = self.result
         return deepening_text(result.command, result.outcome, self.cleared, self.reason)
@@ -274,17 +274,17 @@ class Exploration:
 
     @classmethod
     def of_model(cls, module: Module, request: Span) -> Exploration:
-        from alloy_kernel.analysis.states_request import read_machine
-        from alloy_kernel.display.model_states import model_report
+        from alloy_kernel.systems.states_request import read_machine
+        from alloy_kernel.text.model_states import model_report
 
         machine = read_machine(module, request)
         return cls(machine.command, partial(model_report, machine))
 
     @classmethod
     def of_algorithm(cls, arguments: Span, text: Span) -> Exploration:
-        from alloy_kernel.display.algorithm_states import algorithm_report
-        from alloy_kernel.pluscal.algorithm import read_algorithm
-        from alloy_kernel.pluscal.translate import translate
+        from alloy_kernel.pluscal.parse.algorithm import read_algorithm
+        from alloy_kernel.pluscal.translate.to_alloy import translate
+        from alloy_kernel.text.algorithm_states import algorithm_report
 
         translation = translate(read_algorithm(arguments, text))
         return cls(translation.command, partial(algorithm_report, translation))
@@ -298,7 +298,7 @@ class Exploration:
     ) -> StateReport:
         """Past `limit` states (50,000) it is undecided."""
         from alloy_kernel.search.options import Options
-        from alloy_kernel.search.reachable import MOST_STATES
+        from alloy_kernel.systems.reachable import MOST_STATES
 
         return self._answer(Options(ints, timeout, progress), limit or MOST_STATES)
 
@@ -335,7 +335,7 @@ class Instance:
 
     def explain(self, formula: str | Source | None = None, state: int = 0) -> str:
         """What `why` gives, as text."""
-        from alloy_kernel.display.explanations import reason_text
+        from alloy_kernel.text.explanations import reason_text
 
         return reason_text(self.why(formula, state), bool(self.trace.scopes.steps), formula is None)
 
@@ -346,16 +346,16 @@ class Instance:
         return to_xml(self.trace, self.command)
 
     def to_svg(self, state: int = 0) -> str:
-        from alloy_kernel.display.svg import trace_svg
+        from alloy_kernel.pictures.paint.svg import trace_svg
 
         return trace_svg(self.trace, state)
 
     def to_pyvis(self, state: int = 0) -> Network:
-        from alloy_kernel.display.network import trace_network
+        from alloy_kernel.pictures.paint.network import trace_network
 
         return trace_network(self.trace, state)
 
     def __str__(self) -> str:
-        from alloy_kernel.display.text import trace_text
+        from alloy_kernel.text.verdicts import trace_text
 
         return trace_text(self.trace)

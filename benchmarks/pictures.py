@@ -18,9 +18,9 @@ from timing import median_seconds, seconds
 
 import alloy_kernel
 from alloy_kernel.diagnostics import Source
+from alloy_kernel.notebook.module.requests import Request
 from alloy_kernel.notebook.notebook import Notebook
 from alloy_kernel.notebook.outputs import Verdict
-from alloy_kernel.notebook.requests import Request
 from alloy_kernel.notebook.stepper import Stepper
 from alloy_kernel.widgets.presenter import Presenter
 

@@ -8,7 +8,7 @@ import pytest
 from support.notebooks import write_notebook
 
 from alloy_kernel.cli import main
-from alloy_kernel.notebook.lab import copy_tutorials
+from alloy_kernel.commands.lab import copy_tutorials
 
 UNBOUNDED = "var sig V {} check { always (some V implies eventually some V) } for 1.. steps"
 

@@ -7,7 +7,7 @@ import sys
 
 from support.course import ROOT
 
-from alloy_kernel.sat import process
+from alloy_kernel.sat.solving import process
 
 # Like cp1252, this locale's encoding lacks most letters.
 NOT_UTF8 = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}

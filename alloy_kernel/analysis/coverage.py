@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Literal
 
-from alloy_kernel.analysis.actions import Action, find_actions
 from alloy_kernel.analysis.inquiry import Inquiry
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.instances.trace import Trace
 from alloy_kernel.search.search import Search
 from alloy_kernel.semantics.typed import FORMULA, Nary
+from alloy_kernel.systems.actions import Action, find_actions
 
 
 def dead_actions(inquiry: Inquiry, known: Iterable[Trace]) -> list[Action]:

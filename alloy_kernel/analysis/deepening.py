@@ -6,7 +6,7 @@ import time
 from dataclasses import replace
 from typing import NamedTuple
 
-from alloy_kernel.analysis.scopes import grown
+from alloy_kernel.analysis.larger_scopes import grown
 from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.search.options import Options
 from alloy_kernel.search.search import Search

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from alloy_kernel.analysis import coverage, scopes
-from alloy_kernel.analysis.actions import Action
+from alloy_kernel.analysis import coverage, larger_scopes
 from alloy_kernel.analysis.inquiry import Inquiry
 from alloy_kernel.analysis.vacuity import Vacuity, find_vacuity
 from alloy_kernel.diagnostics import AlloyError, Span
@@ -14,6 +13,7 @@ from alloy_kernel.search.conflicts import Conflict, find_conflict
 from alloy_kernel.search.options import Effort
 from alloy_kernel.search.search import Search
 from alloy_kernel.semantics.typed import Command, Scope
+from alloy_kernel.systems.actions import Action
 
 _FOR_VACUITY = Effort(conflicts=10_000, work=3_000_000)  # the most, since it decides an exit code
 _FOR_PROOFS = Effort(conflicts=2_000, work=600_000)
@@ -74,7 +74,7 @@ class Explanation:
     def larger_scope(self) -> Scope | None:
         """One with more atoms or steps, in which `impossible` has an instance."""
         return (
-            scopes.larger_scope(self._inquiry(_FOR_HINTS), self.impossible)
+            larger_scopes.larger_scope(self._inquiry(_FOR_HINTS), self.impossible)
             if self.impossible
             else None
         )
@@ -82,12 +82,12 @@ class Explanation:
     @cached_property
     def wider_scope(self) -> Scope | None:
         """One that differs only in its bit width, in which the command finds something."""
-        return scopes.wider_scope(self._inquiry(_FOR_HINTS), self._needs_atoms)
+        return larger_scopes.wider_scope(self._inquiry(_FOR_HINTS), self._needs_atoms)
 
     @cached_property
     def division_by_zero(self) -> Span | None:
         """A formula that would let something be found, if dividing by zero gave a value."""
-        return scopes.division_by_zero(self._inquiry(_FOR_HINTS))
+        return larger_scopes.division_by_zero(self._inquiry(_FOR_HINTS))
 
     @cached_property
     def dead_actions(self) -> list[Action]:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from alloy_kernel.analysis.formulas import negation
 from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.instances.trace import Ints, Trace
 from alloy_kernel.search.options import Effort, Options
 from alloy_kernel.search.search import Search
+from alloy_kernel.semantics.rewriting import negation
 from alloy_kernel.semantics.typed import Command, Expr, Scope
 
 _WORK_FOR_A_HINT = 20_000  # a few hundredths of a second

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from alloy_kernel.analysis.formulas import conjunction, nodes_of
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.search.options import Effort, Options
 from alloy_kernel.search.search import Search
+from alloy_kernel.semantics.rewriting import conjunction, nodes_of
 from alloy_kernel.semantics.typed import (
     FORMULA,
     Binary,

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from alloy_kernel.analysis.formulas import conjunction, existential, inlined
 from alloy_kernel.analysis.inquiry import Inquiry
 from alloy_kernel.analysis.subjects import claims_emptiness, some_of, subjects
 from alloy_kernel.diagnostics import AlloyError, Span
@@ -15,6 +14,7 @@ from alloy_kernel.search.options import Undecided
 from alloy_kernel.search.search import Search
 from alloy_kernel.semantics.library import is_in_library
 from alloy_kernel.semantics.quoting import declarations_span
+from alloy_kernel.semantics.rewriting import conjunction, existential, inlined
 from alloy_kernel.semantics.typed import (
     FORMULA,
     Binary,

@@ -8,10 +8,10 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from alloy_kernel.diagnostics import BUILT_IN, AlloyError, Source
-from alloy_kernel.instances.arithmetic import Fault
-from alloy_kernel.instances.code import Bindings, Deferred
+from alloy_kernel.instances.evaluation.arithmetic import Fault
+from alloy_kernel.instances.evaluation.code import Bindings, Deferred
+from alloy_kernel.instances.evaluation.formula_code import FUTURE, PAST
 from alloy_kernel.instances.evaluator import Evaluator, Value
-from alloy_kernel.instances.formulas import FUTURE, PAST
 from alloy_kernel.instances.query import defined_value, read_query
 from alloy_kernel.instances.trace import Trace
 from alloy_kernel.semantics.library import is_in_library

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from alloy_kernel.diagnostics import AlloyError, EngineBug, Span
-from alloy_kernel.instances.code import Bindings
-from alloy_kernel.instances.compiler import may_vary
+from alloy_kernel.instances.evaluation.code import Bindings
+from alloy_kernel.instances.evaluation.compiler import may_vary
+from alloy_kernel.instances.evaluation.relations import ALLOWS, EMPTY, are_disjoint
+from alloy_kernel.instances.evaluation.vast import Unlistable
 from alloy_kernel.instances.evaluator import Evaluator
-from alloy_kernel.instances.relations import ALLOWS, EMPTY, are_disjoint
 from alloy_kernel.instances.trace import State, Trace, Tuples
-from alloy_kernel.instances.vast import Unlistable
 from alloy_kernel.semantics.typed import (
     FORMULA,
     Binary,

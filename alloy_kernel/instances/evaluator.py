@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from weakref import WeakKeyDictionary
 
-from alloy_kernel.instances.arithmetic import Undefined
-from alloy_kernel.instances.bounds import fits
-from alloy_kernel.instances.code import Bindings, Deferred
-from alloy_kernel.instances.compiler import Compiler
-from alloy_kernel.instances.quantifiers import Domain
+from alloy_kernel.instances.evaluation.arithmetic import Undefined
+from alloy_kernel.instances.evaluation.bounds import fits
+from alloy_kernel.instances.evaluation.code import Bindings, Deferred
+from alloy_kernel.instances.evaluation.compiler import Compiler
+from alloy_kernel.instances.evaluation.quantifier_code import Domain
+from alloy_kernel.instances.evaluation.world import World
 from alloy_kernel.instances.trace import Trace, Tuples
-from alloy_kernel.instances.world import World
 from alloy_kernel.semantics.typed import Expr, Module, Quantified, Var
 
 Value = Tuples | int | bool

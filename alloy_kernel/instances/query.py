@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from alloy_kernel.diagnostics import BUILT_IN, AlloyError, Source, Span
-from alloy_kernel.instances.arithmetic import Undefined
-from alloy_kernel.instances.code import Bindings
+from alloy_kernel.instances.evaluation.arithmetic import Undefined
+from alloy_kernel.instances.evaluation.code import Bindings
 from alloy_kernel.instances.evaluator import Evaluator, Value
 from alloy_kernel.instances.trace import Atom, Trace
 from alloy_kernel.semantics.resolve import resolve_expression, visible_names

@@ -13,8 +13,8 @@ from ipykernel.zmqshell import ZMQInteractiveShell
 from traitlets import Type
 
 from alloy_kernel.magics import register
-from alloy_kernel.notebook.completion import is_complete
-from alloy_kernel.notebook.replies import completion_reply, inspection_reply
+from alloy_kernel.notebook.editor.completion import is_complete
+from alloy_kernel.notebook.editor.replies import completion_reply, inspection_reply
 
 _PYTHON_CELL = re.compile(r"\s*%%python[^\S\n]*(?=\n|\Z)")
 _RUN = "get_ipython().kernel.alloy.run({!r})"

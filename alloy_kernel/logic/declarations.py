@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from alloy_kernel.logic.atoms import Atoms, enum_orders
 from alloy_kernel.logic.builder import Builder
-from alloy_kernel.logic.expressions import Expressions, Frame
 from alloy_kernel.logic.integers import Integers
+from alloy_kernel.logic.lower_expressions import Expressions, Frame
 from alloy_kernel.logic.problem import Constraint, Kind
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.terms import (

@@ -12,8 +12,8 @@ from alloy_kernel.logic.atoms import Atoms
 from alloy_kernel.logic.builder import Builder
 from alloy_kernel.logic.declarations import Declarations
 from alloy_kernel.logic.definedness import REFUTING, SURELY, Definedness
-from alloy_kernel.logic.expressions import Frame
 from alloy_kernel.logic.integers import Integers, bits_for
+from alloy_kernel.logic.lower_expressions import Frame
 from alloy_kernel.logic.problem import AsSystem, Constraint, Kind, Problem
 from alloy_kernel.logic.skolems import Place, Skolemizer
 from alloy_kernel.logic.switches import SWITCHES

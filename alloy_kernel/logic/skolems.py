@@ -12,7 +12,7 @@ from math import prod
 from typing import Literal, NamedTuple
 
 from alloy_kernel.diagnostics import Span
-from alloy_kernel.logic.expressions import Expressions, Frame, Postponed, bindings
+from alloy_kernel.logic.lower_expressions import Expressions, Frame, Postponed, bindings
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.terms import FORMULA, PARTIAL, VARYING, Relation, Term, conjuncts, subterms
 from alloy_kernel.semantics import typed

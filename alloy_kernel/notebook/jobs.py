@@ -9,11 +9,11 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from concurrent.futures import Executor
 
-    from alloy_kernel.display.state_report import StateReport
     from alloy_kernel.instances.trace import Ints
     from alloy_kernel.model import Exploration, Model, Result
     from alloy_kernel.search.options import Progress
     from alloy_kernel.semantics.typed import Command
+    from alloy_kernel.text.state_report import StateReport
 
 
 @dataclass(frozen=True)

@@ -10,14 +10,17 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary, WeakSet
 
 from alloy_kernel.diagnostics import AlloyError, Diagnostic, EngineBug, Source
-from alloy_kernel.notebook import reports
-from alloy_kernel.notebook.assembly import Assembly, has_changed
-from alloy_kernel.notebook.cells import NO_ID, Cell, Content, Declaration
-from alloy_kernel.notebook.evaluator import evaluate
-from alloy_kernel.notebook.growing import GrowingModule
+from alloy_kernel.notebook.cell_parts import Call, lay_out
+from alloy_kernel.notebook.expression_cell import evaluate
 from alloy_kernel.notebook.jobs import Job, Settings, Survey, unmet_expectation
-from alloy_kernel.notebook.layout import Call, lay_out
 from alloy_kernel.notebook.magics import find_magic
+from alloy_kernel.notebook.module import reports
+from alloy_kernel.notebook.module.cells import NO_ID, Cell, Content, Declaration
+from alloy_kernel.notebook.module.from_cells import Assembly, has_changed
+from alloy_kernel.notebook.module.growing import GrowingModule
+from alloy_kernel.notebook.module.requests import Documents, Request, ScreenCell
+from alloy_kernel.notebook.module.screen import Rehearsed, cells_to_run, differences, in_force_below
+from alloy_kernel.notebook.module.writing import meta_commands
 from alloy_kernel.notebook.outputs import (
     INTERRUPTED,
     Failure,
@@ -27,17 +30,14 @@ from alloy_kernel.notebook.outputs import (
     Verdict,
     bug_report,
 )
-from alloy_kernel.notebook.requests import Documents, Request, ScreenCell
-from alloy_kernel.notebook.screen import Rehearsed, cells_to_run, differences, in_force_below
 from alloy_kernel.notebook.standing import Standing
 from alloy_kernel.notebook.stepper import Stepper, now
-from alloy_kernel.notebook.writing import meta_commands
 from alloy_kernel.search.options import Progress, Undecided
 from alloy_kernel.semantics.resolve import resolve_command
 
 if TYPE_CHECKING:
-    from alloy_kernel.display.theme import Theme
     from alloy_kernel.model import Model, Result
+    from alloy_kernel.pictures.theme.theme import Theme
 
 Step = Output | Job | Survey
 

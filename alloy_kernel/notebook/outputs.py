@@ -10,11 +10,11 @@ from alloy_kernel.notebook.standing import Standing
 
 if TYPE_CHECKING:
     from alloy_kernel.diagnostics import AlloyError, Diagnostic, EngineBug
-    from alloy_kernel.display.state_report import StateReport
-    from alloy_kernel.display.theme import Theme
     from alloy_kernel.model import Result
     from alloy_kernel.notebook.stepper import Stepper
+    from alloy_kernel.pictures.theme.theme import Theme
     from alloy_kernel.semantics.typed import Module
+    from alloy_kernel.text.state_report import StateReport
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,9 @@ from alloy_kernel.diagnostics import Source
 from alloy_kernel.notebook.standing import Standing
 
 if TYPE_CHECKING:
-    from alloy_kernel.display.theme import Theme
     from alloy_kernel.instances.trace import Tuples
     from alloy_kernel.model import Instance, Result
+    from alloy_kernel.pictures.theme.theme import Theme
     from alloy_kernel.search.options import Move
 
 # Widget messages may arrive on another thread while a cell runs, and there is one solver.

@@ -5,20 +5,20 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from alloy_kernel.analysis.reachability import Machine, Reached, explore
 from alloy_kernel.diagnostics import EngineBug, Source
 from alloy_kernel.instances.evaluator import Evaluator
-from alloy_kernel.pluscal.context import WIDEST
-from alloy_kernel.pluscal.module import Written
-from alloy_kernel.pluscal.statements import DONE
-from alloy_kernel.pluscal.translation import Failure, Translation
-from alloy_kernel.pluscal.tree import mistake
-from alloy_kernel.search.lassos import fair_lasso
+from alloy_kernel.pluscal.parse.pluscal_tree import mistake
+from alloy_kernel.pluscal.parse.statements import DONE
+from alloy_kernel.pluscal.translate.alloy_module import Written
+from alloy_kernel.pluscal.translate.translation import Failure, Translation
+from alloy_kernel.pluscal.translate.translation_context import WIDEST
 from alloy_kernel.search.options import Options, Undecided
-from alloy_kernel.search.reachable import StateSpace
 from alloy_kernel.search.search import Search
 from alloy_kernel.semantics.resolve import resolve_expression, resolve_source
 from alloy_kernel.semantics.typed import Claim, Command, Module, Scope
+from alloy_kernel.systems.cycles import fair_lasso
+from alloy_kernel.systems.reachability import Machine, Reached, explore
+from alloy_kernel.systems.reachable import StateSpace
 
 # A number that has outgrown every literal over so many states is taken to have no bound.
 _STATES_BEFORE_GIVING_UP = 250

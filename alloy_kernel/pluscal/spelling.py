@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from alloy_kernel.instances.trace import Atom, Row, State, sorted_tuples
-from alloy_kernel.pluscal import variables
-from alloy_kernel.pluscal.context import Context, Variable
-from alloy_kernel.pluscal.types import UNSET, Constant, Function, Set, Type
-from alloy_kernel.pluscal.values import in_order
+from alloy_kernel.pluscal.translate import variables
+from alloy_kernel.pluscal.translate.tla.value_types import UNSET, Constant, Function, Set, Type
+from alloy_kernel.pluscal.translate.tla.values import in_order
+from alloy_kernel.pluscal.translate.translation_context import Context, Variable
 
 NO_VALUE = "?"
 

@@ -8,7 +8,7 @@ from operator import neg
 
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.sat.gates import ALL, FALSE, INPUT, PAIRS, SELECT, TRUE, Gate
-from alloy_kernel.sat.watch import Exhausted, Watch
+from alloy_kernel.sat.solving.watch import Exhausted, Watch
 
 MOST_MEGABYTES = 400
 _BYTES_PER_GATE, _BYTES_PER_WIRE = 200, 16

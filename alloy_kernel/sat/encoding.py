@@ -10,10 +10,10 @@ from alloy_kernel.logic.terms import LOOPS, VARYING, Term, conjuncts
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.matrix import Matrix
-from alloy_kernel.sat.solver import Answer, Solver
+from alloy_kernel.sat.solving.solver import Answer, Solver
+from alloy_kernel.sat.solving.watch import Watch
 from alloy_kernel.sat.symmetry import break_symmetries
 from alloy_kernel.sat.translate import Translator
-from alloy_kernel.sat.watch import Watch
 from alloy_kernel.semantics.typed import Field, Sig
 
 # A question costs the solver about as much as translating one gate in so many did.

@@ -20,7 +20,7 @@ from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.lasso import Lasso
 from alloy_kernel.sat.matrix import Matrix
-from alloy_kernel.sat.numbers import Number
+from alloy_kernel.sat.numeric.numbers import Number
 from alloy_kernel.sat.operations import operation_for
 from alloy_kernel.sat.universe import Universe
 from alloy_kernel.sat.unknowns import Unknowns

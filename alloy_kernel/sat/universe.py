@@ -11,11 +11,11 @@ from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import TRUE
 from alloy_kernel.sat.matrix import Algebra, Matrix
-from alloy_kernel.sat.numbers import Arithmetic, Number
-from alloy_kernel.sat.watch import TooLarge
+from alloy_kernel.sat.numeric.numbers import Arithmetic, Number
+from alloy_kernel.sat.solving.watch import TooLarge
 
 if TYPE_CHECKING:
-    from alloy_kernel.sat.symbolic_algebra import SymbolicAlgebra
+    from alloy_kernel.sat.numeric.symbolic_algebra import SymbolicAlgebra
 
 WIDEST_AS_SET = 16
 MOST_TUPLES = 1_000_000
@@ -38,8 +38,8 @@ class Universe:
         self.arithmetic = Arithmetic(circuit, numbers, wraps)
         self._symbolic: SymbolicAlgebra | None = None
         if problem.in_binary:
-            from alloy_kernel.sat.symbolic_algebra import SymbolicAlgebra
-            from alloy_kernel.sat.symbols import Symbols
+            from alloy_kernel.sat.numeric.symbolic_algebra import SymbolicAlgebra
+            from alloy_kernel.sat.numeric.symbols import Symbols
 
             symbols = Symbols(circuit, self.arithmetic, self._first_integer, scopes.integers)
             self._symbolic = SymbolicAlgebra(circuit, symbols, self._every_integer)

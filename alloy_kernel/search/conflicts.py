@@ -10,7 +10,7 @@ from alloy_kernel.instances.trace import Scopes
 from alloy_kernel.logic.lower import lower
 from alloy_kernel.logic.problem import Constraint, Problem
 from alloy_kernel.sat.encoding import Encoding
-from alloy_kernel.sat.watch import Watch
+from alloy_kernel.sat.solving.watch import Watch
 from alloy_kernel.search.options import Options, Undecided
 from alloy_kernel.search.shortest import lengths
 from alloy_kernel.search.working import working

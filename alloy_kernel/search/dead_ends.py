@@ -15,13 +15,13 @@ from alloy_kernel.logic.scopes import stages
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.terms import conjuncts, subterms
 from alloy_kernel.sat.encoding import Encoding
-from alloy_kernel.sat.watch import OutOfEffort, Watch
+from alloy_kernel.sat.solving.watch import OutOfEffort, Watch
 from alloy_kernel.search.decode import Solution, decode
 from alloy_kernel.search.options import Options
 from alloy_kernel.search.shrink import shrink
-from alloy_kernel.search.transitions import is_guard, system_of
 from alloy_kernel.search.working import working
 from alloy_kernel.semantics.typed import Command, Module
+from alloy_kernel.systems.transitions import is_guard, system_of
 
 
 class DeadEnd(NamedTuple):

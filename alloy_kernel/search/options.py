@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from alloy_kernel.instances.trace import Ints
-from alloy_kernel.sat.watch import Watch
+from alloy_kernel.sat.solving.watch import Watch
 
 Outcome = Literal["sat", "unsat", "undecided"]
 # The Analyzer's moves among traces: other static values; the same ones and another trace; the

@@ -174,7 +174,7 @@ class Search:
 
     def _solve_unbounded(self, command: Command) -> tuple[Solution | None, bool]:
         """The solution if there is one, and whether that is decided."""
-        from alloy_kernel.search.unbounded import settle
+        from alloy_kernel.systems.unbounded import settle
 
         self._watch.stop()
         self._length = None

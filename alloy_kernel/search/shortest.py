@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.sat.encoding import Encoding
-from alloy_kernel.sat.watch import OutOfEffort
+from alloy_kernel.sat.solving.watch import OutOfEffort
 from alloy_kernel.search.decode import Solution
 
 

@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from alloy_kernel.sat.encoding import Encoding
 from alloy_kernel.sat.gates import FALSE, TRUE
-from alloy_kernel.sat.solver import Answer
-from alloy_kernel.sat.watch import Exhausted
+from alloy_kernel.sat.solving.solver import Answer
+from alloy_kernel.sat.solving.watch import Exhausted
 from alloy_kernel.search.decode import Solution
 from alloy_kernel.semantics.typed import Field, Sig
 

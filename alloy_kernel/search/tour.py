@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from alloy_kernel.instances.confirm import confirm
 from alloy_kernel.instances.trace import Trace
 from alloy_kernel.sat.encoding import Encoding
-from alloy_kernel.sat.watch import Exhausted
+from alloy_kernel.sat.solving.watch import Exhausted
 from alloy_kernel.search.decode import Solution, contents, decode, recall
 from alloy_kernel.search.shrink import shrink
 

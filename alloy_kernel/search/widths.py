@@ -13,12 +13,12 @@ from alloy_kernel.logic.room import needed_room
 from alloy_kernel.logic.scopes import WIDEST
 from alloy_kernel.logic.terms import FIRST_VARIABLE, NUMBER
 from alloy_kernel.sat.encoding import Encoding
-from alloy_kernel.sat.watch import Exhausted, OutOfEffort, OutOfTime, TooLarge, Watch
+from alloy_kernel.sat.solving.watch import Exhausted, OutOfEffort, OutOfTime, TooLarge, Watch
 from alloy_kernel.search.decode import Solution
 from alloy_kernel.search.shortest import find_shortest
 
 if TYPE_CHECKING:
-    from alloy_kernel.search.reachable import StateSpace
+    from alloy_kernel.systems.reachable import StateSpace
 
 Found = tuple[Encoding, Solution | None]
 # Solves a command at a width, with so many conflicts for each length, or with any number.

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from alloy_kernel.diagnostics import AlloyError
-from alloy_kernel.sat.watch import Exhausted, TooLarge, Watch
+from alloy_kernel.sat.solving.watch import Exhausted, TooLarge, Watch
 from alloy_kernel.search.options import Undecided
 from alloy_kernel.semantics.typed import Command
 

@@ -7,11 +7,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from alloy_kernel.diagnostics import AlloyError, Diagnostic, Span
-from alloy_kernel.semantics import binders, lints, operators, typed
+from alloy_kernel.semantics import lints, typed
 from alloy_kernel.semantics.commands import check_command, default_command
-from alloy_kernel.semantics.context import Binder
-from alloy_kernel.semantics.drafts import both
-from alloy_kernel.semantics.expressions import Checker
 from alloy_kernel.semantics.modules import Opener
 from alloy_kernel.semantics.namespaces import Namespace
 from alloy_kernel.semantics.signatures import (
@@ -20,9 +17,13 @@ from alloy_kernel.semantics.signatures import (
     check_field_names,
     declared_twice,
 )
+from alloy_kernel.semantics.typecheck import binders, operator_types
+from alloy_kernel.semantics.typecheck.context import Binder
+from alloy_kernel.semantics.typecheck.drafts import both
+from alloy_kernel.semantics.typecheck.expression_types import Checker
+from alloy_kernel.semantics.typecheck.wording import kind_of
 from alloy_kernel.semantics.typed import Claim, Expr, Function, Module, Sig
 from alloy_kernel.semantics.types import TRUTH
-from alloy_kernel.semantics.wording import kind_of
 from alloy_kernel.syntax import tree
 from alloy_kernel.syntax.lexer import TEMPORAL_INFIXES, TEMPORAL_PREFIXES
 
@@ -182,14 +183,14 @@ def _function_body(namespace: Namespace, paragraph: tree.Function, function: Fun
     )
     if function.result is None:
         return cx.formula(paragraph.body)
-    draft = operators.plain(cx.draft(paragraph.body))
+    draft = operator_types.plain(cx.draft(paragraph.body))
     if draft.products == TRUTH:
         message = (
             f"The body of `{function.name}` is a formula, but a `fun` gives a set or a number."
         )
         raise AlloyError.at("not-a-set", draft.span, message, "For a formula, declare a `pred`.")
     warnings: list[Diagnostic] = []
-    body = operators.as_set(draft, None, warnings)
+    body = operator_types.as_set(draft, None, warnings)
     is_many = isinstance(function.result, typed.Unary) and function.result.op == "set_of"
     cx.warnings += lints.without_arithmetic(warnings) if is_many else warnings
     if body.type.arity != function.result.type.arity:

@@ -5,13 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 
 from alloy_kernel.diagnostics import AlloyError, Span
-from alloy_kernel.semantics import lints, type_errors, typed
-from alloy_kernel.semantics.drafts import Warnings, already_reported, both, each
-from alloy_kernel.semantics.expressions import Checker
-from alloy_kernel.semantics.labels import misleading_label
+from alloy_kernel.semantics import lints, typed
+from alloy_kernel.semantics.label_warning import misleading_label
 from alloy_kernel.semantics.namespaces import Namespace
+from alloy_kernel.semantics.typecheck import type_errors
+from alloy_kernel.semantics.typecheck.drafts import Warnings, already_reported, both, each
+from alloy_kernel.semantics.typecheck.expression_types import Checker
+from alloy_kernel.semantics.typecheck.unknown_names import find_sig, unknown
 from alloy_kernel.semantics.typed import FORMULA, Claim, Command, Expr, Function, Scope, SigScope
-from alloy_kernel.semantics.unknown_names import find_sig, unknown
 from alloy_kernel.syntax import tree
 
 _ENDLESS = 2**31 - 1

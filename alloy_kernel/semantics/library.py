@@ -5,7 +5,7 @@ from pathlib import Path
 
 from alloy_kernel.diagnostics import Source, Span
 from alloy_kernel.syntax import tree
-from alloy_kernel.syntax.files import read_source
+from alloy_kernel.syntax.model_files import read_source
 from alloy_kernel.syntax.parser import parse_module
 
 _FOLDER = Path(__file__).parent / "util"

@@ -6,10 +6,16 @@ from collections.abc import Iterator, Sequence
 
 from alloy_kernel.diagnostics import Diagnostic, Span
 from alloy_kernel.semantics import typed, types
-from alloy_kernel.semantics.drafts import Draft
+from alloy_kernel.semantics.typecheck.drafts import Draft
+from alloy_kernel.semantics.typecheck.wording import (
+    described,
+    excerpt,
+    kind_of,
+    place_of_operator,
+    quoted,
+)
 from alloy_kernel.semantics.typed import Expr, Field, Sig, Var
 from alloy_kernel.semantics.types import Products
-from alloy_kernel.semantics.wording import described, excerpt, kind_of, place_of_operator, quoted
 from alloy_kernel.syntax import tree
 
 Found = Iterator[Diagnostic]

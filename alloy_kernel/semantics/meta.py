@@ -11,8 +11,8 @@ from alloy_kernel.diagnostics import Span
 from alloy_kernel.semantics import typed, types
 from alloy_kernel.semantics.hierarchy import family
 from alloy_kernel.semantics.namespaces import Namespace
-from alloy_kernel.semantics.references import named
 from alloy_kernel.semantics.signatures import give_type
+from alloy_kernel.semantics.typecheck.references import named
 from alloy_kernel.semantics.typed import FORMULA, NONE, UNIV, Claim, Expr, Field, Sig, Type
 
 

@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from alloy_kernel.diagnostics import BUILT_IN, AlloyError, Diagnostic, Source, Span
-from alloy_kernel.semantics.context import Exhausted
 from alloy_kernel.semantics.library import is_in_library, library_module, library_names
 from alloy_kernel.semantics.namespaces import Namespace
 from alloy_kernel.semantics.signatures import Signatures
+from alloy_kernel.semantics.typecheck.context import Exhausted
+from alloy_kernel.semantics.typecheck.unknown_names import find_sig
+from alloy_kernel.semantics.typecheck.wording import counted
 from alloy_kernel.semantics.typed import NONE, Sig
-from alloy_kernel.semantics.unknown_names import find_sig
-from alloy_kernel.semantics.wording import counted
 from alloy_kernel.syntax import tree
-from alloy_kernel.syntax.files import read_source
+from alloy_kernel.syntax.model_files import read_source
 from alloy_kernel.syntax.parser import parse_leniently
 
 MAX_MODULES = 1000

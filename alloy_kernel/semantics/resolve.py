@@ -10,12 +10,12 @@ from pathlib import Path
 from alloy_kernel.diagnostics import BUILT_IN, AlloyError, Diagnostic, Source, Span
 from alloy_kernel.semantics.assembly import Assembly
 from alloy_kernel.semantics.commands import check_command
-from alloy_kernel.semantics.context import Exhausted
-from alloy_kernel.semantics.expressions import Checker
 from alloy_kernel.semantics.library import is_in_library
 from alloy_kernel.semantics.namespaces import Meaning, Namespace, World
+from alloy_kernel.semantics.typecheck.context import Exhausted
+from alloy_kernel.semantics.typecheck.expression_types import Checker
+from alloy_kernel.semantics.typecheck.wording import counted
 from alloy_kernel.semantics.typed import Command, Expr, Module, Var
-from alloy_kernel.semantics.wording import counted
 from alloy_kernel.syntax import tree
 from alloy_kernel.syntax.parser import (
     parse_expression,

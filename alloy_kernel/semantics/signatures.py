@@ -7,14 +7,15 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from alloy_kernel.diagnostics import AlloyError, Diagnostic, Span
-from alloy_kernel.semantics import binders, operators, types
-from alloy_kernel.semantics.context import Exhausted, Place
-from alloy_kernel.semantics.drafts import already_reported, each
-from alloy_kernel.semantics.expressions import Checker
+from alloy_kernel.semantics import types
 from alloy_kernel.semantics.hierarchy import lineage
 from alloy_kernel.semantics.namespaces import Namespace, World
+from alloy_kernel.semantics.typecheck import binders, operator_types
+from alloy_kernel.semantics.typecheck.context import Exhausted, Place
+from alloy_kernel.semantics.typecheck.drafts import already_reported, each
+from alloy_kernel.semantics.typecheck.expression_types import Checker
+from alloy_kernel.semantics.typecheck.unknown_names import find_sig
 from alloy_kernel.semantics.typed import NONE, UNIV, Expr, Field, Sig, Type, Var
-from alloy_kernel.semantics.unknown_names import find_sig
 from alloy_kernel.syntax import tree
 from alloy_kernel.syntax.limits import MAX_DEPTH, too_deep
 
@@ -221,7 +222,9 @@ def _add_field(namespace: Namespace, sig: Sig, decl: tree.Decl, is_orphan: bool)
     bound = _field_bound(namespace, sig, decl)
     if is_orphan:
         raise already_reported()
-    type = Type(operators.limited_product(decl.span, sig.this.type.products, bound.type.products))
+    type = Type(
+        operator_types.limited_product(decl.span, sig.this.type.products, bound.type.products)
+    )
     earlier: list[Field] = []
     for name in decl.names:
         field = Field(
@@ -246,7 +249,7 @@ def _field_bound(namespace: Namespace, sig: Sig, decl: tree.Decl) -> Expr:
     place: Place = "body" if decl.is_defined else "field"
     cx = Checker(namespace, namespace.world.warnings, sig=sig, place=place)
     if decl.is_defined:
-        bound = operators.as_set(operators.plain(cx.draft(decl.bound)), None, cx.warnings)
+        bound = operator_types.as_set(operator_types.plain(cx.draft(decl.bound)), None, cx.warnings)
     else:
         bound = binders.bound(cx, decl.bound)
     if not types.has_tuple(bound.type.products):

@@ -9,9 +9,9 @@ from typing import Any
 
 from alloy_kernel.diagnostics import Source, Span
 from alloy_kernel.syntax import build
+from alloy_kernel.syntax.lalr_tables import END, Tables, load_tables
 from alloy_kernel.syntax.lexer import SOFT_KEYWORDS, Token
 from alloy_kernel.syntax.limits import MAX_DEPTH, too_deep
-from alloy_kernel.syntax.tables import END, Tables, load_tables
 
 _MAX_STACK = 6 * MAX_DEPTH  # no level of nesting takes more entries
 

@@ -10,7 +10,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from alloy_kernel.syntax.tables import END
+from alloy_kernel.syntax.lalr_tables import END
 
 
 class Token(NamedTuple):

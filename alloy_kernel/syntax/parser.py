@@ -84,7 +84,7 @@ def _run(automaton: Automaton) -> Diagnostic | None:
             return None
     except AlloyError as error:
         return error.diagnostics[0]
-    from alloy_kernel.syntax.mistakes import explain
+    from alloy_kernel.syntax.errors.mistakes import explain
 
     return explain(automaton)
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Literal, NamedTuple, TypedDict
 
 from alloy_kernel.diagnostics import Span
-from alloy_kernel.display.text import headline, printable
 from alloy_kernel.notebook.standing import DIFFERS, Standing
 from alloy_kernel.notebook.stepper import Stepper
+from alloy_kernel.text.verdicts import headline, printable
 
 Tone = Literal["plain", "good", "warning", "bad"]
 

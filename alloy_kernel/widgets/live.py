@@ -16,7 +16,7 @@ import anywidget
 import traitlets
 
 from alloy_kernel.widgets.presenter import Presenter
-from alloy_kernel.widgets.states import StatePresenter
+from alloy_kernel.widgets.state_graph import StatePresenter
 from alloy_kernel.widgets.view import Message
 
 _STATIC = Path(__file__).with_name("static")

@@ -7,11 +7,11 @@ from collections.abc import Callable
 from typing import Any
 
 from alloy_kernel.diagnostics import AlloyError, EngineBug
-from alloy_kernel.display.text import value_text
-from alloy_kernel.display.theme import Style, Theme
-from alloy_kernel.display.viewer import Viewer
 from alloy_kernel.notebook.stepper import SOLVER_LOCK, Stepper
+from alloy_kernel.pictures.theme.theme import Style, Theme
+from alloy_kernel.pictures.viewer import Viewer
 from alloy_kernel.search.options import Move, Undecided
+from alloy_kernel.text.verdicts import value_text
 from alloy_kernel.widgets.heading import noun_for
 from alloy_kernel.widgets.still import shown_svg, verdict_bundle
 from alloy_kernel.widgets.view import Answer, Message, shown_scene, view_of

@@ -12,7 +12,7 @@ from alloy_kernel.notebook.outputs import Metamodel, Note, States, Verdict
 if TYPE_CHECKING:
     from alloy_kernel.notebook.stepper import Stepper
     from alloy_kernel.widgets.presenter import Presenter
-    from alloy_kernel.widgets.states import StatePresenter
+    from alloy_kernel.widgets.state_graph import StatePresenter
 
 Bundle = dict[str, Any]
 
@@ -65,7 +65,7 @@ def warm_up() -> None:
 
 def warm_up_live_graph() -> None:
     """Start loading pyvis, which is slow to import and which only a browser has a use for."""
-    _import_in_the_background("alloy_kernel.display.network")
+    _import_in_the_background("alloy_kernel.pictures.paint.network")
 
 
 @cache
@@ -89,7 +89,7 @@ def _presenter_of(stepper: Stepper) -> Presenter:
 
 
 def _state_presenter(output: States) -> StatePresenter:
-    from alloy_kernel.widgets.states import StatePresenter
+    from alloy_kernel.widgets.state_graph import StatePresenter
 
     _state_presenters.append(StatePresenter(output.report, output.standing))
     if len(_state_presenters) > _MOST_STATE_GRAPHS:

@@ -11,13 +11,13 @@ from dataclasses import replace
 from html import escape
 from typing import Any
 
-from alloy_kernel.display.metamodel import metamodel_svg, metamodel_text
-from alloy_kernel.display.scene import Scene
-from alloy_kernel.display.svg import scene_svg
-from alloy_kernel.display.viewer import Viewer
 from alloy_kernel.notebook.outputs import Metamodel, Note
 from alloy_kernel.notebook.standing import OUT_OF_DATE
 from alloy_kernel.notebook.stepper import Stepper
+from alloy_kernel.pictures.paint.svg import scene_svg
+from alloy_kernel.pictures.scene.metamodel import metamodel_svg, metamodel_text
+from alloy_kernel.pictures.scene.scene import Scene
+from alloy_kernel.pictures.viewer import Viewer
 from alloy_kernel.widgets.heading import TONE_COLOURS, heading_of, noun_for
 
 _FILM_BYTES = 48_000  # of SVG: base64 adds a third

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from alloy_kernel.display.drawing import swatch_marks
-from alloy_kernel.display.plan import Layout
-from alloy_kernel.display.scene import Scene, light_up, mark_changes
-from alloy_kernel.display.shapes import Box
-from alloy_kernel.display.tables import tables
-from alloy_kernel.display.text import is_internal
-from alloy_kernel.display.typeset import FONT
-from alloy_kernel.display.viewer import Viewer
 from alloy_kernel.instances.trace import Tuples
 from alloy_kernel.notebook.stepper import Stepper
+from alloy_kernel.pictures.layout.geometry import Layout
+from alloy_kernel.pictures.layout.shapes import Box
+from alloy_kernel.pictures.layout.typeset import FONT
+from alloy_kernel.pictures.paint.drawing import swatch_marks
+from alloy_kernel.pictures.scene.scene import Scene, light_up, mark_changes
+from alloy_kernel.pictures.scene.tables import tables
+from alloy_kernel.pictures.viewer import Viewer
+from alloy_kernel.text.verdicts import is_internal
 from alloy_kernel.widgets.heading import heading_of, noun_for
 
 Message = dict[str, Any]
@@ -77,7 +77,7 @@ def drawing_of(area: Box) -> Message:
 
 def pane_of(scene: Scene, layout: Layout, caption: str) -> Message:
     # pyvis takes a third of a second to import: only a browser that asks waits for it.
-    from alloy_kernel.display.network import scene_network
+    from alloy_kernel.pictures.paint.network import scene_network
 
     network = scene_network(scene, layout)
     return {"caption": caption, "nodes": network.nodes, "edges": network.edges}

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from jupyterhub.singleuser import main
 
-from alloy_kernel.notebook.lab import copy_tutorials
+from alloy_kernel.commands.lab import copy_tutorials
 
 folder = Path.home() / "alloy-tutorials"
 copy_tutorials(folder)

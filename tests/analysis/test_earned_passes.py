@@ -291,7 +291,7 @@ def test_a_slow_machine_changes_no_word_of_an_answer(monkeypatch):
         return [str(alloy_kernel.parse(text).solve(command)) for text, command in asked]
 
     idle, clock = answers(), itertools.count(time.monotonic(), 1000.0)
-    monkeypatch.setattr("alloy_kernel.sat.watch.monotonic", lambda: next(clock))
+    monkeypatch.setattr("alloy_kernel.sat.solving.watch.monotonic", lambda: next(clock))
     assert answers() == idle
     assert "with `for 9` there is an instance" in idle[1]
 

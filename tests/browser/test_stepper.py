@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from support.graphs import camera, canvas, eventually, is_painted, on_screen, places
 from support.scenes import svg_texts
 
-from alloy_kernel.display import palette
+from alloy_kernel.pictures.theme import palette
 
 BOXES = "sig Toy {}\nsig Box { holds: set Toy }"
 ONE_OR_TWO = "check { all b: Box | no b.holds } for 1 Box, 2 Toy"

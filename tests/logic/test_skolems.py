@@ -82,7 +82,7 @@ def test_a_call_that_is_shared_is_written_out_once():
 
 
 def test_calls_that_multiply_without_end_are_refused(monkeypatch):
-    monkeypatch.setattr("alloy_kernel.logic.expressions.MOST_UNFOLDINGS", 1000)
+    monkeypatch.setattr("alloy_kernel.logic.lower_expressions.MOST_UNFOLDINGS", 1000)
     layers = [f"pred p{i + 1}[s: set A] {{ p{i}[s.r] or p{i}[r.s] }}" for i in range(60)]
     text = "\n".join(["sig A { r: set A } pred p0[s: set A] { some s }", *layers])
     with pytest.raises(alloy_kernel.AlloyError, match="1,000 different calls"):

@@ -3,9 +3,9 @@
 import pytest
 from support.notebooks import Cells
 
-from alloy_kernel.notebook.completion import complete, is_complete
-from alloy_kernel.notebook.inspection import describe
-from alloy_kernel.notebook.operators import OPERATORS
+from alloy_kernel.notebook.editor.completion import complete, is_complete
+from alloy_kernel.notebook.editor.inspection import describe
+from alloy_kernel.notebook.editor.operator_help import OPERATORS
 from alloy_kernel.syntax.lexer import tokenize
 
 MODEL = """open util/ordering[Post]

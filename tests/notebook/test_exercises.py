@@ -5,8 +5,8 @@ import pytest
 from support.notebooks import Cells, write_notebook
 
 from alloy_kernel.cli import main
-from alloy_kernel.notebook.completion import complete
-from alloy_kernel.notebook.inspection import describe
+from alloy_kernel.notebook.editor.completion import complete
+from alloy_kernel.notebook.editor.inspection import describe
 
 SHEET = """sig User { follows: set User }
 fun fans[u: User]: set User { follows.u }

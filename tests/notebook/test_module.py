@@ -4,7 +4,7 @@ import pytest
 from support.notebooks import Cells
 
 from alloy_kernel import load
-from alloy_kernel.notebook import cells as cell_records
+from alloy_kernel.notebook.module import cells as cell_records
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from support.agreement import seeds
 from support.notebooks import Cells, write_notebook
 from support.random_cells import QUESTIONS, random_declaration
 
-from alloy_kernel.notebook.batch.plan import plan
+from alloy_kernel.commands.batch.plan import plan
 from alloy_kernel.notebook.jobs import Job
 from alloy_kernel.widgets.heading import TONE_COLOURS
 from alloy_kernel.widgets.show import PICTURE_MIME, mime_bundle

@@ -12,7 +12,7 @@ import alloy_kernel
 from alloy_kernel.cli import main
 from alloy_kernel.notebook.outputs import States
 from alloy_kernel.widgets.show import mime_bundle
-from alloy_kernel.widgets.states import StatePresenter
+from alloy_kernel.widgets.state_graph import StatePresenter
 
 
 @pytest.fixture

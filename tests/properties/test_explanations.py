@@ -8,11 +8,11 @@ from support.brute_force import all_traces
 from support.random_formulas import Writer
 
 import alloy_kernel
-from alloy_kernel.analysis.formulas import spelled
 from alloy_kernel.diagnostics import Source
-from alloy_kernel.instances.code import Deferred
+from alloy_kernel.instances.evaluation.code import Deferred
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.semantics.resolve import resolve_expression
+from alloy_kernel.semantics.rewriting import spelled
 from alloy_kernel.semantics.typed import Name
 
 NAMES = {1: ["A", "B", "C"], 2: ["r"]}

@@ -5,8 +5,8 @@ import pytest
 
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import FALSE, TRUE
-from alloy_kernel.sat.watch import Watch
-from alloy_kernel.sat.worker import Session
+from alloy_kernel.sat.solving.watch import Watch
+from alloy_kernel.sat.solving.worker import Session
 
 INPUTS = 5
 ASSIGNMENTS = list(itertools.product((False, True), repeat=INPUTS))

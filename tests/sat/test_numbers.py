@@ -5,8 +5,8 @@ import itertools
 import pytest
 
 from alloy_kernel.sat.circuit import Circuit
-from alloy_kernel.sat.numbers import Arithmetic, Binary, Count, Table
-from alloy_kernel.sat.watch import Watch
+from alloy_kernel.sat.numeric.numbers import Arithmetic, Binary, Count, Table
+from alloy_kernel.sat.solving.watch import Watch
 
 INTEGERS = range(-4, 4)
 

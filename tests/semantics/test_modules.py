@@ -3,7 +3,7 @@ from support.front_end import resolved, written
 
 from alloy_kernel.diagnostics import AlloyError, Source
 from alloy_kernel.semantics.resolve import opened_sources, resolve_paragraphs, resolve_source
-from alloy_kernel.syntax.files import read_source
+from alloy_kernel.syntax.model_files import read_source
 from alloy_kernel.syntax.parser import parse_module
 
 

@@ -2,8 +2,8 @@
 
 from itertools import chain, combinations, groupby, pairwise, permutations, product
 
-from alloy_kernel.instances.arithmetic import Arithmetic, Fault
 from alloy_kernel.instances.confirm import violations
+from alloy_kernel.instances.evaluation.arithmetic import Arithmetic, Fault
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.instances.trace import Trace
 from alloy_kernel.semantics.typed import INT, SEQ_INT, STRING, UNIV

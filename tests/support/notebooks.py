@@ -7,9 +7,9 @@ from itertools import count
 from jupyter_client.manager import start_new_kernel
 
 from alloy_kernel.diagnostics import Source
+from alloy_kernel.notebook.module.requests import Request
 from alloy_kernel.notebook.notebook import Notebook
 from alloy_kernel.notebook.outputs import Failure, Note, States, Verdict
-from alloy_kernel.notebook.requests import Request
 
 PATIENCE = 120  # seconds; it only keeps a hung kernel from hanging the tests
 VERDICTS = {

@@ -5,8 +5,8 @@ from base64 import b64decode
 from xml.etree import ElementTree
 
 from alloy_kernel.diagnostics import Source, Span
-from alloy_kernel.display.theme_language import change_theme
-from alloy_kernel.display.viewer import Viewer
+from alloy_kernel.pictures.theme.theme_language import change_theme
+from alloy_kernel.pictures.viewer import Viewer
 
 
 def theme_of(module, text, theme=None):

@@ -3,8 +3,8 @@ import pytest
 from alloy_kernel import load
 from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.semantics.resolve import resolve_source
-from alloy_kernel.syntax.files import read_source
 from alloy_kernel.syntax.limits import MAX_CHARACTERS
+from alloy_kernel.syntax.model_files import read_source
 
 MODEL = "-- café\nsig A {}\n\tsig B {}\n"
 MARKDOWN = """# It's a title

@@ -1,7 +1,7 @@
 import pytest
 
 from alloy_kernel.diagnostics import AlloyError
-from alloy_kernel.syntax.files import read_model
+from alloy_kernel.syntax.model_files import read_model
 
 PLAIN = "```alloy\nsig A {}\n```\n\n"
 BLOCK = "```alloy\nsig B {}\n```\n"

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING
 
 from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.notebook.magics import (
-    commands,
-    exercises,
-    explanations,
-    files,
-    instances,
-    module,
-    options,
-    states,
+    exercise_magics,
+    explanation_magics,
+    file_magics,
+    instance_magics,
+    module_magics,
+    option_magics,
+    run_magics,
+    state_magics,
 )
 from alloy_kernel.notebook.magics.magic import Magic, misuse
 from alloy_kernel.notebook.outputs import Note
 
 if TYPE_CHECKING:
-    from alloy_kernel.notebook.layout import Call
+    from alloy_kernel.notebook.cell_parts import Call
     from alloy_kernel.notebook.notebook import Notebook
 
 _CELL_MAGIC = re.compile(r"\s*%%(alloy|check)\b(.*)\n?")
@@ -100,14 +100,14 @@ def _help(notebook: Notebook, call: Call) -> Iterator[Note]:
 MAGICS = {
     magic.name: magic
     for magic in (
-        *commands.MAGICS,
-        *instances.MAGICS,
-        *explanations.MAGICS,
-        *module.MAGICS,
-        *files.MAGICS,
-        *options.MAGICS,
-        *exercises.MAGICS,
-        *states.MAGICS,
+        *run_magics.MAGICS,
+        *instance_magics.MAGICS,
+        *explanation_magics.MAGICS,
+        *module_magics.MAGICS,
+        *file_magics.MAGICS,
+        *option_magics.MAGICS,
+        *exercise_magics.MAGICS,
+        *state_magics.MAGICS,
         Magic("%help", "", "shows this list", _help),
     )
 }

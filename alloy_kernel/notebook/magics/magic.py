@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from alloy_kernel.diagnostics import AlloyError
 
 if TYPE_CHECKING:
-    from alloy_kernel.notebook.layout import Call
+    from alloy_kernel.notebook.cell_parts import Call
     from alloy_kernel.notebook.notebook import Notebook, Step
 
 

@@ -1,0 +1,86 @@
+"""`alloy-kernel exec`, from its arguments to its exit code."""
+
+from __future__ import annotations
+
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from alloy_kernel.commands.batch.findings import Finding, exit_code
+from alloy_kernel.commands.batch.plan import Plan, plan
+from alloy_kernel.commands.batch.solving import findings
+from alloy_kernel.notebook.jobs import Job, Survey
+
+if TYPE_CHECKING:
+    from argparse import Namespace
+    from concurrent.futures import Executor
+
+
+def execute(options: Namespace) -> int:
+    given = {name: value for name in ("ints", "timeout") if (value := getattr(options, name))}
+    plans = [
+        _overridden(plan(path, options.command, options.ints), given) for path in options.files
+    ]
+    writes_files = options.junit or options.xml or options.svg
+    if writes_files:
+        from alloy_kernel.commands.batch import report_files
+
+        report_files.check_reports(plans, options)
+    for warning in (each for planned in plans for each in planned.warnings):
+        print(f"{warning}\n", file=sys.stderr)
+    found: list[Finding] = []
+    with _pool(options.jobs) as executor:
+        for finding in findings(plans, options.instances, executor):
+            if not options.json:
+                _print(finding, names_file=len(plans) > 1)
+            found.append(finding)
+    _sum_up(plans, found, options.json)
+    if writes_files:
+        report_files.write_reports(found, options)
+    return exit_code(found)
+
+
+def _overridden(planned: Plan, given: dict[str, Any]) -> Plan:
+    """What the command line states wins over a notebook's `%options`."""
+    tasks = [
+        replace(task, settings=replace(task.settings, **given))
+        if isinstance(task, Job | Survey)
+        else task
+        for task in planned.tasks
+    ]
+    return planned._replace(tasks=tasks)
+
+
+@contextmanager
+def _pool(size: int) -> Iterator[Executor | None]:
+    if size == 1:
+        yield None
+        return
+    from concurrent.futures import ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(min(size, 61))  # the most that Windows allows
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _print(finding: Finding, names_file: bool) -> None:
+    heading = f"== {finding.path}\n" if names_file and finding.result else ""
+    print(
+        f"{heading}{finding.text}\n", file=sys.stdout if finding.result else sys.stderr, flush=True
+    )
+
+
+def _sum_up(plans: Sequence[Plan], found: Sequence[Finding], as_json: bool) -> None:
+    if as_json:
+        from alloy_kernel.commands.batch.formats import json_text
+
+        print(json_text(plans, found), flush=True)
+    elif len(found) != 1:
+        counts = Counter(each.status for each in found)
+        summary = ", ".join(f"{count} {status}" for status, count in counts.items())
+        print(summary or "No command.", flush=True)

@@ -1,0 +1,50 @@
+"""What became of one command, and whether that is as expected."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from alloy_kernel.notebook.jobs import unmet_expectation
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from alloy_kernel.diagnostics import Diagnostic
+    from alloy_kernel.model import Instance, Result
+    from alloy_kernel.semantics.typed import Command
+    from alloy_kernel.text.state_report import StateReport
+
+Status = Literal["ok", "failed", "error", "undecided"]
+# From the gravest down: a run's exit code is that of its gravest finding.
+_EXIT_CODES: dict[Status, int] = {"error": 2, "failed": 1, "undecided": 3, "ok": 0}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """With no `command`, it is about the file as a whole."""
+
+    path: Path
+    status: Status
+    text: str
+    command: Command | None = None
+    result: Result | StateReport | None = None
+    instances: tuple[Instance, ...] = ()
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+
+def status_of(result: Result | StateReport) -> Status:
+    command = result.command
+    if result.outcome == "undecided":
+        return "undecided"
+    if command.expect is not None:
+        return "failed" if unmet_expectation(result) else "ok"
+    if command.kind == "run":
+        return "ok" if result.outcome == "sat" else "failed"
+    return "failed" if result.outcome == "sat" or result.is_vacuous else "ok"
+
+
+def exit_code(findings: Iterable[Finding]) -> int:
+    statuses = {each.status for each in findings}
+    return next((code for status, code in _EXIT_CODES.items() if status in statuses), 0)

@@ -1,0 +1,133 @@
+"""Findings for programs to read: JSON, and the JUnit XML that Maven and CI servers show."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+from xml.etree import ElementTree
+
+from alloy_kernel.commands.batch.findings import Finding, exit_code
+from alloy_kernel.instances.trace import sorted_tuples
+from alloy_kernel.text.verdicts import declared_relations, printable
+
+if TYPE_CHECKING:
+    from alloy_kernel.commands.batch.plan import Plan
+    from alloy_kernel.diagnostics import Diagnostic
+    from alloy_kernel.instances.trace import Scopes, Trace
+    from alloy_kernel.semantics.typed import Command
+
+Json = dict[str, Any]
+
+
+def json_text(plans: Sequence[Plan], findings: Sequence[Finding]) -> str:
+    warnings = [{"file": str(p.path)} | _diagnostic(each) for p in plans for each in p.warnings]
+    results = [_finding(each) for each in findings]
+    return json.dumps({"exit_code": exit_code(findings), "results": results, "warnings": warnings})
+
+
+def _finding(finding: Finding) -> Json:
+    command, result = finding.command, finding.result
+    return {
+        "file": str(finding.path),
+        "status": finding.status,
+        "label": command and command.label,
+        "kind": command and command.kind,
+        "place": command and str(command.span),
+        "expect": command and command.expect,
+        "outcome": result and result.outcome,
+        "vacuous": result and result.is_vacuous,
+        "reason": result and result.reason,
+        "seconds": result and round(result.seconds, 4),
+        "scopes": result and _scopes(result.scopes),
+        "instances": [_trace(each.trace) for each in finding.instances],
+        "errors": [_diagnostic(each) for each in finding.diagnostics],
+        "text": finding.text,
+    }
+
+
+def _scopes(scopes: Scopes) -> Json:
+    return {
+        "sigs": {sig.name: limit for sig, limit in scopes.limits.items()},
+        "exact": sorted(sig.name for sig in scopes.exact),
+        "ints": scopes.ints,
+        "bitwidth": scopes.bitwidth,
+        "seq": scopes.max_seq,
+        "steps": scopes.steps,
+    }
+
+
+def _trace(trace: Trace) -> Json:
+    relations = list(declared_relations(trace))
+    return {
+        "states": [
+            {repr(each): sorted_tuples(state[each]) for each in relations} for state in trace.states
+        ],
+        "loop": trace.loop,
+        "witnesses": {each.name: sorted_tuples(each.value) for each in trace.witnesses},
+    }
+
+
+def _diagnostic(diagnostic: Diagnostic) -> Json:
+    return {
+        "code": diagnostic.code,
+        "source": diagnostic.span.source.name,
+        "line": diagnostic.line,
+        "column": diagnostic.column,
+        "message": diagnostic.message,
+        "fix": diagnostic.fix,
+    }
+
+
+def junit_text(findings: Sequence[Finding]) -> str:
+    """A suite for each file. An undecided command is an error, since a skipped one would pass."""
+    root = ElementTree.Element("testsuites", _totals(findings))
+    for path, group in groupby(findings, lambda each: each.path):
+        own = list(group)
+        suite = ElementTree.SubElement(root, "testsuite", _totals(own), name=printable(str(path)))
+        suite.extend([_test_case(each) for each in own])
+    ElementTree.indent(root)
+    return ElementTree.tostring(root, "unicode", xml_declaration=True) + "\n"
+
+
+def _totals(findings: Sequence[Finding]) -> dict[str, str]:
+    statuses = [each.status for each in findings]
+    return {
+        "tests": str(len(findings)),
+        "failures": str(statuses.count("failed")),
+        "errors": str(statuses.count("error") + statuses.count("undecided")),
+        "skipped": "0",
+        "time": f"{sum(each.result.seconds for each in findings if each.result):.3f}",
+    }
+
+
+def _test_name(command: Command | None) -> str:
+    if command is None:
+        return "the model loads"
+    is_unnamed = command.label.startswith(f"{command.kind}$")
+    return f"{command.kind} at {command.span}" if is_unnamed else f"{command.kind} {command.label}"
+
+
+def _test_case(finding: Finding) -> ElementTree.Element:
+    command = finding.command
+    case = ElementTree.Element(
+        "testcase",
+        name=printable(_test_name(command)),
+        classname=printable(finding.path.stem),
+        file=printable(str(finding.path)),
+        time=_totals([finding])["time"],
+    )
+    lines = finding.text.expandtabs(4).split("\n")
+    if command:
+        case.set("line", str(command.span.line))
+    if command and finding.result:
+        lines[0] = f"{command.span}: {lines[0]}"
+    lines = [printable(line) for line in lines]
+    if finding.status == "ok":
+        detail = ElementTree.SubElement(case, "system-out")
+    else:
+        tag = "failure" if finding.status == "failed" else "error"
+        detail = ElementTree.SubElement(case, tag, message=lines[0], type=finding.status)
+    detail.text = "\n".join(lines)
+    return case

@@ -1,0 +1,69 @@
+"""Solving the planned commands, one by one or in a pool of processes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from alloy_kernel.commands.batch.findings import Finding, status_of
+from alloy_kernel.commands.batch.plan import Plan, Task
+from alloy_kernel.diagnostics import AlloyError, EngineBug
+from alloy_kernel.notebook.jobs import Job, Survey, unmet_expectation
+from alloy_kernel.notebook.outputs import Failure, bug_report
+from alloy_kernel.search.options import Undecided
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from alloy_kernel.model import Instance, Result
+
+
+def findings(plans: Sequence[Plan], most: int, executor: Executor | None) -> Iterator[Finding]:
+    """In the order of the plans, each with up to `most` instances."""
+    pending = [_start(each.path, task, most, executor) for each in plans for task in each.tasks]
+    return (finish() for finish in pending)
+
+
+def _start(path: Path, task: Task, most: int, executor: Executor | None) -> Callable[[], Finding]:
+    if isinstance(task, Failure):
+        return partial(Finding, path, "error", task.text, diagnostics=task.diagnostics)
+    if isinstance(task, Survey):
+        return partial(_finish, path, task, partial(_surveyed, path, task))
+    if not isinstance(task, Job):
+        return partial(_judge, path, task.stepper.result, most, True)
+    solve = task.solve if executor is None else task.submit(executor)
+    explains = task.settings.explain
+    return partial(_finish, path, task, lambda: _judge(path, solve(), most, explains))
+
+
+def _surveyed(path: Path, survey: Survey) -> Finding:
+    report = survey.solve()
+    text = "\n\n".join(filter(None, [str(report), report.alloy, unmet_expectation(report)]))
+    return Finding(path, status_of(report), text, report.command, report)
+
+
+def _finish(path: Path, job: Job | Survey, find: Callable[[], Finding]) -> Finding:
+    try:
+        return find()
+    except AlloyError as error:
+        return Finding(path, "error", str(error), job.command, diagnostics=error.diagnostics)
+    except Undecided as reason:
+        return Finding(path, "undecided", f"Undecided: {job.command.span}\n{reason}", job.command)
+    except EngineBug as bug:
+        return Finding(path, "error", bug_report(bug).text, job.command)
+
+
+def _judge(path: Path, result: Result, most: int, explains: bool) -> Finding:
+    instances: list[Instance] = []
+    remarks = [unmet_expectation(result)]
+    try:
+        instances.extend(islice(result.instances(), most))
+    except Undecided as reason:
+        remarks.append(f"No further instance was found: {reason}")
+    first = result.describe(instances[0] if instances else None, explains=explains)
+    others = (f"Instance {number}\n{each}" for number, each in enumerate(instances[1:], 2))
+    text = "\n\n".join(filter(None, [first, *others, *remarks]))
+    return Finding(path, status_of(result), text, result.command, result, tuple(instances))

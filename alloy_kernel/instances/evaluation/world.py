@@ -1,0 +1,117 @@
+"""One trace as the evaluator reads it: positions in time, built-in sets and what it remembers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from itertools import chain, pairwise
+from typing import Any, cast
+
+from alloy_kernel.instances.evaluation.arithmetic import Undefined, arithmetic_for
+from alloy_kernel.instances.evaluation.relations import EMPTY, Joiner, unary
+from alloy_kernel.instances.evaluation.vast import Vast, require_listable
+from alloy_kernel.instances.trace import Trace, Tuples
+from alloy_kernel.semantics.typed import INT, SEQ_INT, STRING, UNIV, Sig, Var
+
+_MOST_INTEGERS_LISTED = 256
+
+
+class World:
+    """A position is an index into the infinite unrolling of the lasso.
+
+    A formula with n nested past operators repeats itself only from the loop's round n + 1 on.
+    So `states` holds that many rounds, and the last position is followed by the last round's first.
+    """
+
+    def __init__(self, trace: Trace) -> None:
+        self.trace = trace
+        self.states = list(trace.states)
+        self._period = len(trace.states) - trace.loop
+        self.numbers = arithmetic_for(trace.scopes)
+        self.join = Joiner().join
+        self.memo: dict[Any, Any] = {}
+        self.hints: dict[Var, tuple[Tuples, ...]] = dict(trace.choices)
+        for witness in trace.witnesses:
+            self.hints[witness.variable] = (witness.value, *self.hints.get(witness.variable, ()))
+        self.is_orderly = False  # atoms are tried in the order of their names
+        self.allowance = 0  # how many more sets a quantifier over sets may try beyond its hints
+        self.integers_left = 0.0  # the same for quantifiers over many integers
+        self.tick: Callable[[], None] | None = None  # called often; raises to stop the work
+        self.gave_up = False  # some quantifier had more to try
+        self.doubt: Undefined | None = None  # why a formula was last unknown
+
+    def unroll(self, past_depth: int) -> None:
+        while len(self.states) < len(self.trace.states) + past_depth * self._period:
+            self.states += self.trace.states[self.trace.loop :]
+
+    def following(self, position: int) -> int:
+        return position + 1 if position + 1 < len(self.states) else position + 1 - self._period
+
+    def future(self, position: int) -> Iterable[int]:
+        """Each position from this one on, once, in the order of time."""
+        end = len(self.states)
+        return chain(range(position, end), range(end - self._period, position))
+
+    def past(self, position: int) -> Sequence[int]:
+        return range(position, -1, -1)
+
+    def state_number(self, position: int) -> int:
+        """The index in the trace of the state at a position."""
+        loop = self.trace.loop
+        return position if position < loop else loop + (position - loop) % self._period
+
+    def built_in(self, sig: Sig, position: int) -> Tuples:
+        scopes = self.trace.scopes
+        if sig is INT:
+            return self._with_integers(EMPTY, 1)
+        if sig is SEQ_INT:
+            return _atoms(range(scopes.max_seq))
+        if sig is STRING:
+            return _atoms(scopes.strings)
+        return self._universe(position) if sig is UNIV else frozenset()
+
+    def identity(self, position: int) -> Tuples:
+        key = ("iden", position)
+        if key not in self.memo:
+            pairs = frozenset([row + row for row in self._others(position)])
+            self.memo[key] = self._with_integers(pairs, 2)
+        identity: Tuples = self.memo[key]
+        return identity
+
+    def successor(self) -> Tuples:
+        return _successor(self.trace.scopes.integers)
+
+    def _universe(self, position: int) -> Tuples:
+        key = ("univ", position)
+        if key not in self.memo:
+            self.memo[key] = self._with_integers(self._others(position), 1)
+        universe: Tuples = self.memo[key]
+        return universe
+
+    def _others(self, position: int) -> Tuples:
+        """The atoms that exist at a position and are not integers."""
+        state = self.states[position]
+        declared = [state[sig] for sig in self.trace.module.sigs if not sig.subset_of]
+        return self.built_in(STRING, position).union(*declared)
+
+    def _with_integers(self, listed: Tuples, arity: int) -> Tuples:
+        integers = self.trace.scopes.integers
+        if len(integers) > _MOST_INTEGERS_LISTED:
+            return cast(Tuples, Vast(integers, arity, listed))
+        return _diagonal(integers, arity) | listed if listed else _diagonal(integers, arity)
+
+
+@lru_cache(maxsize=8)
+def _atoms(atoms: range | tuple[str, ...]) -> Tuples:
+    return unary(atoms)
+
+
+@lru_cache(maxsize=8)
+def _diagonal(integers: range, arity: int) -> Tuples:
+    return frozenset([(number,) * arity for number in integers])
+
+
+@lru_cache(maxsize=2)
+def _successor(integers: range) -> Tuples:
+    require_listable(integers)
+    return frozenset(pairwise(integers))

@@ -1,0 +1,66 @@
+"""A cell that holds one expression reads the instance now shown."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from alloy_kernel.diagnostics import AlloyError, Source, Span
+from alloy_kernel.notebook.outputs import Failure, Note, Output
+from alloy_kernel.syntax.parser import parse_expression
+from alloy_kernel.text.verdicts import command_text, value_text, verdict_words
+
+if TYPE_CHECKING:
+    from alloy_kernel.notebook.notebook import Notebook
+    from alloy_kernel.notebook.stepper import Stepper
+
+
+def evaluate(notebook: Notebook, source: Source) -> Iterator[Output]:
+    parse_expression(source)  # a slip is worth naming even where there is nothing to read
+    if notebook.is_replay:
+        return
+    text = source.text
+    stepper = showing(notebook, Span(source, len(text) - len(text.lstrip()), len(text)))
+    try:
+        value = stepper.evaluate(source)
+    except AlloyError as error:
+        yield Failure.of(error)
+    else:
+        answer = value_text(value)
+        if isinstance(value, bool):
+            answer += " in this instance"
+        if stepper.result.scopes.steps:
+            answer += f" (state {stepper.state})"
+        if value is True:
+            answer += "\nThat is no check. To try every instance in scope, use `%%check`."
+        yield Note(answer)
+    yield from provenance(notebook, stepper)
+
+
+def showing(notebook: Notebook, asker: Span) -> Stepper:
+    """That of the picture last touched. Refuses, at `asker`, unless it shows an instance."""
+    stepper = notebook.stepper
+    if stepper is None:
+        message = "There is no instance to read yet."
+        raise AlloyError.at("no-instance", asker, message, "Run a command first, such as `run {}`.")
+    if stepper.instance is None:
+        command = stepper.result.command
+        verdict = verdict_words(command, stepper.result.outcome).lower()
+        message = f"There is no instance to read: `{command.kind} {command.label}` said {verdict}."
+        raise AlloyError.at("no-instance", asker, message, "Run a command that finds one.")
+    notebook.mark_stale_results()
+    return stepper
+
+
+def provenance(notebook: Notebook, stepper: Stepper) -> Iterator[Note]:
+    """Which picture was read, where that is in doubt, and whether the module has changed since."""
+    command = stepper.result.command
+    if notebook.has_left_last_command:
+        picture = f"instance {stepper.index + 1} of `{command_text(command)}`, in {stepper.cell}"
+        yield Note(f"That is {picture}: the picture last touched.")
+    if stepper.is_stale:
+        text = (
+            f"The module has changed since `{command.kind} {command.label}` found this instance. "
+            "Run a command again for an instance of the module as it is now."
+        )
+        yield Note(text, "warning")

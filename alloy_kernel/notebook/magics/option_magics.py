@@ -1,0 +1,54 @@
+"""`%options`: the settings that commands are solved under."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from alloy_kernel.notebook.jobs import Settings, parse_seconds
+from alloy_kernel.notebook.magics.magic import Magic, misuse
+from alloy_kernel.notebook.outputs import Note
+
+if TYPE_CHECKING:
+    from alloy_kernel.notebook.cell_parts import Call
+    from alloy_kernel.notebook.notebook import Notebook
+
+_CHOICES = "The options are ints=exact|wrap, timeout=SECONDS|none, explain=on|off and states=N."
+
+
+def _options(notebook: Notebook, call: Call) -> Iterator[Note]:
+    given = call.arguments.text.replace("=", " ").replace(",", " ").split()
+    settings = notebook.settings
+    for index in range(0, len(given), 2):
+        pair = [word.strip("\"'").lower() for word in given[index : index + 2]]
+        try:
+            settings = _changed(settings, pair)
+        except ValueError:
+            raise misuse(call, f"`{'='.join(pair)}` is no option.", _CHOICES) from None
+    notebook.settings = settings
+    yield Note(str(settings))
+
+
+def _changed(settings: Settings, pair: list[str]) -> Settings:
+    match pair:
+        case ["ints", "exact" | "wrap" as value]:
+            return replace(settings, ints="wrap" if value == "wrap" else "exact")
+        case ["timeout", value]:
+            return replace(settings, timeout=None if value == "none" else parse_seconds(value))
+        case ["explain", "on" | "off" as value]:
+            return replace(settings, explain=value == "on")
+        case ["states", value] if int(value) > 0:
+            return replace(settings, states=int(value))
+    raise ValueError(pair)
+
+
+MAGICS = [
+    Magic(
+        "%options",
+        "[NAME=VALUE …]",
+        "sets `ints`, `timeout`, `explain` or `states`",
+        _options,
+        True,
+    ),
+]

@@ -1,0 +1,84 @@
+"""The magics that run a command."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from copy import copy
+from typing import TYPE_CHECKING
+
+from alloy_kernel.diagnostics import AlloyError, Source
+from alloy_kernel.notebook.cell_parts import Call, isolate
+from alloy_kernel.notebook.expression_cell import evaluate
+from alloy_kernel.notebook.lexical import without_comments
+from alloy_kernel.notebook.magics.magic import Magic, misuse
+from alloy_kernel.notebook.module import reports
+from alloy_kernel.notebook.module.cells import Content, Parsed
+from alloy_kernel.notebook.outputs import Note
+from alloy_kernel.syntax import tree
+from alloy_kernel.syntax.bare_formula import require_bare_formula
+from alloy_kernel.syntax.parser import parse_module
+
+if TYPE_CHECKING:
+    from alloy_kernel.notebook.notebook import Notebook, Step
+
+_NAME_AND_SCOPE = re.compile(r"((?!(?:for|expect)\b)\S+)?\s*(.*)")
+
+
+def _command(notebook: Notebook, call: Call) -> Iterator[Step]:
+    content = _as_command(call)
+    notebook.adopt(content)
+    yield from notebook.jobs(content, notebook.module.assemble())
+
+
+def _as_command(call: Call) -> Content:
+    """The command that the cell stands for, in a text whose lines are the cell's."""
+    cell = call.name.source
+    keyword = "\n" * (call.name.line - 1) + call.name.text.lstrip("%")
+    parts = _NAME_AND_SCOPE.match(without_comments(call.arguments.text).strip())
+    assert parts
+    name, scope = parts.groups("")
+    head = parse_module(Source(cell.name, f"{keyword} {name} {{}} {scope}")).paragraphs
+    if len(head) > 1:
+        raise misuse(call, "Only a name, a scope and an `expect` belong on this line.")
+    if not without_comments(call.body.text).strip():
+        # An empty block is true, so checking one would pass and mean nothing.
+        if not name and keyword.endswith("check"):
+            raise misuse(call, "There is nothing to check.", "Write a formula on the next line.")
+        return Content(Source(cell.name, f"{keyword} {name or '{}'} {scope}"))
+    require_bare_formula(isolate(call.body))
+    label = f"{keyword} {name}".rstrip()
+    content = Content(Source(cell.name, f"{label} {{{call.body.text.rstrip()}\n}} {scope}"))
+    if content.parsed.errors:
+        raise AlloyError(content.parsed.errors)
+    # A message about the scope or `expect` is to be shown on the line where the user wrote it.
+    assert isinstance(head[0], tree.Command)
+    command = copy(content.parsed.commands[0])
+    command.scopes, command.expect = head[0].scopes, head[0].expect
+    content.parsed = Parsed(commands=(command,))
+    return content
+
+
+def _scratch(notebook: Notebook, call: Call) -> Iterator[Step]:
+    content = Content(isolate(call.body))
+    if content.parsed.is_expression:
+        yield from evaluate(notebook, content.source)
+        return
+    if content.parsed.errors:
+        raise AlloyError(content.parsed.errors)
+    assembly = notebook.module.trying(content).assemble()
+    if trouble := assembly.trouble_of(content.source):
+        raise AlloyError(trouble.diagnostics)
+    yield from notebook.jobs(content, assembly)
+    if assembly.model:
+        yield from reports.warnings_about(content.source, assembly.model)
+        if not content.parsed.commands:
+            yield Note("This fits the module. It has no command to run, and nothing is kept.")
+
+
+_SCOPE = "[name] [for …] [expect N]"
+MAGICS = [
+    Magic("%%check", _SCOPE, "looks for a counterexample to the formula below", _command, True),
+    Magic("%%run", _SCOPE, "looks for an instance of the formula below", _command, True),
+    Magic("%%scratch", "", "runs the cell against the module, and keeps nothing", _scratch, True),
+]

@@ -1,0 +1,85 @@
+"""The growing module: the cells on record. A cell changes by one assignment, never by halves."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from copy import copy
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from alloy_kernel.notebook.module.cells import NO_ID, Cell, Content, Declaration
+from alloy_kernel.notebook.module.from_cells import Assembly
+
+Key = Path | Content
+
+
+class GrowingModule:
+    def __init__(self, folder: Path, twin: GrowingModule | None = None) -> None:
+        """A text that `twin` holds in the same cell is not parsed again."""
+        self._twin = twin
+        self._folder = folder
+        self._cells: dict[Key, Cell] = {}
+        self._keys: defaultdict[str, list[Key]] = defaultdict(list)  # that a cell id may hold
+        self._turns = count()
+        self._places: dict[str, int] = {}
+        self._assembly: Assembly | None = None
+
+    @property
+    def cells(self) -> list[Cell]:
+        """In the order in which they first ran."""
+        return sorted(self._cells.values(), key=lambda cell: (cell.place, cell.turn))
+
+    def held_by(self, cell_id: str) -> list[Cell]:
+        found = (self._cells.get(key) for key in dict.fromkeys(self._keys.get(cell_id, ())))
+        return [cell for cell in found if cell and cell_id in cell.holders]
+
+    def assemble(self) -> Assembly:
+        cells = self.cells
+        if self._assembly is None or not self._assembly.follows_from(cells):
+            self._assembly = Assembly(cells, self._folder)
+        return self._assembly
+
+    def add(self, content: Content, cell_id: str) -> None:
+        """A file takes the place of its earlier load, and stays while any cell loads it."""
+        for known in self._twin.held_by(cell_id) if self._twin else ():
+            if (known.source.path, known.source.text) == (content.source.path, content.source.text):
+                content.parsed = known.content.parsed
+        key, turn = _key(content), next(self._turns)
+        place = turn
+        if cell_id != NO_ID:
+            place = self._places.setdefault(cell_id, turn)
+            self._keys[cell_id].append(key)
+        earlier = self._cells[key].holders if key in self._cells else frozenset()
+        self._cells[key] = Cell(content, earlier | {cell_id}, turn, place)
+
+    def trying(self, content: Content) -> GrowingModule:
+        """The module as it would be with one more text, which no cell holds."""
+        trial = copy(self)
+        trial._cells = dict(self._cells)
+        trial.add(content, NO_ID)
+        return trial
+
+    def withdraw(self, cell_ids: Iterable[str]) -> None:
+        for cell_id in cell_ids:
+            for cell in self.held_by(cell_id):
+                if others := cell.holders - {cell_id}:
+                    self._cells[_key(cell.content)] = replace(cell, holders=others)
+                else:
+                    self.drop([cell])
+            self._keys.pop(cell_id, None)
+
+    def drop(self, cells: Iterable[Cell]) -> None:
+        for cell in cells:
+            self._cells.pop(_key(cell.content), None)
+
+    def forget(self, declarations: Iterable[Declaration]) -> None:
+        gone = frozenset(declarations)
+        for key, cell in self._cells.items():
+            if own := gone.intersection(cell.declarations):
+                self._cells[key] = replace(cell, forgotten=cell.forgotten | own)
+
+
+def _key(content: Content) -> Key:
+    return content.source.path or content

@@ -1,0 +1,151 @@
+"""The module as the text of one file: what `%module` shows, `%save` writes and `convert` builds."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from alloy_kernel.diagnostics import AlloyError, Span
+from alloy_kernel.model import Model, load
+from alloy_kernel.notebook.lexical import commented_out, words
+from alloy_kernel.notebook.module.cells import Cell, Content, Declaration
+from alloy_kernel.notebook.module.from_cells import Assembly, paragraphs_of
+from alloy_kernel.semantics.resolve import opened_sources, resolve_command
+from alloy_kernel.semantics.typed import Command
+from alloy_kernel.syntax import tree
+
+_FIRST_IN_A_FILE = ("module", "open")
+
+
+def module_text(cells: Sequence[Cell], assembly: Assembly) -> str:
+    """The declarations in force and the commands that fit them, under the names of their cells."""
+    in_force = set(assembly.in_force)
+    commands = live_commands(cells, assembly)
+    parts = [preamble(assembly.in_force)]
+    for cell in cells:
+        left_out = {each: "" for each in cell.content.parsed.commands if each not in commands}
+        if in_force.intersection(cell.declarations) or len(left_out) < len(_commands(cell)):
+            text = cell_text(cell, in_force, left_out)
+            parts.append(text and f"// {cell.source.name}\n{text}")
+    return "\n\n".join(filter(None, parts))
+
+
+def preamble(in_force: Sequence[Declaration]) -> str:
+    """The Alloy Analyzer wants the header first and the opens next."""
+    return "\n".join(
+        each.span.text
+        for kind in _FIRST_IN_A_FILE
+        for each in in_force
+        if each.kind == kind and each.paragraph
+    )
+
+
+def cell_text(
+    cell: Cell,
+    in_force: set[Declaration],
+    left_out: Mapping[tree.Command, str],
+    keeps_the_dead: bool = False,
+) -> str:
+    """A cell's text without the preamble, and with all that is not in force cut or commented."""
+    parsed = cell.content.parsed
+    if parsed.errors:
+        return cell.source.text.strip()
+    standing = paragraphs_of(each for each in parsed.declarations if each in in_force)
+    names = {paragraph.span: paragraph.names for paragraph in standing}
+    edits = {
+        command.span: _retired(command.span, keeps_the_dead, why)
+        for command, why in left_out.items()
+    }
+    for each in parsed.declarations:
+        if each.kind in _FIRST_IN_A_FILE and each in in_force:
+            edits[each.span] = ""
+        elif each.span not in names:
+            edits[each.span] = _retired(each.span, keeps_the_dead, "hidden or forgotten later")
+        elif isinstance(each.paragraph, tree.Sig) and each not in in_force:
+            written = each.paragraph.names[0].span.through(each.paragraph.names[-1].span)
+            edits[written] = ", ".join(name.text for name in names[each.span])
+    return re.sub(r"\n\s*\n", "\n\n", _edited(cell.source.text, edits)).strip()
+
+
+def live_commands(cells: Sequence[Cell], assembly: Assembly) -> dict[tree.Command, Command]:
+    """The cells' commands that fit the module as it is now, each once."""
+    if assembly.model is None:
+        return {}
+    meta = meta_commands((cell.content for cell in cells), assembly.model)
+    distinct = {
+        _identity(each, cell): (each, fit)
+        for cell in cells
+        for each in _commands(cell)
+        if (fit := fitted(each, assembly.model, meta))
+    }
+    return dict(distinct.values())
+
+
+def fitted(
+    written: tree.Command, model: Model, beside: Sequence[tree.Command] = ()
+) -> Command | None:
+    try:
+        return resolve_command(model.module, written, beside=beside)
+    except AlloyError:
+        return None
+
+
+def meta_commands(contents: Iterable[Content], model: Model) -> list[tree.Command]:
+    """One that names a meta signature, if any does: that puts their atoms in everyone's `univ`."""
+    commands = (each for content in contents for each in content.parsed.commands)
+    return list(islice((each for each in commands if each.uses_meta and fitted(each, model)), 1))
+
+
+def model_with_commands(cells: Sequence[Cell], assembly: Assembly) -> Model | None:
+    """The model that loading the saved file would give."""
+    if assembly.model is None:
+        return None
+    module = assembly.model.module
+    commands = list(live_commands(cells, assembly).values())
+    return Model(replace(module, commands=commands or module.commands))
+
+
+def _commands(cell: Cell) -> tuple[tree.Command, ...]:
+    return cell.content.parsed.commands
+
+
+def _identity(command: tree.Command, cell: Cell) -> object:
+    """With no cell id, a command that has a name of its own is replaced by that name."""
+    if cell.has_no_id and command.label and isinstance(command.target, tree.Block):
+        return command.label.text
+    return words(command.span.text)
+
+
+def _retired(span: Span, keeps_the_dead: bool, why: str) -> str:
+    if not keeps_the_dead:
+        return ""
+    rest_of_line = span.source.text[span.end :].partition("\n")[0]
+    return commented_out(f"Left out ({why}):\n{span.text}") + "\n" * bool(rest_of_line.strip())
+
+
+def _edited(text: str, edits: Mapping[Span, str]) -> str:
+    pieces, position = [], 0
+    for span in sorted(edits, key=lambda each: each.start):
+        pieces += [text[position : span.start], edits[span]]
+        position = span.end
+    return "".join([*pieces, text[position:]])
+
+
+def fenced(text: str) -> str:
+    """A Markdown block of Alloy, with a fence that nothing inside can close."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"(?m)^ *(`+)", text))])
+    return f"{fence}alloy\n{text}\n{fence}"
+
+
+def relocation_warning(assembly: Assembly, written: Path) -> str | None:
+    """A module is opened from beside the file that opens it, and this file may lie elsewhere."""
+    wanted = {source.text for source in assembly.opened}
+    try:
+        if not wanted or wanted == {each.text for each in opened_sources(load(written).module)}:
+            return None
+    except AlloyError as error:
+        return f"{written.name} does not load where it is. Copy what it opens beside it.\n{error}"
+    return f"Where it is, {written.name} opens other files than the notebook does."

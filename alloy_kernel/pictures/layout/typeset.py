@@ -1,0 +1,130 @@
+"""How much room the text of nodes and edges takes, worked out with no font at hand."""
+
+from __future__ import annotations
+
+import textwrap
+import unicodedata
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from alloy_kernel.pictures.scene.scene import Edge, Label, Node
+from alloy_kernel.text.verdicts import printable
+
+FONT = "Helvetica,Arial,'Liberation Sans',sans-serif"
+TITLE_SIZE = 13
+TEXT_SIZE = 12
+LINE_HEIGHT = 16
+BADGE_HEIGHT = 20
+BADGE_GAP = 4
+PADDING = 20 + 12j
+
+_LONGEST_LINE = 40
+_MOST_LINES = 6
+_BADGE_ROW = 190
+# Widths in em, rounded up, of the fonts above.
+_WIDTHS = {
+    character: width
+    for characters, width in [
+        ("ijl'|", 0.24),
+        (" !,./:;I[]ft\\", 0.29),
+        ('r()-"*{}', 0.36),
+        ("cksvxyzJ", 0.51),
+        ("ABEFKLPSTVXYZ&", 0.67),
+        ("CDGHNOQRUw", 0.75),
+        ("mM%", 0.86),
+        ("W@→…", 1.0),
+    ]
+    for character in characters
+}
+
+
+@lru_cache(maxsize=4096)
+def text_width(text: str, size: int = TEXT_SIZE, bold: bool = False) -> float:
+    return sum(map(_character_width, text)) * size * (1.09 if bold else 1)
+
+
+def _character_width(character: str) -> float:
+    if character.isascii() or character in _WIDTHS:
+        return _WIDTHS.get(character, 0.57)
+    return 1.25 if unicodedata.east_asian_width(character) in "WF" else 0.72
+
+
+def clipped(text: str, longest: int = _LONGEST_LINE) -> str:
+    return printable(text if len(text) <= longest else text[: longest - 1] + "…")
+
+
+def spelled(label: Label) -> str:
+    """A change shows in the text too, so that it does not rest on colour."""
+    return clipped(f"+ {label.text}" if label.change == "added" else label.text, _LONGEST_LINE + 4)
+
+
+def badge_width(badge: Label) -> float:
+    return text_width(spelled(badge), TEXT_SIZE, badge.strong) + 12
+
+
+class NodeText(NamedTuple):
+    title: str
+    badge_rows: list[list[Label]]
+    lines: list[Label]
+    size: complex
+
+
+def node_text(node: Node) -> NodeText:
+    title = clipped(f"+ {node.title}" if node.change == "added" else node.title)
+    rows = _badge_rows(node.badges)
+    lines = [piece for line in node.lines for piece in _wrapped(line)]
+    width = max(
+        text_width(title, TITLE_SIZE, True),
+        24,
+        *map(row_width, rows),
+        *(text_width(spelled(line)) for line in lines),
+    )
+    height = LINE_HEIGHT + 2 + BADGE_HEIGHT * len(rows)
+    if lines:
+        height += LINE_HEIGHT * len(lines) + 6
+    return NodeText(title, rows, lines, complex(round(width), height) + PADDING)
+
+
+def row_width(badges: list[Label]) -> float:
+    return sum(map(badge_width, badges)) + BADGE_GAP * (len(badges) - 1)
+
+
+def _badge_rows(badges: tuple[Label, ...]) -> list[list[Label]]:
+    rows: list[list[Label]] = []
+    for badge in badges:
+        if rows and row_width([*rows[-1], badge]) <= _BADGE_ROW:
+            rows[-1].append(badge)
+        else:
+            rows.append([badge])
+    return rows
+
+
+def _wrapped(line: Label) -> list[Label]:
+    if len(line.text) <= _LONGEST_LINE:
+        return [line]
+    pieces = textwrap.wrap(
+        line.text[: _LONGEST_LINE * (_MOST_LINES + 1)],
+        _LONGEST_LINE,
+        subsequent_indent="   ",
+        break_on_hyphens=False,
+        max_lines=_MOST_LINES,
+        placeholder=" …",
+    )
+    return [replace(line, text=piece) for piece in pieces]
+
+
+def edge_lines(edge: Edge) -> list[Label]:
+    labels = [replace(each, change=edge.change) if edge.change else each for each in edge.labels]
+    if len(labels) <= _MOST_LINES:
+        return labels
+    return [*labels[: _MOST_LINES - 1], Label(f"and {len(labels) - _MOST_LINES + 1} more")]
+
+
+def edge_text_size(edge: Edge) -> complex:
+    lines = edge_lines(edge)
+    if not lines:
+        return 0j
+    # Room for the mark of a change, whether there is one or not, lets a layout be used again.
+    width = max(text_width(spelled(Label(line.text, change="added"))) for line in lines)
+    return complex(round(width) + 2, LINE_HEIGHT * len(lines))

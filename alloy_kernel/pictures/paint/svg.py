@@ -1,0 +1,143 @@
+"""Scenes as standalone SVG, which follows a light or a dark page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import TYPE_CHECKING
+
+from alloy_kernel.pictures.layout import typeset
+from alloy_kernel.pictures.layout.geometry import Layout
+from alloy_kernel.pictures.layout.layout import lay_out
+from alloy_kernel.pictures.layout.shapes import Box
+from alloy_kernel.pictures.paint.drawing import (
+    SWATCH,
+    Mark,
+    edge_marks,
+    extent,
+    node_marks,
+    swatch_marks,
+    text_mark,
+)
+from alloy_kernel.pictures.scene.scene import LegendEntry, Scene
+from alloy_kernel.pictures.theme.palette import FAINT, INK, PAPER, Paint
+from alloy_kernel.pictures.viewer import Viewer
+
+if TYPE_CHECKING:
+    from alloy_kernel.instances.trace import Trace
+
+NOTHING_TO_DRAW = "No atoms to show"
+_LEAST_WIDTH = 300
+_ROW = 24
+
+
+def trace_svg(trace: Trace, state: int = 0) -> str:
+    """One state of a trace, or one atom of the ordered signature that it is projected over."""
+    viewer = Viewer(trace)
+    viewer.go_to(state)
+    frame = viewer.frame
+    return scene_svg(frame.scene, viewer.layout, frame.caption, viewer.extent)
+
+
+def scene_svg(
+    scene: Scene, layout: Layout | None = None, caption: str = "", area: Box | None = None
+) -> str:
+    """The scene under its caption and over its legend. `area` is the part of the layout shown."""
+    layout = layout or lay_out([scene])
+    area = area or extent([scene], layout)
+    if not scene.nodes:
+        area = Box(area.centre, area.size + typeset.text_width(NOTHING_TO_DRAW))
+    caption = typeset.clipped(caption, 120)
+    legend = [
+        entry for entry in scene.legend if entry.kind in ("node", "edge") and not entry.hidden
+    ]
+    width = max(
+        area.size.real,
+        typeset.text_width(caption, typeset.TITLE_SIZE, True) + 24,
+        min(sum(map(_entry_width, legend)) + 16, _LEAST_WIDTH),
+        *(_entry_width(entry) + 16 for entry in legend),
+    )
+    page = _Page()
+    top = _ROW if caption else 0
+    if caption:
+        page.add([text_mark(caption, 12 + 14j, INK, size=typeset.TITLE_SIZE, bold=True)])
+    _add_scene(page, scene, layout, complex(width / 2, top + area.size.imag / 2) - area.centre)
+    if not scene.nodes:
+        middle = complex(width / 2, top + area.size.imag / 2)
+        page.add([text_mark(NOTHING_TO_DRAW, middle, FAINT, centred=True)])
+    height = _add_legend(page, legend, top + area.size.imag, width)
+    return page.document(complex(width, height))
+
+
+def _add_scene(page: _Page, scene: Scene, layout: Layout, shift: complex) -> None:
+    edges = edge_marks(scene, layout)
+    page.add((mark for edge in edges for mark in edge.line), shift)
+    page.add((mark for edge in edges for mark in edge.label), shift)
+    for node in scene.nodes:
+        page.add(node_marks(node, layout.plan.outlines[node.id]), shift + layout.places[node.id])
+
+
+def _add_legend(page: _Page, legend: Sequence[LegendEntry], top: float, width: float) -> float:
+    """Returns where it ends."""
+    x, y = width, top - _ROW / 2
+    for entry in legend:
+        if x + _entry_width(entry) > width:
+            x, y = 10, y + _ROW - 4
+        name = text_mark(typeset.clipped(entry.text), SWATCH.real / 2 + 3, FAINT)
+        page.add([*swatch_marks(entry), name], complex(x + SWATCH.real / 2, y))
+        x += _entry_width(entry)
+    return y + _ROW / 2 + 2
+
+
+def _entry_width(entry: LegendEntry) -> float:
+    return SWATCH.real + typeset.text_width(typeset.clipped(entry.text)) + 14
+
+
+class _Page:
+    """Light colours are attributes, which every program reads. Dark ones are CSS over them."""
+
+    def __init__(self) -> None:
+        self._groups: list[str] = []
+        self._paints: set[tuple[str, Paint]] = {("fill", PAPER)}
+
+    def add(self, marks: Iterable[Mark], at: complex = 0j) -> None:
+        if body := "".join(map(self._element, marks)):
+            self._groups.append(f'<g transform="translate({at.real:.1f} {at.imag:.1f})">{body}</g>')
+
+    def document(self, size: complex) -> str:
+        width, height = round(size.real), round(size.imag)
+        dark = "".join(
+            f'.alloy-svg [{use}="{paint.light}"]{{{use}:{paint.dark}}}'
+            for use, paint in sorted(self._paints)
+        )
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" class="alloy-svg" width="{width}"'
+            f' height="{height}" viewBox="0 0 {width} {height}" font-family="{typeset.FONT}"'
+            f' font-size="{typeset.TEXT_SIZE}" fill="none" stroke-linejoin="round"'
+            f' xml:space="preserve"><style>@media (prefers-color-scheme:dark){{{dark}}}</style>'
+            f'<rect width="{width}" height="{height}" fill="{PAPER.light}"/>'
+            f"{''.join(self._groups)}</svg>"
+        )
+
+    def _element(self, mark: Mark) -> str:
+        style = self._paint("fill", mark.get("fill")) + self._paint("stroke", mark.get("stroke"))
+        if "width" in mark:
+            style += f' stroke-width="{mark["width"]}"'
+        if "dash" in mark:
+            style += f' stroke-dasharray="{" ".join(map(str, mark["dash"]))}"'
+        if "path" in mark:
+            return f'<path d="{mark["path"]}"{style}/>'
+        if mark["size"] != typeset.TEXT_SIZE:
+            style += f' font-size="{mark["size"]}"'
+        if mark["bold"]:
+            style += ' font-weight="bold"'
+        if mark["centred"]:
+            style += ' text-anchor="middle"'
+        text = escape(mark["text"], quote=False)
+        return f'<text x="{mark["x"]:g}" y="{mark["y"]:g}"{style}>{text}</text>'
+
+    def _paint(self, use: str, paint: Paint | None) -> str:
+        if paint is None:
+            return ""
+        self._paints.add((use, paint))
+        return f' {use}="{paint.light}"'

@@ -1,0 +1,149 @@
+"""One state of a trace, seen through a projection: the data behind a graph, a table or a tree."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from alloy_kernel.diagnostics import AlloyError
+from alloy_kernel.instances.evaluator import Evaluator
+from alloy_kernel.instances.query import defined_value
+from alloy_kernel.instances.trace import Atom, Trace, Tuples, sorted_tuples
+from alloy_kernel.pictures.scene.schema import drawable_functions
+from alloy_kernel.pictures.theme.looks import Looks, is_hoisted
+from alloy_kernel.pictures.theme.theme import Style, theme_key
+from alloy_kernel.semantics.hierarchy import family, top_level
+from alloy_kernel.semantics.typed import INT, STRING, Field, Function, Sig
+from alloy_kernel.text.verdicts import atom_text, is_internal
+
+Row = tuple[Atom, ...]
+_ATOM = re.compile(r"[\w/]+\$\d+")
+
+
+class Fact(NamedTuple):
+    """A tuple, and what projection leaves of it."""
+
+    whole: Row
+    left: Row
+
+
+@dataclass(frozen=True)
+class Relation:
+    """A subset signature, a field, a function or (with no declaration) a witness."""
+
+    key: str
+    name: str
+    style: Style
+    declaration: Sig | Field | Function | None
+    facts: list[Fact]
+
+
+class Snapshot:
+    def __init__(self, trace: Trace, looks: Looks, state: int, chosen: Mapping[Sig, Atom]) -> None:
+        self.looks = looks
+        self.chosen = chosen
+        self._trace = trace
+        self._state = state
+        values = trace.states[state]
+        self.owners = {
+            row[0]: sig
+            for root in trace.module.sigs
+            if root.parent is None and not root.subset_of
+            for sig in family(root)
+            for row in sorted_tuples(values[sig])
+        }
+        self._projected = {
+            atom: top_level(sig) for atom, sig in self.owners.items() if top_level(sig) in chosen
+        }
+        self.relations = list(self._relations())
+
+    def owner(self, atom: Atom) -> Sig:
+        """The most specific signature. An atom of another state has its name to go by."""
+        if isinstance(atom, int):
+            return INT
+        if atom in self.owners:
+            return self.owners[atom]
+        name = atom.rpartition("$")[0]
+        sigs = () if atom.startswith('"') else self._trace.module.sigs
+        return next((sig for sig in sigs if sig.name == name), STRING)
+
+    def title(self, atom: Atom) -> str:
+        sig = self.owner(atom)
+        if sig.is_builtin:
+            return atom_text(atom)
+        if sig.multiplicity == "one" and not sig.is_var:
+            return self.looks.name(sig)
+        label = self.looks.style(sig).label
+        return str(atom) if label is None else f"{label} {str(atom).rpartition('$')[2]}".strip()
+
+    def retitled(self, text: str) -> str:
+        """Text that names atoms, with each as the picture names it."""
+        return _ATOM.sub(
+            lambda found: self.title(found[0]) if found[0] in self.owners else found[0], text
+        )
+
+    def spell(self, row: Row) -> str:
+        return "→".join(map(self.title, row))
+
+    def _relations(self) -> Iterator[Relation]:
+        trace, looks = self._trace, self.looks
+        taken: dict[str, Tuples] = {}
+        for witness in trace.witnesses:
+            name = witness.variable.name
+            if taken.get(name) == witness.value:
+                continue
+            name = witness.name if name in taken else name
+            taken[name] = witness.value
+            present = frozenset(row for row in witness.value if all(map(self._exists, row)))
+            style = looks.theme.style(witness.name).over(Style(label=name))
+            yield Relation(witness.name, style.label or "", style, None, self._facts(present))
+        declarations: list[Sig | Field | Function] = [
+            *(sig for sig in trace.module.sigs if sig.subset_of),
+            *trace.module.fields,
+            *drawable_functions(trace.module),
+        ]
+        for each in declarations:
+            style = looks.style(each)
+            if isinstance(each, Function):
+                facts = [] if style.hidden else self._facts(self._result(each))
+            elif is_internal(each) and style.hidden:
+                continue
+            else:
+                facts = self._facts(trace.states[self._state][each])
+            yield Relation(theme_key(each), looks.name(each), style, each, facts)
+
+    def _exists(self, atom: Atom) -> bool:
+        return atom in self.owners or self.owner(atom).is_builtin
+
+    def _result(self, function: Function) -> Tuples:
+        try:
+            value = defined_value(Evaluator(self._trace), function.body, {}, self._state)
+        except AlloyError:  # undefined in this state, as after a division by zero
+            return frozenset()
+        return frozenset({(value,)}) if isinstance(value, int) else value
+
+    def _facts(self, tuples: Tuples) -> list[Fact]:
+        kept = {row: left for row in tuples if (left := self._project(row)) is not None}
+        return [Fact(row, kept[row]) for row in sorted_tuples(kept)]
+
+    def _project(self, row: Row) -> Row | None:
+        """The row without its first atom of each projected signature, if those are the chosen."""
+        left, seen = [], set()
+        for atom in row:
+            sig = self._projected.get(atom)
+            if sig is None or sig in seen:
+                left.append(atom)
+            elif atom == self.chosen[sig]:
+                seen.add(sig)
+            else:
+                return None
+        return tuple(left)
+
+
+def drawn_row(relation: Relation, fact: Fact) -> Row:
+    """The columns that the graph shows."""
+    field = relation.declaration
+    hoist = isinstance(field, Field) and is_hoisted(field) and fact.left[:1] == fact.whole[:1]
+    return fact.left[1:] if hoist and len(fact.left) > 2 else fact.left

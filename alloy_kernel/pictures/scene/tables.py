@@ -1,0 +1,113 @@
+"""A snapshot as tables, one for each signature, and as a tree."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from alloy_kernel.instances.trace import Atom
+from alloy_kernel.pictures.scene.scene import Change
+from alloy_kernel.pictures.scene.snapshot import Relation, Snapshot
+from alloy_kernel.semantics.hierarchy import lineage, top_level
+from alloy_kernel.semantics.typed import Field, Sig
+from alloy_kernel.text.verdicts import is_internal
+
+
+class Value(NamedTuple):
+    text: str
+    change: Change = ""
+    atom: str | None = None  # the title of the atom that it leads to
+
+
+class TableRow(NamedTuple):
+    atom: Value
+    badges: list[tuple[str, bool]]  # each with whether it is a witness
+    cells: list[list[Value]]
+
+
+class Table(NamedTuple):
+    """The tree is these tables too: an atom opens on its cells, and each value on its own row."""
+
+    name: str
+    columns: list[str]
+    rows: list[TableRow]
+
+
+def tables(snapshot: Snapshot, before: Snapshot | None = None) -> list[Table]:
+    """With what has come and gone since `before` marked."""
+    now, then = _Contents(snapshot, snapshot), _Contents(before or snapshot, snapshot)
+    found = []
+    for sig in dict.fromkeys([*now.atoms, *then.atoms]):
+        fields = [
+            each for each in now.fields if each.sig in lineage(sig) or _is_subset_field(each, sig)
+        ]
+        rows = [
+            TableRow(
+                atom,
+                now.badges.get(atom.text, []),
+                [
+                    _compare(then.cells[field, atom.text], now.cells[field, atom.text])
+                    for field in fields
+                ],
+            )
+            for atom in _compare(then.atoms[sig], now.atoms[sig])
+        ]
+        found.append(Table(sig.name, [snapshot.looks.name(field) for field in fields], rows))
+    return found + [_listing(snapshot, relation) for relation in now.others]
+
+
+class _Contents:
+    """Rows are named as in `shown`, so that one projected atom is compared with the next."""
+
+    def __init__(self, snapshot: Snapshot, shown: Snapshot) -> None:
+        self.atoms: dict[Sig, list[Value]] = defaultdict(list)
+        self.badges: dict[str, list[tuple[str, bool]]] = defaultdict(list)
+        self.cells: dict[tuple[Field, str], list[Value]] = defaultdict(list)
+        self.fields: list[Field] = []
+        self.others: list[Relation] = []
+        self._renamed = {atom: shown.chosen.get(sig, atom) for sig, atom in snapshot.chosen.items()}
+        self._snapshot = snapshot
+        for atom, sig in snapshot.owners.items():
+            if not is_internal(sig) and snapshot.chosen.get(top_level(sig), atom) == atom:
+                owner = snapshot.owner(self._renamed.get(atom, atom))
+                self.atoms[_table_sig(owner)].append(Value(self._row_name(atom)))
+        for relation in snapshot.relations:
+            self._add(relation)
+
+    def _add(self, relation: Relation) -> None:
+        field, snapshot = relation.declaration, self._snapshot
+        if isinstance(field, Field):
+            self.fields.append(field)
+            for whole, left in relation.facts:
+                rest = (left[1:] if left[:1] == whole[:1] else left) or whole[1:]
+                value = Value(snapshot.spell(rest), atom=snapshot.title(rest[-1]))
+                self.cells[field, self._row_name(whole[0])].append(value)
+        elif all(len(whole) == 1 and whole[0] in snapshot.owners for whole, _ in relation.facts):
+            for whole, _ in relation.facts:
+                self.badges[snapshot.title(whole[0])].append((relation.name, field is None))
+        else:
+            self.others.append(relation)
+
+    def _row_name(self, atom: Atom) -> str:
+        return self._snapshot.title(self._renamed.get(atom, atom))
+
+
+def _table_sig(sig: Sig) -> Sig:
+    """Single atoms with no fields of their own are rows of their parent's table."""
+    return sig.parent if sig.parent and sig.multiplicity == "one" and not sig.fields else sig
+
+
+def _is_subset_field(field: Field, sig: Sig) -> bool:
+    owners = {product[0] for product in field.type.products}
+    return bool(field.sig.subset_of) and not owners.isdisjoint(lineage(sig))
+
+
+def _compare(old: list[Value], new: list[Value]) -> list[Value]:
+    kept = set(old) & set(new)
+    gone = [value._replace(change="removed") for value in old if value not in kept]
+    return gone + [value if value in kept else value._replace(change="added") for value in new]
+
+
+def _listing(snapshot: Snapshot, relation: Relation) -> Table:
+    rows = [TableRow(Value(snapshot.spell(fact.whole)), [], []) for fact in relation.facts]
+    return Table(relation.name, [], rows)

@@ -1,0 +1,54 @@
+"""What a user has asked of the pictures. It holds names, so it outlives changes to the module."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Literal
+
+from alloy_kernel.pictures.scene.scene import Stroke
+from alloy_kernel.semantics.typed import Field, Function, Sig
+
+EVERY_SIG = "univ"
+EVERY_FIELD = "univ.univ"
+
+
+@dataclass(frozen=True)
+class Style:
+    """None leaves a choice to the parent signature, or to the defaults."""
+
+    colour: str | None = None
+    shape: str | None = None
+    stroke: Stroke | None = None
+    label: str | None = None
+    hidden: bool | None = None
+    hide_unconnected: bool | None = None
+    hide_members: bool | None = None  # of a subset, whose own `hidden` is about its badge
+    attribute: bool | None = None
+    rank: Literal["down", "up", "free"] | None = None
+
+    def over(self, other: Style) -> Style:
+        own = {each.name: getattr(self, each.name) for each in fields(self)}
+        return replace(other, **{name: value for name, value in own.items() if value is not None})
+
+
+@dataclass(frozen=True)
+class Theme:
+    styles: Mapping[str, Style] = field(default_factory=dict)  # by `theme_key`
+    projection: tuple[str, ...] | None = None  # None: over an ordered State or Time
+
+    def style(self, key: str) -> Style:
+        return self.styles.get(key, Style())
+
+    def restyled(self, keys: Iterable[str], style: Style) -> Theme:
+        changed = {key: style.over(self.style(key)) for key in keys}
+        return replace(self, styles={**self.styles, **changed})
+
+
+def theme_key(declaration: Sig | Field | Function) -> str:
+    """`Map`, `Map.entries` or `$size`. A witness's key is its name, which starts with `$` too."""
+    return f"${declaration.name}" if isinstance(declaration, Function) else repr(declaration)
+
+
+def short_name(name: str) -> str:
+    return name.rpartition("/")[2]

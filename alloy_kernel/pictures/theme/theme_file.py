@@ -1,0 +1,116 @@
+"""Reading the Alloy Analyzer's `.thm` files."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from alloy_kernel.diagnostics import AlloyError, Span
+from alloy_kernel.pictures.layout.shapes import SHAPES
+from alloy_kernel.pictures.scene.scene import Stroke
+from alloy_kernel.pictures.scene.schema import drawable_functions
+from alloy_kernel.pictures.theme.palette import COLOURS
+from alloy_kernel.pictures.theme.theme import (
+    EVERY_FIELD,
+    EVERY_SIG,
+    Style,
+    Theme,
+    short_name,
+    theme_key,
+)
+from alloy_kernel.semantics.hierarchy import top_level
+from alloy_kernel.semantics.typed import Module
+
+_Choice = TypeVar("_Choice")
+
+_COLOURS = {name: name for name in COLOURS} | {"gray": "grey"}
+_STROKES: dict[str, Stroke] = {
+    "solid": "solid",
+    "dashed": "dashed",
+    "dotted": "dotted",
+    "bold": "bold",
+}
+_SHAPES = {name.replace("inverted-", "inv "): name for name in SHAPES} | {
+    "egg": "pill",
+    "dbl circle": "circle",
+    "dbl octagon": "octagon",
+    "tpl octagon": "octagon",
+    "lined diamond": "diamond",
+    "lined square": "box",
+    "lined circle": "circle",
+}
+_YES = {"yes": True, "true": True, "no": False, "false": False}
+_NO = {word: not value for word, value in _YES.items()}
+
+
+def read_theme_file(name: Span, module: Module) -> Theme:
+    """The theme in the file that `name` names. What the module lacks is passed over."""
+    view = _read_view(name)
+    projected = {key for each in view.iterfind("projection/type") for key in _keys(each, module)}
+    projection = (top_level(sig).name for sig in module.sigs if sig.name in projected)
+    theme = Theme(projection=tuple(dict.fromkeys(projection)))
+    # The Analyzer draws functions unless it is told not to.
+    theme = theme.restyled(map(theme_key, drawable_functions(module)), Style(hidden=False))
+    for entry in view:
+        if entry.tag == "defaultnode":
+            theme = theme.restyled([EVERY_SIG], _style(entry, "type"))
+        elif entry.tag == "defaultedge":
+            theme = theme.restyled([EVERY_FIELD], _style(entry, "relation"))
+        elif entry.tag in ("node", "edge"):
+            for subject in entry:
+                theme = theme.restyled(_keys(subject, module), _style(entry, subject.tag))
+    return theme
+
+
+def _read_view(name: Span) -> Element:
+    path = Path(name.text.strip('"'))
+    try:
+        view = ElementTree.parse(path.expanduser()).find("view")
+    except OSError as error:
+        raise AlloyError.at("theme", name, f"Cannot read {path}: {error.strerror}.") from None
+    except (ElementTree.ParseError, ValueError, LookupError) as error:
+        raise AlloyError.at("theme", name, f"{path} is not well-formed XML: {error}.") from None
+    if view is None:
+        raise AlloyError.at("theme", name, f"{path} is not an Analyzer theme: it has no <view>.")
+    return view
+
+
+def _keys(subject: Element, module: Module) -> list[str]:
+    name = subject.get("name", "").replace("this/", "")
+    if name.startswith("$") or name in (EVERY_SIG, "Int", "String"):
+        return [name]
+    if subject.tag != "relation":
+        sigs = [sig.name for sig in module.sigs if sig.name == name]
+        sigs = sigs or [sig.name for sig in module.sigs if short_name(sig.name) == name]
+        if sigs or subject.tag == "type":
+            return sigs
+    # Projection drops columns, so a set may be a field, and a relation's first type another sig.
+    fields = [field for field in module.fields if field.name == name]
+    owner = next((column.get("name") for column in subject), None)
+    owned = [field for field in fields if field.sig.name == owner]
+    return [theme_key(field) for field in owned or fields]
+
+
+def _style(entry: Element, subject: str) -> Style:
+    def choice(attribute: str, choices: Mapping[str, _Choice]) -> _Choice | None:
+        return choices.get(entry.get(attribute, "").lower())
+
+    style = Style(
+        colour=choice("color", _COLOURS),
+        shape=choice("shape", _SHAPES),
+        stroke=choice("style", _STROKES),
+        label=entry.get("label"),
+        hidden=choice("visible", _NO),
+        hide_unconnected=choice("hideunconnected", _YES),
+    )
+    if subject == "set":
+        return replace(style, hidden=choice("showlabel", _NO), hide_members=style.hidden)
+    if choice("attribute", _YES):
+        return replace(style, attribute=True, hidden=False)
+    if choice("layout", _YES):
+        return replace(style, rank="up")
+    return replace(style, rank="free") if choice("constraint", _NO) else style

@@ -1,0 +1,165 @@
+"""The statements of `%theme`: `colour Map blue; hide Key; project State`."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from typing import Any
+
+from alloy_kernel.diagnostics import AlloyError, Span
+from alloy_kernel.pictures.layout.shapes import SHAPES
+from alloy_kernel.pictures.scene.schema import drawable_functions
+from alloy_kernel.pictures.theme.palette import COLOURS
+from alloy_kernel.pictures.theme.theme import (
+    EVERY_FIELD,
+    EVERY_SIG,
+    Style,
+    Theme,
+    short_name,
+    theme_key,
+)
+from alloy_kernel.pictures.theme.theme_file import read_theme_file
+from alloy_kernel.semantics.hierarchy import top_level
+from alloy_kernel.semantics.typed import Module
+
+_WORD = re.compile(r'"[^"\n]*"|[;\n]|(?://|--).*|[^\s,;]+')
+_HEX_COLOUR = re.compile(r"#[0-9a-fA-F]{6}")
+_BUILT_IN_KEYS = (EVERY_SIG, EVERY_FIELD, "Int", "String")
+
+# `verb NAME...`: the part of a style that it sets, and to what.
+_SWITCHES: dict[str, tuple[str, Any]] = {
+    "hide": ("hidden", True),
+    "show": ("hidden", False),
+    "hide-unconnected": ("hide_unconnected", True),
+    "show-unconnected": ("hide_unconnected", False),
+    "hide-members": ("hide_members", True),
+    "show-members": ("hide_members", False),
+    "attribute": ("attribute", True),
+    "edge": ("attribute", False),
+}
+# `verb NAME... VALUE`: the part of a style that it sets, and the values that it takes.
+_SETTINGS: dict[str, tuple[str, Collection[str]]] = {
+    "colour": ("colour", COLOURS),
+    "shape": ("shape", SHAPES),
+    "line": ("stroke", ("solid", "dashed", "dotted", "bold")),
+    "point": ("rank", ("down", "up", "free")),
+    "label": ("label", ()),
+}
+_SPELLINGS = {"color": "colour", "gray": "grey"}
+_VERBS = (*_SETTINGS, *_SWITCHES, "project", "load", "reset")
+
+
+def change_theme(theme: Theme | None, text: Span, module: Module) -> Theme:
+    """The theme after the statements in `text`."""
+    changed = theme or Theme()
+    for words in _statements(text):
+        changed = _apply(changed, words, module)
+    return changed
+
+
+def theme_text(theme: Theme | None) -> str:
+    """The statements that make this theme."""
+    theme = theme or Theme()
+    lines = []
+    if theme.projection is not None:
+        lines.append(f"project {', '.join(theme.projection) or 'none'}")
+    for verb, (part, _) in _SETTINGS.items():
+        for key, style in theme.styles.items():
+            if (value := getattr(style, part)) is not None:
+                lines.append(
+                    f'{verb} {key} "{value}"' if verb == "label" else f"{verb} {key} {value}"
+                )
+    for verb, (part, value) in _SWITCHES.items():
+        if keys := [key for key, style in theme.styles.items() if getattr(style, part) is value]:
+            lines.append(f"{verb} {', '.join(keys)}")
+    return "\n".join(lines) or f"The default theme. To change it: %theme {' | '.join(_VERBS)}"
+
+
+def _statements(text: Span) -> Iterator[list[Span]]:
+    words: list[Span] = []
+    for found in _WORD.finditer(text.source.text, text.start, text.end):
+        if found[0] in (";", "\n"):
+            if words:
+                yield words
+            words = []
+        elif not found[0].startswith(("//", "--")):
+            words.append(Span(text.source, *found.span()))
+    if words:
+        yield words
+
+
+def _apply(theme: Theme, words: list[Span], module: Module) -> Theme:
+    first, *rest = words
+    if first.text != "load" and words[-1].text.strip('"').endswith(".thm"):
+        return read_theme_file(first.through(words[-1]), module)
+    verb = _one_of(first, _VERBS, "theme statement")
+    if verb == "reset":
+        if rest:
+            raise AlloyError.at("theme", rest[0], "`reset` stands alone.")
+        return Theme()
+    if len(rest) < (2 if verb in _SETTINGS else 1):
+        wanted = {"load": "FILE.thm", "project": "SIGNATURE"}.get(verb, "NAME")
+        usage = f"Write `{verb} {wanted}{' VALUE' if verb in _SETTINGS else ''}`."
+        raise AlloyError.at("theme", first.through(words[-1]), f"`{verb}` needs more.", usage)
+    if verb == "load":
+        return read_theme_file(rest[0].through(rest[-1]), module)
+    if verb == "project":
+        return replace(theme, projection=_projection(rest, module))
+    part, value = _SWITCHES.get(verb) or (_SETTINGS[verb][0], _value(verb, rest.pop()))
+    parts: dict[str, Any] = {part: value}
+    return theme.restyled([key for name in rest for key in _keys(name, module)], Style(**parts))
+
+
+def _value(verb: str, word: Span) -> str:
+    if verb == "label":
+        return word.text.strip('"')
+    if verb == "colour" and _HEX_COLOUR.fullmatch(word.text):
+        return word.text.lower()
+    return _one_of(word, _SETTINGS[verb][1], verb)
+
+
+def _one_of(word: Span, choices: Collection[str], what: str) -> str:
+    text = _SPELLINGS.get(word.text.lower(), word.text.lower())
+    if text not in choices:
+        fix = _suggestion(text, choices) or f"Choose from {', '.join(choices)}."
+        raise AlloyError.at("theme", word, f"`{word.text}` is not a {what} that I know.", fix)
+    return text
+
+
+def _suggestion(text: str, choices: Collection[str]) -> str | None:
+    near = difflib.get_close_matches(text, choices, 1, 0.7)
+    return f"Did you mean `{near[0]}`?" if near else None
+
+
+def _keys(word: Span, module: Module) -> list[str]:
+    """A bare field name stands for every field of that name. A witness is known only later."""
+    if word.text in _BUILT_IN_KEYS or word.text.startswith("$"):
+        return [word.text]
+    named = [
+        (name, theme_key(each))
+        for group in (module.sigs, module.fields, drawable_functions(module))
+        for each in group
+        for name in dict.fromkeys([short_name(each.name), theme_key(each)])
+    ]
+    keys = [key for name, key in named if name == word.text]
+    if not keys:
+        message = f"No signature, field or function without parameters is called `{word.text}`."
+        raise AlloyError.at("theme", word, message, _suggestion(word.text, dict(named)))
+    return keys
+
+
+def _projection(words: list[Span], module: Module) -> tuple[str, ...] | None:
+    if len(words) == 1 and words[0].text in ("none", "auto"):
+        return () if words[0].text == "none" else None
+    names = []
+    for word in words:
+        keys = _keys(word, module)
+        sig = next((sig for sig in module.sigs if sig.name in keys), None)
+        if sig is None or top_level(sig) is not sig or sig.subset_of:
+            fix = f"Write `project {top_level(sig).name}`." if sig and sig.parent else None
+            message = f"`{word.text}` is not a top-level signature, so it cannot be projected over."
+            raise AlloyError.at("theme", word, message, fix)
+        names.append(sig.name)
+    return tuple(dict.fromkeys(names))

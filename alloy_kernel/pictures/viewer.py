@@ -1,0 +1,194 @@
+"""A trace under a theme: its timeline, the stop now shown, and a layout that holds still."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from alloy_kernel.diagnostics import AlloyError, Source, Span
+from alloy_kernel.instances.trace import Atom, Trace
+from alloy_kernel.pictures.layout.geometry import Layout
+from alloy_kernel.pictures.layout.layout import lay_out, move_node
+from alloy_kernel.pictures.layout.shapes import Box
+from alloy_kernel.pictures.paint.drawing import extent
+from alloy_kernel.pictures.scene.instance_scene import instance_scene
+from alloy_kernel.pictures.scene.scene import Scene, join_edges, mark_changes
+from alloy_kernel.pictures.scene.schema import atoms_in_order
+from alloy_kernel.pictures.scene.snapshot import Snapshot
+from alloy_kernel.pictures.theme.looks import Looks
+from alloy_kernel.pictures.theme.theme import Theme
+from alloy_kernel.semantics.typed import Command, Sig
+from alloy_kernel.systems.actions import step_actions
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One stop of the timeline. An instance with no timeline has a single one, with no name."""
+
+    name: str
+    tags: tuple[str, ...]  # the witnesses and subsets that hold the projected atoms
+    snapshot: Snapshot
+    unjoined: Scene  # with an edge for each direction, which is how changes are found
+
+    @cached_property
+    def scene(self) -> Scene:
+        return join_edges(self.unjoined)
+
+    @property
+    def caption(self) -> str:
+        return f"{self.name} ({', '.join(self.tags)})" if self.tags else self.name
+
+
+class Viewer:
+    """A viewer made from an `earlier` one leaves its nodes in place, and its choices."""
+
+    def __init__(
+        self,
+        trace: Trace,
+        theme: Theme | None = None,
+        earlier: Viewer | None = None,
+        choices: dict[Sig, Atom] | None = None,
+        command: Command | None = None,
+    ) -> None:
+        self._command: Command | None = earlier._command if earlier else command
+        self.trace = trace
+        self.looks = Looks(trace.module, theme or Theme())
+        self.is_temporal = trace.scopes.steps is not None
+        atoms = {sig: atoms_in_order(trace, sig) for sig in self.looks.projected}
+        self.options = {sig: each for sig, each in atoms.items() if each}
+        ordered = (sig for sig in self.options if sig in self.looks.ordered)
+        self.clock = None if self.is_temporal else next(ordered, None)
+        same_trace = earlier is not None and earlier.trace is trace
+        wishes = {**(earlier.chosen if earlier and same_trace else {}), **(choices or {})}
+        self._choices = {sig: self._choice(sig, wishes.get(sig)) for sig in self.options}
+        self.frames = self._frames()
+        self.position = (
+            self.options[self.clock].index(self._choices[self.clock]) if self.clock else 0
+        )
+        self._earlier_layout = earlier.layout if earlier else None
+        # The frame of the last instance that the first one here is compared with.
+        self.baseline: Frame | None = None
+        if earlier:
+            self.baseline = earlier.baseline if same_trace else earlier.frames[0]
+            if same_trace and (choices or earlier.looks.theme != self.looks.theme):
+                self.baseline = None
+
+    @property
+    def frame(self) -> Frame:
+        return self.frames[self.position]
+
+    @property
+    def chosen(self) -> dict[Sig, Atom]:
+        return dict(self.frame.snapshot.chosen)
+
+    def go_to(self, position: int) -> None:
+        last = len(self.frames) - 1
+        if position not in range(last + 1):
+            message = f"There is no state {position!r} to draw: the last one is {last}."
+            raise AlloyError.at("no-such-state", Span(Source("picture", ""), 0, 0), message)
+        self.position = position
+
+    def successor(self, position: int) -> int | None:
+        if position + 1 < len(self.frames):
+            return position + 1
+        return self.trace.loop if self.is_temporal else None
+
+    def caption(self, position: int) -> str:
+        """A stop's name and the step that led to it. One past the last is the loop's start."""
+        frame = self.frames[position if position < len(self.frames) else self.trace.loop]
+        action = self.actions[position - 1] if position else ""
+        return f"{frame.caption}, after {action}" if action else frame.caption
+
+    def before(self, position: int) -> Frame | None:
+        """The frame that changes at `position` are measured from."""
+        return self.frames[position - 1] if position else self.baseline
+
+    def marked(self, position: int) -> Scene:
+        """The scene with its changes. Only a step in time leaves ghosts of what went."""
+        return self._marked[position]
+
+    def step(self, position: int) -> Scene | None:
+        """The scene that follows `position`, with the changes on the way there."""
+        return None if self.successor(position) is None else self._marked[position + 1]
+
+    @cached_property
+    def _marked(self) -> list[Scene]:
+        """For each frame, and then for the step that closes the loop."""
+        scenes = [frame.unjoined for frame in self.frames]
+        following = scenes[1:] + ([scenes[self.trace.loop]] if self.is_temporal else [])
+        first = scenes[0]
+        if self.baseline:
+            first = mark_changes(self.baseline.unjoined, first, ghosts=False)
+        steps = zip(scenes, following, strict=False)
+        marked = [first, *(mark_changes(old, new, ghosts=True) for old, new in steps)]
+        return list(map(join_edges, marked))
+
+    @property
+    def _scenes(self) -> list[Scene]:
+        return [*self._marked, *(frame.scene for frame in self.frames)]
+
+    @cached_property
+    def layout(self) -> Layout:
+        earlier, self._earlier_layout = self._earlier_layout, None
+        return lay_out(self._scenes, earlier)
+
+    @cached_property
+    def extent(self) -> Box:
+        return extent(self._scenes, self.layout)
+
+    def move(self, node: str, place: complex) -> None:
+        if node in self.layout.places:
+            self.layout = move_node(self.layout, node, place)
+            self.extent = extent(self._scenes, self.layout)
+
+    def rearrange(self) -> None:
+        """Forget where the nodes were."""
+        self.layout = lay_out(self._scenes)
+        self.extent = extent(self._scenes, self.layout)
+
+    @cached_property
+    def actions(self) -> list[str]:
+        """For each frame, what the step out of it does, or an empty string."""
+        if not self.is_temporal:
+            return [""] * len(self.frames)
+        return [
+            " or ".join(map(frame.snapshot.retitled, calls))
+            for frame, calls in zip(
+                self.frames, step_actions(self.trace, self._command), strict=True
+            )
+        ]
+
+    def _choice(self, sig: Sig, wish: Atom | None) -> Atom:
+        """What was asked for, or else the first atom that is a witness, or else the first."""
+        atoms = self.options[sig]
+        witnessed = {row[0] for witness in self.trace.witnesses for row in witness.value}
+        preferred = [wish] if wish in atoms else [atom for atom in atoms if atom in witnessed]
+        return next((atom for atom in preferred if atom is not None), atoms[0])
+
+    def _frames(self) -> list[Frame]:
+        if self.clock:
+            atoms = self.options[self.clock]
+            return [self._frame(0, {**self._choices, self.clock: atom}) for atom in atoms]
+        return [self._frame(state, self._choices) for state in range(len(self.trace.states))]
+
+    def _frame(self, state: int, chosen: dict[Sig, Atom]) -> Frame:
+        snapshot = Snapshot(self.trace, self.looks, state, chosen)
+        names = [f"State {state}"] if self.is_temporal else []
+        names += map(snapshot.title, chosen.values())
+        tags = tuple(
+            relation.name
+            for relation in snapshot.relations
+            if not relation.style.hidden and any(not fact.left for fact in relation.facts)
+        )
+        return Frame(", ".join(names), tags, snapshot, instance_scene(snapshot))
+
+    def with_legend(self, scene: Scene) -> Scene:
+        """The scene with the legend of the whole timeline, so that it does not jump about."""
+        entries = {entry.key: entry for frame in self.frames for entry in frame.scene.legend}
+        nodes_first = sorted(entries.values(), key=lambda entry: entry.kind != "node")
+        uses = Counter(entry.text for entry in nodes_first)
+        legend = (
+            replace(each, text=each.key) if uses[each.text] > 1 else each for each in nodes_first
+        )
+        return replace(scene, legend=tuple(legend))

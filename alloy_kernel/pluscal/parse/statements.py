@@ -1,0 +1,126 @@
+"""A body's statements as lists, with its macros written out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from alloy_kernel.diagnostics import Span
+from alloy_kernel.pluscal.parse.pluscal_tree import Node, mistake
+from alloy_kernel.semantics.typecheck.wording import counted
+
+DONE = "Done"
+_MOST_NODES = 50_000
+
+
+class Label(NamedTuple):
+    name: str
+    span: Span
+    fairness: str = ""  # "+" for strong, "-" for none
+
+
+@dataclass(eq=False)
+class Statement:
+    """`place` is what the user sees running: for a statement from a macro, the macro's call."""
+
+    kind: str
+    span: Span
+    place: Span
+    parts: tuple[Node, ...] = ()
+    blocks: list[list[Statement]] = field(default_factory=list)
+    label: Label | None = None
+    target: str = ""  # of a `goto`
+
+    def inside(self) -> Iterator[Statement]:
+        for block in self.blocks:
+            yield from every_statement(block)
+
+    @property
+    def jumps(self) -> bool:
+        """Whether control may leave it other than by its end, in the same step."""
+        return self.kind == "goto" or any(s.label or s.kind == "goto" for s in self.inside())
+
+    @property
+    def assigned(self) -> list[Node]:
+        """The names that an assignment changes."""
+        names = [part.args[0] for part in self.parts if self.kind == "assign"]
+        return [next(node for node in name.walk() if node.kind != "apply") for name in names]
+
+
+def every_statement(block: Sequence[Statement]) -> Iterator[Statement]:
+    for statement in block:
+        yield statement
+        yield from statement.inside()
+
+
+class Macros:
+    def __init__(self, macros: Sequence[Node]) -> None:
+        self._macros: dict[str, Node] = {}
+        self._calling: list[Node] = []
+        self._nodes = 0
+        for macro in macros:
+            name, _, body = macro.args
+            if self._macros.setdefault(name.text, macro) is not macro:
+                raise mistake(name.span, f"The macro `{name.text}` is defined twice.")
+            for node in body.walk():
+                if node.kind in ("label", "while"):
+                    noun = "a label" if node.kind == "label" else "a `while`"
+                    raise mistake(node.span, f"A macro is part of one step: it cannot hold {noun}.")
+
+    def block(self, node: Node) -> list[Statement]:
+        place = self._calling[0].span if self._calling else node.span
+        statement = Statement(node.kind, node.span, place)
+        match node.kind:
+            case "block":
+                return [each for part in node.args for each in self.block(part)]
+            case "labelled":
+                return self._labelled(*node.args)
+            case "macro_call":
+                return self._expanded(node)
+            case "goto":
+                statement.parts, statement.target = node.args, node.args[0].text
+            case "either":
+                statement.blocks = list(map(self.block, node.args))
+            case "if" | "while" | "with":
+                head, *bodies = node.args
+                statement.parts = head.args if node.kind == "with" else (head,)
+                statement.blocks = list(map(self.block, bodies))
+                statement.blocks += [[]] if node.kind == "if" and len(bodies) == 1 else []
+            case _:
+                statement.parts = node.args
+        return [statement]
+
+    def _labelled(self, label: Node, node: Node) -> list[Statement]:
+        block = self.block(node)
+        if block[0].label:
+            raise mistake(block[0].label.span, "This statement has a label already.")
+        name, _, *mark = label.args
+        block[0].label = Label(name.text, name.span, mark[0].text if mark else "")
+        return block
+
+    def _expanded(self, call: Node) -> list[Statement]:
+        name, *arguments = call.args
+        macro = self._macros.get(name.text)
+        if macro is None:
+            raise mistake(name.span, f"There is no macro `{name.text}`.")
+        if any(outer.args[0].text == name.text for outer in self._calling):
+            raise mistake(call.span, f"The macro `{name.text}` calls itself.")
+        _, parameters, body = macro.args
+        if len(arguments) != len(parameters.args):
+            wanted = counted(len(parameters.args), "argument")
+            raise mistake(call.span, f"The macro `{name.text}` takes {wanted}.")
+        values = {each.text: value for each, value in zip(parameters.args, arguments, strict=True)}
+        self._calling.append(call)
+        block = self.block(self._substituted(body, values))
+        self._calling.pop()
+        return block
+
+    def _substituted(self, node: Node, values: Mapping[str, Node]) -> Node:
+        if node.kind == "NAME" and node.text in values:
+            node, values = values[node.text], {}
+        self._nodes += 1
+        if self._nodes > _MOST_NODES:
+            message = f"Written out, the macros pass the limit of {_MOST_NODES:,} words."
+            raise mistake(self._calling[0].span, message)
+        return replace(node, args=tuple(self._substituted(arg, values) for arg in node.args))

@@ -1,0 +1,137 @@
+"""What can be said of a step from its first state alone: whether it can go wrong, or be taken."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from alloy_kernel.pluscal.parse.labels import Step
+from alloy_kernel.pluscal.parse.pluscal_tree import mistake
+from alloy_kernel.pluscal.parse.statements import Statement
+from alloy_kernel.pluscal.translate import variables
+from alloy_kernel.pluscal.translate.assignments import bind, new_values
+from alloy_kernel.pluscal.translate.control import Control
+from alloy_kernel.pluscal.translate.tla.tla_expressions import Expressions
+from alloy_kernel.pluscal.translate.tla.values import (
+    TEST,
+    Check,
+    Text,
+    infix,
+    joined,
+    negated,
+    quantified,
+)
+from alloy_kernel.pluscal.translate.translation_context import Scope
+from alloy_kernel.semantics.typecheck.wording import quoted
+
+_MOST_PATHS = 256
+
+
+class Path(NamedTuple):
+    """One way through some statements. A changed variable stands for its new value's text."""
+
+    conditions: tuple[Text | str, ...]  # formulas, and declarations of what a `with` chooses
+    scope: Scope
+    target: str = ""
+
+    def given(self, *conditions: Text | str) -> Path:
+        return self._replace(conditions=(*self.conditions, *conditions))
+
+    def leading_to(self, *last: Text) -> Text:
+        parts = list(last)
+        for condition in reversed(self.conditions):
+            if isinstance(condition, Text):
+                parts.insert(0, condition)
+            else:
+                parts = [quantified("some", [condition], joined("and", parts))]
+        return joined("and", parts)
+
+
+class Failures:
+    """For each thing that can go wrong, the ways in which it does."""
+
+    def __init__(self) -> None:
+        self.ways: dict[Check, dict[Text, None]] = {}
+
+    def passing(self, path: Path, checks: Iterable[Check]) -> Path:
+        """The path past the checks."""
+        for check in checks:
+            if check.formula not in path.conditions:
+                ways = self.ways.setdefault(check._replace(formula=Text("")), {})
+                ways[path.leading_to(negated(check.formula))] = None
+                path = path if check.danger == "overflow" else path.given(check.formula)
+        return path
+
+
+class Paths:
+    def __init__(self, expressions: Expressions, control: Control, step: Step) -> None:
+        self._expressions = expressions
+        self._step = step
+        self.failures = Failures()
+        self._ends = self._block(
+            step.body, [Path((control.is_at(step.label.name),), control.scope)]
+        )
+
+    @property
+    def can_move(self) -> list[Text]:
+        """The ways to take the step and change something."""
+        ways = []
+        for path in self._ends:
+            changes = [
+                infix(value.code, "!=", variables.own(variable), TEST)
+                for variable, value in path.scope.changed.items()
+            ]
+            is_loop = path.target == self._step.label.name
+            ways.append(path.leading_to(*([joined("or", changes)] if is_loop else [])))
+        return list(dict.fromkeys(ways))
+
+    def _block(self, block: list[Statement], paths: list[Path]) -> list[Path]:
+        for statement in block:
+            paths = [end for path in paths for end in self._statement(statement, path)]
+            if len(paths) > _MOST_PATHS:
+                message = f"There are over {_MOST_PATHS} ways through this step."
+                raise mistake(self._step.label.span, message, "Split it with another label.")
+        return paths
+
+    def _statement(self, statement: Statement, path: Path) -> list[Path]:
+        expressions, passing = self._expressions, self.failures.passing
+        match statement.kind:
+            case "assign":
+                values = new_values(expressions, statement, path.scope)
+                path = passing(path, (check for each in values.values() for check in each.checks))
+                changed = {
+                    variable: replace(value.bare, known=None) for variable, value in values.items()
+                }
+                return [path._replace(scope=path.scope.changing(changed))]
+            case "goto":
+                return [path._replace(target=statement.target)]
+            case "either":
+                return [end for block in statement.blocks for end in self._block(block, [path])]
+            case "with":
+                return self._with(statement, path)
+            case "if" | "await" | "assert":
+                return self._test(statement, path)
+        return [path]
+
+    def _test(self, statement: Statement, path: Path) -> list[Path]:
+        [node] = statement.parts
+        test = self._expressions.formula(node, path.scope)
+        path = self.failures.passing(path, test.checks)
+        if statement.kind == "assert":
+            message = f"the assertion {quoted(node.span)} fails"
+            return [self.failures.passing(path, [Check(test.code, "assert", node.span, message)])]
+        if statement.kind == "await":
+            return [path.given(test.code)]
+        then, otherwise = statement.blocks
+        taken = self._block(then, [path.given(test.code)])
+        return taken + self._block(otherwise, [path.given(negated(test.code))])
+
+    def _with(self, statement: Statement, path: Path) -> list[Path]:
+        names = path.scope.names
+        for node in statement.parts:
+            declaration, checks, scope = bind(self._expressions, node, path.scope)
+            path = self.failures.passing(path, checks)._replace(scope=scope)
+            path = path.given(declaration) if declaration else path
+        ends = self._block(statement.blocks[0], [path])
+        return [end._replace(scope=replace(end.scope, names=names)) for end in ends]

@@ -1,0 +1,124 @@
+"""A step as the lines of an Alloy predicate on a state and the next."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from alloy_kernel.diagnostics import AlloyError, Span
+from alloy_kernel.pluscal.parse.labels import Step
+from alloy_kernel.pluscal.parse.statements import Statement
+from alloy_kernel.pluscal.translate import variables
+from alloy_kernel.pluscal.translate.assignments import bind, new_values
+from alloy_kernel.pluscal.translate.control import Control
+from alloy_kernel.pluscal.translate.tla.tla_expressions import Expressions
+from alloy_kernel.pluscal.translate.tla.values import AND, Check, Text, Value
+from alloy_kernel.pluscal.translate.translation_context import Scope, Variable
+
+
+class Line(NamedTuple):
+    """Of the Alloy, with the PlusCal text that it comes from."""
+
+    text: str
+    span: Span
+
+
+def indented(lines: Iterable[Line]) -> list[Line]:
+    return [Line(f"  {line.text}", line.span) for line in lines]
+
+
+def braced(heading: str, lines: list[Line], span: Span) -> list[Line]:
+    return [Line(f"{heading} {{".lstrip(), span), *indented(lines), Line("}", span)]
+
+
+def conjunct(code: Text, span: Span) -> Line:
+    """One that starts with a sign is bracketed, or it would be subtracted from the line above."""
+    return Line(f"({code.text})" if code.text.startswith("-") else code.text, span)
+
+
+def guards(checks: Iterable[Check]) -> Iterator[Line]:
+    """A step that goes wrong is not taken. One that overflows has no next state as it is."""
+    kept = dict.fromkeys(check for check in checks if check.danger != "overflow")
+    return (conjunct(check.formula, check.span) for check in kept)
+
+
+class Actions:
+    """Unless it `is_strict` it skips a statement with an error, which later types may mend."""
+
+    def __init__(self, expressions: Expressions, control: Control, is_strict: bool) -> None:
+        self._expressions = expressions
+        self._control = control
+        self._is_strict = is_strict
+
+    def lines(self, step: Step, scope: Scope) -> list[Line]:
+        span = step.label.span
+        body, after = self._block(step.body, scope)
+        others = [each for each in self._expressions.context.variables if each not in after.changed]
+        frame = [Line(variables.stays(each).text, span) for each in others]
+        return [Line(self._control.is_at(step.label.name).text, span), *body, *frame]
+
+    def _block(self, block: list[Statement], scope: Scope) -> tuple[list[Line], Scope]:
+        lines: list[Line] = []
+        for statement in block:
+            with suppress(*([] if self._is_strict else [AlloyError])):
+                own, scope = self._statement(statement, scope)
+                lines += own
+        return lines, scope
+
+    def _statement(self, statement: Statement, scope: Scope) -> tuple[list[Line], Scope]:
+        span = statement.span
+        match statement.kind:
+            case "assign":
+                values = new_values(self._expressions, statement, scope)
+                lines = [*guards(check for value in values.values() for check in value.checks)]
+                lines += (
+                    Line(variables.becomes(v, new.code).text, span) for v, new in values.items()
+                )
+                return lines, _having_changed(scope, values)
+            case "goto":
+                line = Line(self._control.goes_to(statement.target).text, span)
+                return [line], _having_changed(scope, [self._control.pc])
+            case "await" | "assert":
+                test = self._expressions.formula(statement.parts[0], scope)
+                return [*guards(test.checks), conjunct(test.code, span)], scope
+            case "with":
+                return self._with(statement, scope)
+            case "if" | "either":
+                return self._branching(statement, scope)
+        return [], scope
+
+    def _with(self, statement: Statement, outer: Scope) -> tuple[list[Line], Scope]:
+        scope, bindings = outer, []
+        for node in statement.parts:
+            bindings.append(bind(self._expressions, node, scope))
+            scope = bindings[-1].scope
+        lines, after = self._block(statement.blocks[0], scope)
+        for binding in reversed(bindings):
+            if binding.declaration:
+                lines = braced(f"some {binding.declaration}", lines, statement.span)
+            lines = [*guards(binding.checks), *lines]
+        return lines, outer.changing(after.changed)
+
+    def _branching(self, statement: Statement, scope: Scope) -> tuple[list[Line], Scope]:
+        span = statement.span
+        branches = [self._block(block, scope) for block in statement.blocks]
+        changed = {each: value for _, after in branches for each, value in after.changed.items()}
+        lines: list[Line] = []
+        opening = "{"
+        if statement.kind == "if":
+            test = self._expressions.formula(statement.parts[0], scope)
+            lines += guards(test.checks)
+            opening = f"{conjunct(Text(test.code.at(AND)), span).text} implies {{"
+        for own, after in branches:
+            kept = (variables.stays(each) for each in changed if each not in after.changed)
+            lines += [Line(opening, span), *indented([*own, *(Line(k.text, span) for k in kept)])]
+            opening = "} else {" if statement.kind == "if" else "} or {"
+        return [*lines, Line("}", span)], scope.changing(changed)
+
+
+def _having_changed(scope: Scope, changed: Iterable[Variable]) -> Scope:
+    """The rest of the step reads them in the next state."""
+    return scope.changing(
+        {each: Value(variables.own(each, True), variables.own_type(each)) for each in changed}
+    )

@@ -1,0 +1,81 @@
+"""Functions as relations: applying one, changing one, and its domain."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from alloy_kernel.diagnostics import Span
+from alloy_kernel.pluscal.translate.tla.casts import as_relation, function_of
+from alloy_kernel.pluscal.translate.tla.sets import constant_set, contains
+from alloy_kernel.pluscal.translate.tla.value_types import (
+    Set,
+    Type,
+    columns,
+    either_type,
+    function_type,
+    is_never_empty,
+)
+from alloy_kernel.pluscal.translate.tla.values import (
+    OVERRIDE,
+    SUM,
+    TIGHT,
+    TRUE,
+    Check,
+    Text,
+    Value,
+    checks_of,
+    image,
+    infix,
+    product,
+)
+from alloy_kernel.pluscal.translate.translation_context import Context
+from alloy_kernel.semantics.typecheck.wording import quoted
+
+Key = tuple[Value, Span]
+
+
+def domain_of(context: Context, function: Value, span: Span) -> Value:
+    type_ = function_of(function, span)
+    if type_.domain is not None:
+        return constant_set(context, type_.domain, span).after(function.checks)
+    code = function.code.at(TIGHT) + ".univ" * len(columns(type_.result))
+    return Value(Text(code), Set(type_.keys), function.checks)
+
+
+def applied(context: Context, function: Value, key: Key, span: Span) -> Value:
+    """`span` is the function's text."""
+    result = function_of(function, span).result
+    inside = contains(context, domain_of(context, function, span), *key)
+    checks = inside.checks
+    if inside.known != TRUE:
+        message = f"{quoted(key[1])} is outside the domain of {quoted(span)}"
+        checks += (Check(inside.code, "error", key[1], message),)
+    return Value(image(function.code, _key_text(context, key)), result, checks)
+
+
+def _key_text(context: Context, key: Key) -> Text:
+    """A key that is in the domain has an atom."""
+    value, span = key
+    return value.code if value.form == "number" else as_relation(context, value, span).code
+
+
+def excepted(
+    context: Context, old: Value, keys: Sequence[Key], new: Callable[[Value], Value], span: Span
+) -> Value:
+    """`[old EXCEPT ![k1][k2] = new(@)]`."""
+    if not keys:
+        return new(old.bare).after(old.checks)
+    before = applied(context, old, keys[0], span)
+    after = excepted(context, before.bare, keys[1:], new, span)
+    type_ = function_of(old, span)
+    result = either_type(type_.result, after.type, span)
+    code = overridden(old.code, _key_text(context, keys[0]), after.code, result)
+    changed = function_type(type_.keys, type_.domain, result, span)
+    return Value(code, changed, checks_of(before, after))
+
+
+def overridden(function: Text, key: Text, value: Text, result: Type) -> Text:
+    if is_never_empty(result):
+        return infix(function, "++", product(key, value), OVERRIDE)
+    others = infix(function, "-", product(key, image(function, key)), SUM)
+    return infix(others, "+", product(key, value), SUM)

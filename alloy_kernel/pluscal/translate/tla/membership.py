@@ -1,0 +1,152 @@
+"""The right side of `\\in`, where a set may be infinite, or hold sets or functions."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from alloy_kernel.diagnostics import Span
+from alloy_kernel.pluscal.parse.pluscal_tree import Node
+from alloy_kernel.pluscal.translate.tla import functions, sets
+from alloy_kernel.pluscal.translate.tla.casts import comparable, function_of, set_type, wrong_type
+from alloy_kernel.pluscal.translate.tla.scalars import connected, equality, negation
+from alloy_kernel.pluscal.translate.tla.value_types import (
+    STRING,
+    Constant,
+    Scalar,
+    Set,
+    Type,
+    function_type,
+)
+from alloy_kernel.pluscal.translate.tla.values import (
+    ARROW,
+    SUM,
+    TEST,
+    TIGHT,
+    TRUE,
+    Check,
+    Text,
+    Value,
+    checks_of,
+    for_all,
+    formula,
+    image,
+    infix,
+    integer,
+    quantified,
+    truth,
+)
+from alloy_kernel.pluscal.translate.translation_context import Scope
+
+if TYPE_CHECKING:
+    from alloy_kernel.pluscal.translate.tla.tla_expressions import Expressions
+
+INFINITE = ("Nat", "Int", "STRING")
+_SHAPES = ("SUBSET", "function_set", "..")
+
+
+class Choices(NamedTuple):
+    """The members of a set, as the bound of an Alloy variable."""
+
+    multiplicity: str  # "one", "set", or nothing for a function
+    bound: Text
+    type: Type
+    checks: tuple[Check, ...]
+    among: frozenset[Constant] | None = None
+
+    @property
+    def declared(self) -> str:
+        return f"{'set ' if self.multiplicity == 'set' else ''}{self.bound.at(SUM)}"
+
+
+class Membership:
+    def __init__(self, expressions: Expressions) -> None:
+        self._expressions = expressions
+        self._context = expressions.context
+
+    def test(self, element: Value, span: Span, node: Node, scope: Scope) -> Value:
+        """`element \\in node`, where `span` is the element's text."""
+        expressions = self._expressions
+        shape, inner = self._shape(node, scope)
+        match shape.kind:
+            case "SUBSET":
+                return self.subset(element, span, shape.args[0], inner)
+            case "function_set":
+                return self._is_function(element, span, shape, inner)
+            case "set" if not isinstance(element.type, Scalar):
+                items = (expressions.value(item, inner) for item in shape.args)
+                tests = [equality(element.bare, item, span) for item in items]
+                return connected("or", tests).after(element.checks)
+            case "\\cup" | "\\cap" | "\\":
+                left, right = (self.test(element.bare, span, part, inner) for part in shape.args)
+                tests = [left, negation(right) if shape.kind == "\\" else right]
+                word = "or" if shape.kind == "\\cup" else "and"
+                return connected(word, tests).after(element.checks)
+        if not isinstance(element.type, Scalar):
+            raise wrong_type(element, span, "an integer, a boolean or a string")
+        if shape.kind == "..":
+            return sets.between(element, *(expressions.number(end, inner) for end in shape.args))
+        if self._is_infinite(shape, inner):
+            if shape.text == "STRING":
+                code = infix(comparable(element).code, "in", Text(STRING), TEST)
+                is_possible = STRING in element.type.kinds
+                return (formula(code) if is_possible else truth(False)).after(element.checks)
+            return sets.between(element, integer(0) if shape.text == "Nat" else None, None)
+        return sets.contains(self._context, expressions.set(node, scope), element, span)
+
+    def _is_infinite(self, node: Node, scope: Scope) -> bool:
+        return node.text in INFINITE and not self._expressions.is_declared(node, scope)
+
+    def _shape(self, node: Node, scope: Scope) -> tuple[Node, Scope]:
+        """What a name stands for, if that may be no finite set of atoms."""
+        seen = []
+        shape, inner = node, scope
+        while shape not in seen and (meaning := self._expressions.unfolded(shape, inner)):
+            seen.append(shape)
+            shape, inner = meaning
+        is_special = any(each.kind in _SHAPES or each.text in INFINITE for each in shape.walk())
+        return (shape, inner) if is_special else (node, scope)
+
+    def subset(self, value: Value, span: Span, node: Node, scope: Scope) -> Value:
+        kinds = set_type(value, span).kinds
+        name, inner = self._context.bound_name("e", scope)
+        inside = self.test(Value(Text(name), Scalar(kinds)), span, node, inner)
+        head, _, container = inside.code.text.partition(" in ")
+        if head == name and inside.code.binding == TEST and not inside.checks:
+            return formula(Text(f"{value.code.at(SUM)} in {container}", TEST), value.checks)
+        return self._of_each(name, value, inside)
+
+    def _is_function(self, value: Value, span: Span, shape: Node, scope: Scope) -> Value:
+        result = function_of(value, span).result
+        domain = self._expressions.set(shape.args[0], scope)
+        name, inner = self._context.bound_name("k", scope)
+        inside = self.test(Value(image(value.code, Text(name)), result), span, shape.args[1], inner)
+        same = equality(functions.domain_of(self._context, value, span), domain, span)
+        return connected("and", [same, self._of_each(name, domain.bare, inside)])
+
+    @staticmethod
+    def _of_each(name: str, domain: Value, holds: Value) -> Value:
+        declarations = [f"{name}: {domain.as_bound.at(SUM)}"]
+        checks = (*domain.checks, *for_all(declarations, holds.checks))
+        if holds.known == TRUE:
+            return truth(True).after(checks)
+        return formula(quantified("all", declarations, holds.code), checks)
+
+    def choices(self, node: Node, scope: Scope) -> Choices:
+        shape, inner = self._shape(node, scope)
+        if shape.kind == "SUBSET":
+            whole = self._expressions.set(shape.args[0], inner)
+            return Choices("set", whole.code, Set(set_type(whole, node.span).kinds), whole.checks)
+        if shape.kind != "function_set":
+            whole = self._expressions.set(node, scope)
+            kinds = set_type(whole, node.span).kinds
+            return Choices("one", whole.as_bound, Scalar(kinds), whole.checks, whole.members)
+        domain, results = (
+            self._expressions.set(shape.args[0], inner),
+            self.choices(shape.args[1], inner),
+        )
+        type_ = function_type(
+            set_type(domain, node.span).kinds, domain.members, results.type, node.span
+        )
+        rest = f"{results.multiplicity} {results.bound.at(TIGHT)}".lstrip()
+        code = Text(f"{domain.code.at(TIGHT)} -> {rest}", ARROW)
+        return Choices("", code, type_, (*checks_of(domain), *results.checks))

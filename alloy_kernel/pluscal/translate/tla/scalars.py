@@ -1,0 +1,169 @@
+"""The operators on booleans and integers, and equality. Constants are folded."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from alloy_kernel.diagnostics import Span
+from alloy_kernel.pluscal.parse.pluscal_tree import mistake, unsupported
+from alloy_kernel.pluscal.translate.tla.casts import as_relation, comparable
+from alloy_kernel.pluscal.translate.tla.value_types import (
+    BOOL,
+    INT,
+    INTEGER,
+    STRING,
+    Function,
+    Scalar,
+    Type,
+    described,
+    either_type,
+)
+from alloy_kernel.pluscal.translate.tla.values import (
+    FALSE,
+    TEST,
+    TRUE,
+    Check,
+    Text,
+    Value,
+    checks_of,
+    conditional,
+    formula,
+    implies,
+    infix,
+    integer,
+    joined,
+    negated,
+    only_if,
+    truth,
+)
+from alloy_kernel.pluscal.translate.translation_context import Context
+from alloy_kernel.semantics.typecheck.wording import quoted
+
+ORDERS: dict[str, Callable[[int, int], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+ARITHMETIC: dict[str, tuple[str, Callable[[int, int], int]]] = {
+    "+": ("plus", operator.add),
+    "-": ("minus", operator.sub),
+    "*": ("mul", operator.mul),
+    "\\div": ("quotient", operator.floordiv),
+    "%": ("modulo", operator.mod),
+}
+LONGEST_NUMBER = 60  # bits
+_ORDINARY = frozenset([INT, BOOL, STRING])
+
+
+def connected(word: str, operands: Sequence[Value]) -> Value:
+    """Formulas under `and` or `or`. Each is evaluated only if those before it leave it open."""
+    neutral = TRUE if word == "and" else FALSE
+    result = truth(word == "and")
+    for operand in operands:
+        checks = (*result.checks, *only_if(result, operand.checks, word == "and"))
+        if result.known == neutral or operand.known not in (None, neutral):
+            result = operand
+        elif result.known is None and operand.known is None:
+            result = formula(joined(word, [result.code, operand.code]))
+        result = replace(result, checks=checks)
+    return result
+
+
+def negation(value: Value) -> Value:
+    if value.known is not None:
+        return truth(value.known == FALSE).after(value.checks)
+    return formula(negated(value.code), value.checks)
+
+
+def implication(premise: Value, conclusion: Value) -> Value:
+    either = connected("or", [negation(premise), conclusion])
+    if either.known is not None:
+        return either
+    checks = (*premise.checks, *only_if(premise, conclusion.checks))
+    return formula(implies(premise.code, conclusion.code), checks)
+
+
+def equality(left: Value, right: Value, span: Span, holds: bool = True) -> Value:
+    left, right = comparable(left), comparable(right)
+    checks = checks_of(left, right)
+    if _cannot_compare(left.type, right.type):
+        kinds = f"{described(left.type)} with {described(right.type)}"
+        raise mistake(span, f"This compares {kinds}.")
+    if left.known is not None and right.known is not None:
+        return truth((left.known == right.known) == holds).after(checks)
+    if _domains_differ(left.type, right.type):
+        return truth(not holds).after(checks)
+    either_type(left.type, right.type, span)
+    return formula(infix(left.code, "=" if holds else "!=", right.code, TEST), checks)
+
+
+def _cannot_compare(left: Type, right: Type) -> bool:
+    if isinstance(left, Scalar) and isinstance(right, Scalar):
+        is_ordinary = left.kinds and right.kinds and left.kinds | right.kinds <= _ORDINARY
+        return bool(is_ordinary) and left.kinds.isdisjoint(right.kinds)
+    return type(left) is not type(right)
+
+
+def _domains_differ(left: Type, right: Type) -> bool:
+    if not (isinstance(left, Function) and isinstance(right, Function)):
+        return False
+    return None not in (left.domain, right.domain) and left.domain != right.domain
+
+
+def ordering(symbol: str, left: Value, right: Value) -> Value:
+    checks = checks_of(left, right)
+    if isinstance(left.known, int) and isinstance(right.known, int):
+        return truth(ORDERS[symbol](left.known, right.known)).after(checks)
+    return formula(infix(left.code, symbol, right.code, TEST), checks)
+
+
+def arithmetic(context: Context, symbol: str, left: Value, right: Value, span: Span) -> Value:
+    name, compute = ARITHMETIC[symbol]
+    checks = checks_of(left, right)
+    if symbol in ("\\div", "%"):
+        zero = integer(0)
+        is_fit = ordering(">", right, zero) if symbol == "%" else equality(right, zero, span, False)
+        if is_fit.known != TRUE:
+            divisor = "a number that is not positive" if symbol == "%" else "zero"
+            checks += (Check(is_fit.code, "error", span, f"{quoted(span)} divides by {divisor}"),)
+            right = replace(right, known=None)
+    if isinstance(left.known, int) and isinstance(right.known, int):
+        return limited(compute(left.known, right.known), span).after(checks)
+    return Value(context.helper(name, left.code, right.code), INTEGER, checks, "number")
+
+
+def power(base: Value, exponent: Value, span: Span) -> Value:
+    if not (isinstance(exponent.known, int) and isinstance(base.known, int)) or exponent.known < 0:
+        raise unsupported(span, "`^` on anything but a constant and a constant of 0 or more")
+    least = LONGEST_NUMBER + 2 - exponent.known % 2  # as far past the limit, and of the same sign
+    return limited(base.known ** min(exponent.known, least), span).after(checks_of(base, exponent))
+
+
+def limited(number: int, span: Span) -> Value:
+    if number.bit_length() > LONGEST_NUMBER:
+        raise mistake(span, f"This number has more than the limit of {LONGEST_NUMBER} bits.")
+    return integer(number)
+
+
+def choice(context: Context, test: Value, then: Value, otherwise: Value, span: Span) -> Value:
+    """`IF test THEN then ELSE otherwise`."""
+    if test.known is not None:
+        return (then if test.known == TRUE else otherwise).after(test.checks)
+    type_ = either_type(then.type, otherwise.type, span)
+    form = then.form
+    if type_ == INTEGER and "number" in (then.form, otherwise.form):
+        form = "number"
+    elif then.form != otherwise.form:
+        form = "relation"
+        then, otherwise = (as_relation(context, each, span) for each in (then, otherwise))
+    checks = (*test.checks, *only_if(test, then.checks), *only_if(test, otherwise.checks, False))
+    return Value(conditional(test.code, then.code, otherwise.code), type_, checks, form)
+
+
+def equivalence(left: Value, right: Value) -> Value:
+    return formula(
+        Text(f"{left.code.at(TEST)} iff {right.code.at(TEST)}", 0), checks_of(left, right)
+    )

@@ -1,0 +1,120 @@
+"""Finite sets of atoms. Constants are folded, since processes and domains must be known."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from alloy_kernel.diagnostics import Span
+from alloy_kernel.pluscal.translate.tla.casts import (
+    as_element,
+    as_relation,
+    comparable,
+    set_type,
+    wrong_type,
+)
+from alloy_kernel.pluscal.translate.tla.scalars import connected, ordering
+from alloy_kernel.pluscal.translate.tla.value_types import (
+    INT,
+    INTEGER,
+    Constant,
+    Scalar,
+    Set,
+    columns,
+)
+from alloy_kernel.pluscal.translate.tla.values import (
+    COUNT,
+    MEET,
+    OVERRIDE,
+    SUM,
+    TEST,
+    Text,
+    Value,
+    as_range,
+    checks_of,
+    constants_text,
+    formula,
+    infix,
+    integer,
+    joined,
+    truth,
+)
+from alloy_kernel.pluscal.translate.translation_context import Context, Scope
+
+Constants = frozenset[Constant]
+OPERATIONS: dict[str, tuple[str, int, Callable[[Constants, Constants], Constants]]] = {
+    "\\cup": ("+", SUM, frozenset.union),
+    "\\cap": ("&", MEET, frozenset.intersection),
+    "\\": ("-", SUM, frozenset.difference),
+}
+
+
+def constant_set(context: Context, constants: Constants, span: Span) -> Value:
+    context.need_atoms(constants, span)
+    return Value(constants_text(constants), Set(context.kinds_of(constants)), known=constants)
+
+
+def listed(context: Context, items: Sequence[tuple[Value, Span]], span: Span) -> Value:
+    elements = [as_element(context, *item) for item in items]
+    constants = [each.known for each in elements if isinstance(each.known, int | str)]
+    if len(constants) == len(elements):
+        return constant_set(context, frozenset(constants), span).after(checks_of(*elements))
+    kinds = frozenset(kind for each in elements for kind in columns(each.type)[0])
+    return Value(joined("+", [each.code for each in elements]), Set(kinds), checks_of(*elements))
+
+
+def interval(context: Context, low: Value, high: Value, scope: Scope, span: Span) -> Value:
+    if isinstance(low.known, int) and isinstance(high.known, int):
+        context.need_atoms([low.known, high.known], span)
+        constants: Constants = frozenset(range(low.known, high.known + 1))
+        return constant_set(context, constants, span).after(checks_of(low, high))
+    name, _ = context.bound_name("n", scope)
+    inside = between(Value(Text(name), INTEGER), low.bare, high.bare)
+    checks = checks_of(as_relation(context, low, span), as_relation(context, high, span))
+    return Value(Text(f"{{{name}: Int | {inside.code.text}}}"), Set(frozenset([INT])), checks)
+
+
+def between(number: Value, low: Value | None, high: Value | None) -> Value:
+    """That a value of any kind is an integer within the bounds given."""
+    if INT not in columns(number.type)[0]:
+        return truth(False).after(number.checks)
+    tests = [] if number.type == INTEGER else [formula(Text(f"{number.code.at(SUM)} in Int", TEST))]
+    bounds = [(symbol, bound) for symbol, bound in ((">=", low), ("<=", high)) if bound]
+    tests += (ordering(symbol, number.bare, bound.bare) for symbol, bound in bounds)
+    return connected("and", tests).after(checks_of(number, *(bound for _, bound in bounds)))
+
+
+def combined(
+    context: Context, symbol: str, left: tuple[Value, Span], right: tuple[Value, Span]
+) -> Value:
+    word, binding, compute = OPERATIONS[symbol]
+    kinds, others = set_type(*left).kinds, set_type(*right).kinds
+    (first, span), (second, _) = left, right
+    checks = checks_of(first, second)
+    if isinstance(first.known, frozenset) and isinstance(second.known, frozenset):
+        return constant_set(context, compute(first.known, second.known), span).after(checks)
+    code = infix(first.code, word, second.code, binding)
+    return Value(code, Set(kinds | others if word == "+" else kinds), checks)
+
+
+def cardinality(value: Value, span: Span) -> Value:
+    set_type(value, span)
+    if isinstance(value.known, frozenset):
+        return integer(len(value.known)).after(value.checks)
+    return Value(Text(f"#{value.code.at(OVERRIDE)}", COUNT), INTEGER, value.checks, "number")
+
+
+def contains(context: Context, container: Value, element: Value, span: Span) -> Value:
+    """`span` is the element's text."""
+    if not isinstance(element.type, Scalar):
+        raise wrong_type(element, span, "an integer, a boolean or a string")
+    element, constants = comparable(element), container.known
+    checks = checks_of(container, element)
+    if isinstance(constants, frozenset):
+        if element.known is not None:
+            return truth(element.known in constants).after(checks)
+        if element.among is not None and element.among <= constants:
+            return truth(True).after(checks)
+        if element.form == "number" and (numbers := as_range(constants)):
+            return between(element.bare, integer(numbers[0]), integer(numbers[-1])).after(checks)
+    element = as_relation(context, element, span)
+    return formula(infix(element.code, "in", container.code, TEST), checks_of(container, element))

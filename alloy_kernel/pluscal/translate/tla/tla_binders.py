@@ -1,0 +1,158 @@
+"""The expressions that bind a name: quantifiers, comprehensions, `CHOOSE` and functions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from alloy_kernel.pluscal.parse.pluscal_tree import Node, mistake, records_refused, unsupported
+from alloy_kernel.pluscal.translate.tla.casts import as_element, as_relation, set_type
+from alloy_kernel.pluscal.translate.tla.value_types import (
+    INTEGER,
+    TEXT,
+    Kinds,
+    Scalar,
+    Set,
+    columns,
+    function_type,
+    kinds_text,
+)
+from alloy_kernel.pluscal.translate.tla.values import (
+    SUM,
+    TEST,
+    TIGHT,
+    Check,
+    Text,
+    Value,
+    for_all,
+    formula,
+    infix,
+    product,
+    quantified,
+)
+from alloy_kernel.pluscal.translate.translation_context import Scope
+from alloy_kernel.semantics.typecheck.wording import quoted
+
+if TYPE_CHECKING:
+    from alloy_kernel.pluscal.translate.tla.tla_expressions import Expressions
+
+Bounds = Sequence[tuple[Node, Node]]  # each name, and the set that it ranges over
+
+
+class Bound(NamedTuple):
+    scope: Scope
+    names: list[str]
+    domains: list[Value]
+    checks: tuple[Check, ...]
+
+    @property
+    def declarations(self) -> list[str]:
+        pairs = zip(self.names, self.domains, strict=True)
+        return [f"{name}: {domain.as_bound.at(SUM)}" for name, domain in pairs]
+
+    def around(self, body: Value) -> tuple[Check, ...]:
+        return (*self.checks, *for_all(self.declarations, body.checks))
+
+
+class Binders:
+    def __init__(self, expressions: Expressions) -> None:
+        self._expressions = expressions
+        self._context = expressions.context
+
+    def bind(self, bounds: Bounds, scope: Scope) -> Bound:
+        bound = Bound(scope, [], [], ())
+        for name, node in bounds:
+            domain = self._expressions.value(node, bound.scope)
+            kinds, checks = set_type(domain, node.span).kinds, bound.around(domain)
+            own, scope = self._context.bound_name(name.text, bound.scope)
+            scope = scope.naming(name.text, Value(Text(own), Scalar(kinds), among=domain.members))
+            bound = Bound(scope, [*bound.names, own], [*bound.domains, domain], checks)
+        return bound
+
+    def quantifier(self, node: Node, scope: Scope) -> Value:
+        *groups, body = node.args
+        bound = self.bind([(n, each.args[-1]) for each in groups for n in each.args[:-1]], scope)
+        holds = self._expressions.formula(body, bound.scope)
+        word = "all" if node.kind == "forall" else "some"
+        return formula(quantified(word, bound.declarations, holds.code), bound.around(holds))
+
+    def comprehension(self, node: Node, scope: Scope) -> Value:
+        head, *rest = node.args
+        if _is_bound(head) and len(rest) == 1:
+            return self._filtered(_bounds([head]), rest[0], scope)
+        bound = self.bind(_bounds(rest), scope)
+        element = as_element(self._context, self._expressions.value(head, bound.scope), head.span)
+        name, _ = self._context.bound_name("v", bound.scope)
+        [kinds] = columns(element.type)
+        made = quantified("some", bound.declarations, infix(Text(name), "=", element.code, TEST))
+        code = Text(f"{{{name}: {_atoms(kinds)} | {made.text}}}")
+        return Value(code, Set(kinds), bound.around(element))
+
+    def _filtered(self, bounds: Bounds, test: Node, scope: Scope) -> Value:
+        bound = self.bind(bounds, scope)
+        holds = self._expressions.formula(test, bound.scope)
+        code = Text(f"{{{bound.declarations[0]} | {holds.code.text}}}")
+        return Value(code, bound.domains[0].type, bound.around(holds))
+
+    def choose(self, node: Node, scope: Scope) -> Value:
+        """The least that will do. Any fixed choice is right by TLA+."""
+        (*names, domain), test = node.args[0].args, node.args[1]
+        if len(names) > 1:
+            raise mistake(names[1].span, "`CHOOSE` picks one value.")
+        fit = self._filtered([(names[0], domain)], test, scope)
+        type_ = Scalar(columns(fit.type)[0])
+        if type_ not in (INTEGER, TEXT, Scalar(frozenset())):
+            raise unsupported(node.span, "`CHOOSE` among anything but integers, or strings")
+        code = self._context.helper("firstString" if type_ == TEXT else "least", fit.code)
+        message = f"no value will do for {quoted(node.span)}"
+        check = Check(Text(f"some {fit.code.text}", TEST), "error", node.span, message)
+        return Value(code, type_, (*fit.checks, check))
+
+    def function(self, node: Node, scope: Scope) -> Value:
+        """One of several arguments is a function to functions."""
+        *heads, body = node.args
+        if heads[-1].kind == "NAME":
+            raise records_refused(node.span)
+        bound = self.bind(_bounds(heads), scope)
+        result = as_relation(self._context, self._expressions.value(body, bound.scope), body.span)
+        type_ = result.type
+        for domain in reversed(bound.domains):
+            type_ = function_type(columns(domain.type)[0], domain.members, type_, node.span)
+        return Value(self._graph(bound, result), type_, bound.around(result))
+
+    def _graph(self, bound: Bound, result: Value) -> Text:
+        factors = [*(domain.code for domain in bound.domains), result.code]
+        if set(bound.names).isdisjoint(re.findall(r"\w+", " ".join(f.text for f in factors))):
+            return product(*factors)
+        scope, names, declarations = bound.scope, [], bound.declarations
+        for kinds in columns(result.type):
+            name, scope = self._context.bound_name("v", scope)
+            names.append(Text(name))
+            declarations.append(f"{name}: {_atoms(kinds)}")
+        word = "=" if isinstance(result.type, Scalar) else "in"
+        holds = infix(product(*names), word, result.code, TEST)
+        return Text(f"{{{', '.join(declarations)} | {holds.text}}}", TIGHT)
+
+
+def _atoms(kinds: Kinds) -> str:
+    return kinds_text(kinds) if kinds else "none"
+
+
+def _is_bound(node: Node) -> bool:
+    return node.kind == "\\in" and node.args[0].kind == "NAME"
+
+
+def _bounds(nodes: Sequence[Node]) -> Bounds:
+    """`x, y \\in S, z \\in T`, which was parsed as a list of expressions."""
+    bounds: list[tuple[Node, Node]] = []
+    waiting: list[Node] = []
+    for node in nodes:
+        if _is_bound(node):
+            bounds += ((name, node.args[1]) for name in (*waiting, node.args[0]))
+            waiting.clear()
+        elif node.kind == "NAME" and node is not nodes[-1]:
+            waiting.append(node)
+        else:
+            raise mistake(node.span, "A name and its set are needed here, such as `i \\in 1..N`.")
+    return bounds

@@ -1,0 +1,65 @@
+"""An algorithm as Alloy predicates, and what is to be asked of them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from alloy_kernel.pluscal.parse.algorithm import Algorithm
+from alloy_kernel.pluscal.parse.labels import Step
+from alloy_kernel.pluscal.parse.pluscal_tree import Node
+from alloy_kernel.pluscal.translate.control import Control
+from alloy_kernel.pluscal.translate.step_predicates import Line
+from alloy_kernel.pluscal.translate.tla.values import Check
+from alloy_kernel.pluscal.translate.translation_context import Context
+from alloy_kernel.semantics.rewriting import conjunction
+from alloy_kernel.semantics.typed import Command
+from alloy_kernel.systems.cycles import Fairness
+
+
+class Move(NamedTuple):
+    """One process taking one of its steps."""
+
+    process: int  # its place in `Translation.threads`
+    step: Step
+    formula: str
+
+
+class Thread(NamedTuple):
+    """One running process."""
+
+    name: str
+    control: Control
+    identity: int | str | None
+
+
+class Failure(NamedTuple):
+    """`formula` holds in the states where this goes wrong."""
+
+    check: Check
+    formula: str
+    step: Step | None = None  # where it is, unless in an invariant or at the start
+    invariant: str | None = None
+
+
+@dataclass
+class Translation:
+    """`lines` holds the predicates. The formulas are Alloy text that calls them."""
+
+    algorithm: Algorithm
+    context: Context
+    lines: list[Line] = field(default_factory=list)
+    threads: list[Thread] = field(default_factory=list)
+    moves: list[Move] = field(default_factory=list)
+    invariants: dict[Node, str] = field(default_factory=dict)
+    unchecked: list[str] = field(default_factory=list)  # formulas that could be invariants
+    failures: list[Failure] = field(default_factory=list)
+    failures_at_start: list[Failure] = field(default_factory=list)
+    fairness: list[Fairness] | None = None  # None if termination is not to be checked
+    assumptions: dict[Node, str] = field(default_factory=dict)
+
+    @property
+    def command(self) -> Command:
+        """What stands for the check where commands are listed."""
+        name, expect = self.algorithm.name, self.algorithm.expect
+        return Command(name.text, "check", name.span, conjunction(name.span, []), expect=expect)

@@ -1,0 +1,121 @@
+"""Variables as fields of the signature `State`. Each process's copy is under its id."""
+
+from __future__ import annotations
+
+from alloy_kernel.diagnostics import Span
+from alloy_kernel.pluscal.parse.pluscal_tree import mistake
+from alloy_kernel.pluscal.translate.tla.functions import overridden
+from alloy_kernel.pluscal.translate.tla.value_types import (
+    INT,
+    NOT_SET,
+    UNSET,
+    Function,
+    Kinds,
+    Scalar,
+    Set,
+    Type,
+    columns,
+    described,
+    either_type,
+    function_type,
+    kinds_text,
+)
+from alloy_kernel.pluscal.translate.tla.values import (
+    TEST,
+    TIGHT,
+    Check,
+    Text,
+    Value,
+    constants_text,
+    image,
+    infix,
+    product,
+    quantified,
+)
+from alloy_kernel.pluscal.translate.translation_context import Context, Scope, Variable
+
+SELF = Text("self")
+
+
+def own_type(variable: Variable) -> Type:
+    """Of one copy."""
+    type_ = variable.type or NOT_SET
+    if variable.starts_unset and isinstance(type_, Scalar):
+        return Scalar(type_.kinds | NOT_SET.kinds)
+    return type_
+
+
+def unset_text(variable: Variable) -> Text:
+    """What stands for no value: a tuple that no set or function has."""
+    return product(*[Text(UNSET)] * len(columns(own_type(variable))))
+
+
+def whole(variable: Variable, primed: bool = False) -> Text:
+    return Text(f"State.{variable.field}" + "'" * primed)
+
+
+def own(variable: Variable, primed: bool = False) -> Text:
+    """The running process's copy."""
+    return image(whole(variable, primed), SELF) if variable.has_copies else whole(variable, primed)
+
+
+def read(context: Context, variable: Variable, scope: Scope, span: Span) -> Value:
+    """Outside its own process, a variable with copies is a function of the id."""
+    if variable in context.unready:
+        raise mistake(span, f"`{variable.name}` has no first value yet at this point.")
+    if variable in scope.changed:
+        return scope.changed[variable]
+    type_, code, ids = own_type(variable), own(variable), []
+    checks = []
+    if variable.has_copies and variable.owner is not scope.process:
+        assert variable.owner
+        domain = context.identities[variable.owner]
+        ids = [f"self: {constants_text(domain).at(TIGHT)}"]
+        code, type_ = whole(variable), function_type(context.kinds_of(domain), domain, type_, span)
+    if variable.starts_unset and not isinstance(own_type(variable), Scalar):
+        is_set = quantified("all", ids, infix(own(variable), "!=", unset_text(variable), TEST))
+        checks.append(Check(is_set, "error", span, f"`{variable.name}` has no value yet"))
+    return Value(code, type_, tuple(checks))
+
+
+def admit(variable: Variable, value: Value, span: Span) -> None:
+    """Widen the variable's type to hold the value."""
+    if variable.type is None or (variable.type == NOT_SET and variable.starts_unset):
+        variable.type = value.type
+    elif type(variable.type) is not type(value.type):
+        both = f"{described(variable.type)} elsewhere, but {described(value.type)} here"
+        raise mistake(span, f"`{variable.name}` is {both}.")
+    else:
+        variable.type = either_type(variable.type, value.type, span)
+
+
+def becomes(variable: Variable, value: Text) -> Text:
+    if variable.has_copies:
+        value = overridden(whole(variable), SELF, value, own_type(variable))
+    return infix(whole(variable, primed=True), "=", value, TEST)
+
+
+def stays(variable: Variable) -> Text:
+    return infix(whole(variable, primed=True), "=", whole(variable), TEST)
+
+
+def declaration(context: Context, variable: Variable) -> str:
+    """A constant domain is spelled out, so that the solver has no other key to rule out."""
+    type_: Type = own_type(variable)
+    unset = NOT_SET.kinds if variable.starts_unset else frozenset()
+    keys = []
+    if variable.has_copies:
+        assert variable.owner
+        keys.append(constants_text(context.identities[variable.owner]).at(TIGHT))
+    multiplicity = "one" if isinstance(type_, Scalar) else "lone"
+    while isinstance(type_, Function):
+        listed = constants_text(type_.domain | unset).at(TIGHT) if type_.domain else None
+        keys.append(listed or _atoms(type_.keys | unset))
+        type_ = type_.result
+    last = f"{'set' if isinstance(type_, Set) else multiplicity} {_atoms(type_.kinds | unset)}"
+    return f"var {variable.field}: {' -> '.join([*keys, last])}"
+
+
+def _atoms(kinds: Kinds) -> str:
+    """Where no value was seen, integers will do: Alloy refuses a field that can hold nothing."""
+    return kinds_text(kinds if kinds - NOT_SET.kinds else kinds | {INT})

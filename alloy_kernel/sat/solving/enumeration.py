@@ -1,0 +1,90 @@
+"""Asks a solver process for all the solutions of a formula, many inputs at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import NamedTuple
+
+from alloy_kernel.sat.circuit import Circuit
+from alloy_kernel.sat.solving import process as pool
+from alloy_kernel.sat.solving.clauses import Encoder
+from alloy_kernel.sat.solving.watch import Exhausted, Watch
+
+# The places, in some list of literals, of those that hold.
+Valuation = tuple[int, ...]
+
+_NO_CIRCUIT = -1
+
+
+class Question(NamedTuple):
+    """With the `pinned` inputs given, which values can the `shown` ones have?"""
+
+    circuit: Circuit
+    required: Sequence[int]
+    pinned: Sequence[int]
+    shown: Sequence[int]
+
+
+class Enumeration:
+    """Holds a solver process until the watch stops."""
+
+    def __init__(self, watch: Watch) -> None:
+        self._watch = watch
+        self._process = pool.borrow(_NO_CIRCUIT)
+        self._inbox = self._process.inbox = SimpleQueue()
+        self._told: dict[int, Question] = {}
+        watch.on_stop.append(self._release)
+
+    def solutions(
+        self, question: Question, inputs: Sequence[Valuation], most: int
+    ) -> list[list[Valuation]]:
+        """Up to `most` solutions for each input."""
+        answers: list[list[Valuation]] = []
+        while len(answers) < len(inputs):
+            answers += self.first_solutions(question, inputs[len(answers) :], most)
+        return answers
+
+    def first_solutions(
+        self, question: Question, inputs: Sequence[Valuation], most: int
+    ) -> list[list[Valuation]]:
+        """The same, but only for the first few inputs if those have very many."""
+        key = id(question)
+        if key not in self._told:
+            self._told[key] = question
+            self._process.send("pose", key, *_encoded(question))
+        try:
+            self._process.send("enumerate", key, list(inputs), most)
+            return self._answer()
+        except BaseException:
+            self._process.kill()
+            raise
+
+    def _answer(self) -> list[list[Valuation]]:
+        while True:
+            self._watch.check()
+            with suppress(Empty):
+                _, reply = self._inbox.get(timeout=self._watch.until_due())
+                if reply is None:
+                    raise Exhausted("The solver process was killed, or ran out of memory.")
+                if reply[0] == "solutions":  # and not a late answer to its last borrower
+                    answers: list[list[Valuation]] = reply[1]
+                    return answers
+
+    def _release(self) -> None:
+        for key in self._told:
+            self._process.send("drop", key)
+        pool.give_back(self._process)
+
+
+def _encoded(question: Question) -> tuple[list[list[int]], int, list[int], list[int]]:
+    clauses: list[list[int]] = []
+    encoder = Encoder(clauses.append)
+    encoder.extend(question.circuit.gates)
+    # Both signs, so that the solver's literal equals the circuit's and does not just imply it.
+    shown = [(encoder[literal], encoder[-literal])[0] for literal in question.shown]
+    encoder.finish()
+    encoder.require(question.required)
+    pinned = [encoder.get(literal, 0) for literal in question.pinned]
+    return clauses, encoder.variables, pinned, shown

@@ -1,0 +1,129 @@
+"""Solver processes: starting them ahead, lending them out, and ending them."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any
+
+from alloy_kernel.sat.solving.wire import receive, send
+
+_ROOT = str(Path(__file__).parents[3])
+_START = (
+    "import sys; sys.path += sys.argv[1:]; from alloy_kernel.sat.solving.worker import main; main()"
+)
+_MOST_IDLE = 2
+
+Inbox = SimpleQueue[tuple["Process", Any]]
+
+
+def _out_of_reach_of_interrupts() -> dict[str, Any]:
+    """Stop and Ctrl-C reach a whole group of processes, and a solver does not survive them."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
+    return {"process_group": 0}
+
+
+class Process:
+    """Its answers go to `inbox`, and then None when it has ended."""
+
+    def __init__(self) -> None:
+        self._child = subprocess.Popen(
+            # -P: a file such as random.py beside the notebook is not imported
+            [sys.executable, "-P", "-c", _START, _ROOT],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            **_out_of_reach_of_interrupts(),
+        )
+        self.inbox: Inbox = SimpleQueue()
+        self.ended = False
+        # For each circuit that it holds, oldest first: how many gates and requirements it has.
+        self.loaded: dict[int, tuple[int, int]] = {}
+        threading.Thread(target=self._listen, daemon=True, name="alloy solver").start()
+
+    def _listen(self) -> None:
+        assert self._child.stdout is not None
+        with self._child.stdout as output:
+            while (answer := receive(output)) is not None:
+                self.inbox.put((self, answer))
+        self.ended = True
+        self.inbox.put((self, None))
+        self._child.wait()
+        self.close_input()
+
+    def send(self, *message: Any) -> None:
+        assert self._child.stdin is not None
+        try:
+            send(self._child.stdin, message)
+        except (OSError, ValueError):
+            self.kill()  # its end is reported through the inbox
+        except BaseException:
+            self.kill()  # half a message would garble the next
+            raise
+
+    def kill(self) -> None:
+        self.ended = True
+        self._child.kill()
+
+    def close_input(self) -> None:
+        assert self._child.stdin is not None
+        with suppress(OSError):
+            self._child.stdin.close()
+
+
+class _Pool:
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.idle: list[Process] = []
+        self.lent = 0
+
+
+_pool = _Pool()
+_inherited: list[_Pool] = []
+
+
+def _leave_to_parent() -> None:
+    global _pool
+    _inherited.append(_pool)  # never used again, and never finalized
+    _pool = _Pool()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_leave_to_parent)
+
+
+def start_ahead() -> None:
+    with _pool.lock:
+        if not _pool.lent and all(process.ended for process in _pool.idle):
+            _pool.idle = [Process()]
+
+
+def borrow(circuit_key: int) -> Process:
+    """An idle process, if possible the one that holds the circuit; else a new one."""
+    with _pool.lock:
+        idle = _pool.idle = [process for process in _pool.idle if not process.ended]
+        holders = [process for process in idle if circuit_key in process.loaded]
+        process = (holders or idle or [Process()])[-1]
+        if idle:
+            idle.remove(process)
+        _pool.lent += 1
+        return process
+
+
+def give_back(process: Process) -> None:
+    with _pool.lock:
+        _pool.lent -= 1
+        _pool.idle.append(process)
+        if len(_pool.idle) > _MOST_IDLE:
+            _pool.idle.pop(0).kill()
+
+
+def has_spare_core() -> bool:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return _pool.lent < (cores or 1)

@@ -1,0 +1,142 @@
+"""An incremental SAT solver for one circuit, running in other processes.
+
+All that it knows is kept here too, so a process that dies or forgets is simply told again.
+"""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Iterable, Sequence
+from itertools import count
+from queue import Empty, SimpleQueue
+from time import monotonic
+from typing import NamedTuple
+
+from alloy_kernel.sat.circuit import Circuit
+from alloy_kernel.sat.gates import FALSE, TRUE
+from alloy_kernel.sat.solving import process as pool
+from alloy_kernel.sat.solving.process import Inbox, Process
+from alloy_kernel.sat.solving.watch import Exhausted
+
+# The first starts at once. The next joins in on a spare core when a question turns out hard.
+BACKENDS = ("minisat22", "cadical195")
+_RIVAL_AFTER = 0.05
+_MOST_MEGABYTES_RACED = 100
+_ALREADY_DEAD = 0.1  # a process that ends so soon was killed before it was asked
+_BATCH = 25  # gates worth sending while the rest are still being made
+_KEPT_CIRCUITS, _KEPT_GATES = 4, 100_000
+
+_numbers = count()
+
+
+class Answer(NamedTuple):
+    outcome: bool | None  # None if the conflicts allowed were not enough
+    literals: list[int]  # the inputs that hold, or else the assumptions that are to blame
+
+
+class Solver:
+    def __init__(self, circuit: Circuit) -> None:
+        self._circuit = circuit
+        self._keys = [next(_numbers) for _ in BACKENDS]
+        self._required: list[int] = []
+        self._streamed = 0
+        self._processes: list[Process] = []
+        self._inbox: Inbox = SimpleQueue()
+        self.is_contradictory = False
+
+    def require(self, literals: Iterable[int]) -> None:
+        for literal in literals:
+            if literal != TRUE:
+                self._required.append(literal)
+                self.is_contradictory |= literal == FALSE
+        is_due = not self._processes or len(self._circuit.gates) > self._streamed + _BATCH
+        if is_due and not self.is_contradictory:
+            self._streamed = len(self._circuit.gates)
+            for rank in range(max(1, len(self._processes))):
+                self._update(rank)
+
+    def solve(
+        self,
+        assumptions: Sequence[int] = (),
+        conflicts: int | None = None,
+        prefer: Sequence[int] = (),
+    ) -> Answer:
+        """`prefer` is inputs, or their negations, to try first."""
+        if self.is_contradictory or FALSE in assumptions:
+            return Answer(False, [] if self.is_contradictory else [FALSE])
+        question = [x for x in assumptions if x != TRUE], conflicts, list(prefer)
+        started = monotonic()
+        answer = self._race(question, may_race=conflicts is None)
+        if answer is None and monotonic() - started < _ALREADY_DEAD:
+            answer = self._race(question, may_race=conflicts is None)
+        if answer is None:
+            raise Exhausted("The solver process ended: it was killed, or ran out of memory.")
+        return answer
+
+    def _race(self, question: tuple[object, ...], may_race: bool) -> Answer | None:
+        """The first answer that any backend gives; None if all that were asked have died."""
+        watch, ticket, started = self._circuit.watch, next(_numbers), monotonic()
+        asked: list[Process] = []
+        watch.solving = True
+        try:
+            while True:
+                rank = len(asked)
+                if rank == 0 or (may_race and self._may_join(rank, monotonic() - started)):
+                    asked.append(self._update(rank))
+                    asked[rank].send("solve", self._keys[rank], ticket, *question)
+                    gc.collect(0)  # it is due, and costs nothing while waiting
+                    continue
+                watch.check()
+                try:
+                    sender, reply = self._inbox.get(timeout=min(_RIVAL_AFTER, watch.until_due()))
+                except Empty:
+                    sender, reply = None, None
+                if reply is not None and reply[0] == ticket:
+                    break
+                if all(process.ended for process in asked):
+                    return None
+        except BaseException:
+            for process in asked:
+                process.kill()
+            raise
+        finally:
+            watch.solving = False
+        for process in asked:
+            if process is not sender:
+                process.send("cancel", ticket)
+        return Answer(*reply[1:])
+
+    def _may_join(self, rank: int, waited: float) -> bool:
+        if rank < len(self._processes):
+            return True
+        is_worth_it = waited >= _RIVAL_AFTER and self._circuit.megabytes < _MOST_MEGABYTES_RACED
+        return rank < len(BACKENDS) and is_worth_it and pool.has_spare_core()
+
+    def _update(self, rank: int) -> Process:
+        """The process that runs the backend of this rank, told all that it lacks."""
+        key = self._keys[rank]
+        if rank == len(self._processes):
+            self._circuit.watch.on_stop.append(self.rest)
+            self._processes.append(pool.borrow(key))
+        elif self._processes[rank].ended:
+            pool.give_back(self._processes[rank])
+            self._processes[rank] = pool.borrow(key)
+        process = self._processes[rank]
+        process.inbox = self._inbox
+        if key not in process.loaded:
+            for old, (gates, _) in list(process.loaded.items()):
+                if len(process.loaded) >= _KEPT_CIRCUITS or gates > _KEPT_GATES:
+                    del process.loaded[old]
+                    process.send("close", old)
+            process.send("open", key, BACKENDS[rank])
+        gates, required = process.loaded.pop(key, (0, 0))
+        process.loaded[key] = len(self._circuit.gates), len(self._required)
+        if process.loaded[key] != (gates, required):
+            process.send("add", key, self._circuit.gates[gates:], self._required[required:])
+        return process
+
+    def rest(self) -> None:
+        """Let others use the processes until the next question."""
+        while self._processes:
+            pool.give_back(self._processes.pop())
+        pool.start_ahead()

@@ -1,0 +1,156 @@
+"""The solver process: takes gates and questions on its standard input, and answers on its output.
+
+It ends as soon as its input closes, so it never outlives its parent.
+"""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+import threading
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import Any
+
+from pysat.solvers import Solver
+
+from alloy_kernel.sat.gates import Gate
+from alloy_kernel.sat.solving.clauses import Encoder
+from alloy_kernel.sat.solving.enumerator import Enumerator
+from alloy_kernel.sat.solving.wire import receive, send
+
+# CaDiCaL cannot be interrupted and keeps the GIL, so it runs in slices of this many conflicts.
+_SLICE = 3_000
+MOST_GIGABYTES = 4
+
+
+class Session:
+    """One circuit in one solver."""
+
+    def __init__(self, backend: str) -> None:
+        self.solver = Solver(name=backend)
+        self.interruptible = not backend.startswith("cadical")
+        self.encoder = Encoder(self.solver.solver.add_clause)
+        self.cancelled = False
+
+    def add(self, gates: list[Gate], required: list[int]) -> None:
+        self.encoder.extend(gates)
+        self.encoder.require(required)
+
+    def cancel(self) -> None:
+        self.cancelled = True
+        if self.interruptible:
+            self.solver.interrupt()
+
+    def solve(
+        self, assumptions: list[int], conflicts: int | None, prefer: list[int]
+    ) -> tuple[bool | None, list[int]]:
+        """True and the inputs that hold; False and the assumptions to blame; or None."""
+        encoder, solver = self.encoder, self.solver
+        assumed = [encoder[literal] for literal in assumptions]
+        encoder.finish()
+        if prefer:
+            solver.set_phases([encoder[literal] for literal in prefer if literal in encoder])
+        outcome = self._search(assumed, conflicts)
+        if outcome:
+            model = solver.get_model()
+            model += [0] * (encoder.variables - len(model))
+            return True, [index for index, variable in encoder.inputs if model[variable - 1] > 0]
+        if outcome is None:
+            return None, []
+        core = set(solver.get_core() or ()) if assumed else set()
+        return False, [x for x, own in zip(assumptions, assumed, strict=True) if own in core]
+
+    def _search(self, assumed: list[int], conflicts: int | None) -> bool | None:
+        outcome: bool | None = None
+        if self.interruptible:
+            self.solver.conf_budget(conflicts or -1)
+            if not self.cancelled:
+                outcome = self.solver.solve_limited(assumed, expect_interrupt=True)
+            return outcome
+        left = conflicts or sys.maxsize
+        while outcome is None and left > 0 and not self.cancelled:
+            self.solver.conf_budget(min(left, _SLICE))
+            outcome = self.solver.solve_limited(assumed)
+            left -= _SLICE
+        return outcome
+
+
+class Server:
+    def __init__(self) -> None:
+        self._requests: SimpleQueue[Any] = SimpleQueue()
+        self._sessions: dict[int, Session] = {}
+        self._enumerators: dict[int, Enumerator] = {}
+        self._lock = threading.Lock()
+        self._solving: Session | None = None
+        self._cancelled = -1  # questions up to this ticket are no longer wanted
+
+    def listen(self) -> None:
+        try:
+            self._take_requests()
+        finally:
+            os._exit(0)
+
+    def _take_requests(self) -> None:
+        while (request := receive(sys.stdin.buffer)) is not None:
+            if request[0] == "cancel":
+                with self._lock:
+                    self._cancelled = request[1]
+                    if self._solving is not None:
+                        self._solving.cancel()
+            else:
+                self._requests.put(request)
+
+    def serve(self) -> None:
+        while True:
+            verb, key, *details = self._requests.get()
+            if verb == "open":
+                self._sessions[key] = Session(*details)
+            elif verb == "add":
+                self._sessions[key].add(*details)
+            elif verb == "pose":
+                self._enumerators[key] = Enumerator(*details)
+            elif verb == "enumerate":
+                send(sys.stdout.buffer, ("solutions", self._enumerators[key].answer(*details)))
+            elif verb == "drop":
+                del self._enumerators[key]
+            elif verb == "close":
+                self._sessions.pop(key).solver.delete()
+            else:
+                self._answer(self._sessions[key], *details)
+
+    def _answer(self, session: Session, ticket: int, *question: Any) -> None:
+        with self._lock:
+            session.cancelled = ticket <= self._cancelled
+            if session.interruptible:
+                session.solver.clear_interrupt()
+            self._solving = session
+        answer = session.solve(*question)
+        with self._lock:
+            self._solving = None
+        send(sys.stdout.buffer, (ticket, *answer))
+
+
+def _yield_to_kernel() -> None:
+    """Don't take the kernel's core on waking, and be the one to end when memory runs out."""
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(OSError, ValueError):  # a lower limit is already in force
+            resource.setrlimit(resource.RLIMIT_AS, (MOST_GIGABYTES << 30, MOST_GIGABYTES << 30))
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+        with suppress(OSError), open("/proc/self/oom_score_adj", "w") as score:
+            score.write("1000")
+
+
+def main() -> None:
+    _yield_to_kernel()
+    gc.disable()  # gates and clauses hold no cycle, and there are millions of them
+    server = Server()
+    threading.Thread(target=server.listen, daemon=True).start()
+    try:
+        server.serve()
+    finally:
+        os._exit(1)

@@ -1,0 +1,201 @@
+"""The predicates among which a temporal model's step chooses, and which of them a trace takes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+
+from alloy_kernel.instances.evaluation.code import Bindings
+from alloy_kernel.instances.evaluator import Evaluator
+from alloy_kernel.instances.trace import Trace
+from alloy_kernel.semantics.rewriting import conjunction, existential, inlined, negation, spelled
+from alloy_kernel.semantics.typed import (
+    FORMULA,
+    Binary,
+    Call,
+    Command,
+    Conditional,
+    Expr,
+    Function,
+    Let,
+    Module,
+    Nary,
+    Quantified,
+    Unary,
+    children,
+    unwrapped,
+)
+
+_ONE_STEP = frozenset(["'", "after"])
+_MANY_STEPS = frozenset(["always", "eventually", "until", "releases"])
+
+
+@dataclass(frozen=True, eq=False)
+class Action:
+    """One branch of the step. `taken` says that some step of a trace goes this way.
+
+    It is `call` under the quantifiers, `let`s and guards that lead to it, and one `eventually`.
+    """
+
+    call: Call
+    taken: Expr
+
+
+def find_actions(module: Module, command: Command | None = None) -> list[Action]:
+    """Looks in the facts, in what a run asks for, and in a check's premises."""
+    finder = _Finder()
+    steps = [actions for fact in module.facts for actions in finder.steps(fact.body)]
+    if command:
+        assumed = [command.formula] if command.kind == "run" else _premises(command.formula)
+        for actions in finder.steps(conjunction(command.span, assumed)):
+            steps.append(_under(lambda f: conjunction(command.span, [*assumed, f]), actions))
+    steps = [actions for actions in steps if actions]
+    choices = [action for actions in steps if len(actions) > 1 for action in actions]
+    return choices or (steps[0] if len(steps) == 1 else [])
+
+
+def step_actions(trace: Trace, command: Command | None = None) -> list[list[str]]:
+    """For each state, the calls that the step out of it satisfies, such as `read[Proc$0]`."""
+    actions = find_actions(trace.module, command) if trace.scopes.steps else []
+    evaluator = Evaluator(trace)
+    actions = [action for action in actions if evaluator.value(action.taken)]
+    return [calls_at(evaluator, actions, step) for step in range(len(trace.states))]
+
+
+def path_actions(path: Trace, command: Command) -> list[list[str]]:
+    """The same for a path, whose last state has no step."""
+    actions, evaluator = find_actions(path.module, command), Evaluator(path)
+    return [calls_at(evaluator, actions, step) for step in range(len(path.states) - 1)]
+
+
+def calls_at(evaluator: Evaluator, actions: list[Action], step: int) -> list[str]:
+    """The calls that the step out of one state satisfies."""
+    return [
+        description
+        for action in actions
+        for description in sorted(set(_calls(evaluator, action.taken, {}, 0, step)))
+    ]
+
+
+def _premises(assertion: Expr) -> list[Expr]:
+    match node := unwrapped(assertion):
+        case Binary(op="implies"):
+            return [node.left, *_premises(node.right)]
+        case Quantified(op="all") | Let():
+            return [existential(node, premise) for premise in _premises(node.body)]
+        case Call():
+            return _premises(inlined(node))
+    return []
+
+
+def _under(wrap: Callable[[Expr], Expr], actions: list[Action]) -> list[Action]:
+    return [Action(action.call, wrap(action.taken)) for action in actions]
+
+
+class _Finder:
+    def __init__(self) -> None:
+        self._entered: set[Function] = set()
+        self._operators = cache(self._operators_of)
+
+    def steps(self, formula: Expr, always: bool = False) -> Iterator[list[Action]]:
+        """The actions of each conjunct that an assumed formula holds every step to."""
+        match node := unwrapped(formula):
+            case _ if not self._operators(node) & _ONE_STEP:
+                return
+            case Nary(op="and"):
+                for operand in node.operands:
+                    yield from self.steps(operand, always)
+            case Unary(op="always") if not always:
+                for actions in self.steps(node.operand, always=True):
+                    yield _under(lambda f: Unary(node.span, FORMULA, "eventually", f), actions)
+            case Unary(op="after") if not always:
+                for actions in self.steps(node.operand):
+                    yield _under(lambda later: replace(node, operand=later), actions)
+            case Quantified(op="all" | "some") | Let():
+                for actions in self.steps(node.body, always):
+                    yield _under(lambda body: existential(node, body), actions)
+            case Call() if node.function not in self._entered:
+                self._entered.add(node.function)
+                inner = list(self.steps(inlined(node), always))
+                self._entered.remove(node.function)
+                is_choice = any(len(actions) > 1 for actions in inner)
+                yield from inner if is_choice or not always else [self._branches(node)]
+            case _ if always:
+                yield self._branches(node)
+
+    def _branches(self, formula: Expr) -> list[Action]:
+        match node := unwrapped(formula):
+            case Nary(op="or"):
+                return [action for operand in node.operands for action in self._branches(operand)]
+            case Conditional():
+                then = conjunction(node.span, [node.condition, node.then])
+                other = conjunction(node.span, [negation(node.condition), node.otherwise])
+                return self._branches(then) + self._branches(other)
+            case Quantified(op="some" | "one") | Let():
+                return _under(lambda body: existential(node, body), self._branches(node.body))
+            case Nary(op="and"):
+                return self._guarded(node)
+            case Call() if self._is_step(node) and node.function not in self._entered:
+                self._entered.add(node.function)
+                inner = self._branches(inlined(node)) if self._delegates(node.function.body) else []
+                self._entered.remove(node.function)
+                return inner if len(inner) > 1 else [Action(node, node)]
+        return []
+
+    def _guarded(self, node: Nary) -> list[Action]:
+        """The actions of the conjunct that has most, with the other conjuncts as their guard."""
+        found = [self._branches(operand) for operand in node.operands]
+        actions = max(found, key=len, default=[])
+        guards = [
+            part for part, its in zip(node.operands, found, strict=True) if its is not actions
+        ]
+        return _under(lambda taken: Nary(node.span, FORMULA, "and", (*guards, taken)), actions)
+
+    def _delegates(self, formula: Expr) -> bool:
+        """Whether a predicate's body changes nothing itself, but only picks another to call."""
+        match node := unwrapped(formula):
+            case Nary(op="or"):
+                return all(map(self._delegates, node.operands))
+            case Nary(op="and"):
+                moving = [operand for operand in node.operands if self._is_step(operand)]
+                return len(moving) == 1 and self._delegates(moving[0])
+            case Quantified(op="some" | "one") | Let():
+                return self._delegates(node.body)
+        return isinstance(node, Call)
+
+    def _is_step(self, node: Expr) -> bool:
+        operators = self._operators(node)
+        return bool(operators & _ONE_STEP) and not operators & _MANY_STEPS
+
+    def _operators_of(self, node: Expr) -> frozenset[str]:
+        """The operators about the future in a node and in all that it calls."""
+        own = {node.op} if isinstance(node, Unary | Binary) else set()
+        below = [self._operators(child) for child in children(node)]
+        if isinstance(node, Call) and node.function not in self._entered:
+            self._entered.add(node.function)
+            below.append(self._operators(node.function.body))
+            self._entered.remove(node.function)
+        return (_ONE_STEP | _MANY_STEPS).intersection(own).union(*below)
+
+
+def _calls(
+    evaluator: Evaluator, taken: Expr, bindings: Bindings, position: int, step: int
+) -> Iterator[str]:
+    """Each way in which an action's formula holds, with its `eventually` fixed at `step`."""
+    match taken:
+        case Unary():
+            yield from _calls(evaluator, taken.operand, bindings, step, step)
+        case Quantified():
+            for inner in evaluator.each_binding(taken, bindings, position):
+                yield from _calls(evaluator, taken.body, inner, position, step)
+        case Let():
+            inner = evaluator.substitute([taken.variable], [taken.value], bindings)
+            yield from _calls(evaluator, taken.body, inner, position, step)
+        case Nary():
+            if all(evaluator.value(guard, bindings, position) for guard in taken.operands[:-1]):
+                yield from _calls(evaluator, taken.operands[-1], bindings, position, step)
+        case Call() if evaluator.value(taken, bindings, position):
+            values = [evaluator.value(each, bindings, position) for each in taken.arguments]
+            arguments = ", ".join(map(spelled, values))
+            yield f"{taken.function.name}[{arguments}]" if values else taken.function.name

@@ -1,0 +1,160 @@
+"""The states that an initial condition and a step can reach, under the module's facts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Literal
+
+from alloy_kernel.analysis.subjects import claims_emptiness, subjects
+from alloy_kernel.diagnostics import AlloyError, EngineBug, Span
+from alloy_kernel.instances.evaluator import Evaluator
+from alloy_kernel.instances.trace import Ints, Scopes, Trace
+from alloy_kernel.logic.lower import lower
+from alloy_kernel.logic.problem import AsSystem, Problem
+from alloy_kernel.logic.terms import Term
+from alloy_kernel.sat.solving.watch import Watch
+from alloy_kernel.search.options import Options
+from alloy_kernel.search.widths import explore_widening
+from alloy_kernel.search.working import working
+from alloy_kernel.semantics.rewriting import conjunction, negation
+from alloy_kernel.semantics.typecheck.wording import excerpt
+from alloy_kernel.semantics.typed import FORMULA, Claim, Command, Module, Scope, Unary
+from alloy_kernel.systems.reachable import Explorer, StateSpace
+from alloy_kernel.systems.transitions import System, is_goal, is_guard, reads_one_state, system_of
+from alloy_kernel.systems.unbounded import extends
+
+
+@dataclass(frozen=True)
+class Machine:
+    """`goals` are sought in each state; `moves` are formulas that tell steps apart."""
+
+    module: Module
+    span: Span
+    scope: Scope
+    init: Claim
+    step: Claim
+    goals: Sequence[Claim] = ()
+    moves: Sequence[Claim] = ()
+    guards_itself: bool = False  # its goals say when a number has no atom, or no value
+    expect: int | None = None
+
+    @property
+    def command(self) -> Command:
+        """What stands for the search where commands are listed."""
+        label = " ".join(excerpt(each.span) for each in (self.init, self.step, *self.goals))
+        kind: Literal["check", "run"] = "check" if self.goals else "run"
+        return Command(label, kind, self.span, conjunction(self.span, []), self.scope, self.expect)
+
+
+class Reached:
+    def __init__(self, machine: Machine, system: System, space: StateSpace, watch: Watch) -> None:
+        self.machine = machine
+        self.space = space
+        self.scopes: Scopes = system.problem.scopes
+        self.left_out = list(dict.fromkeys(rule.span for rule, _ in system.left_out))
+        # The goals whose shortest path may be one that the facts left out forbid.
+        self.doubtful = [
+            goal
+            for goal, hits in zip(machine.goals, space.hits, strict=True)
+            if hits and system.left_out and not extends(system, space, hits[0], watch)
+        ]
+        self._values = cache(lambda state: space.cells.values(space.states[state]))
+
+    def trace(self, states: Sequence[int], loop: int = -1) -> Trace:
+        """By default the last state repeats, whether or not the step allows that."""
+        values = tuple(map(self._values, states))
+        return Trace(self.machine.module, self.scopes, values, loop % len(states))
+
+    def has_only_empty_subjects(self, options: Options) -> bool:
+        """Whether the invariants hold only since all that they speak of is always empty."""
+        machine, states = self.machine, range(len(self.space.states))
+        invariants = conjunction(machine.span, [negation(goal.body) for goal in machine.goals])
+        sigs = subjects(invariants)
+        if not sigs or any(self._values(state)[sig] for state in states for sig in sigs):
+            return False
+        check = replace(machine.command, formula=invariants)
+        return not claims_emptiness(machine.module, check, options)
+
+    def confirm(self, states: Sequence[int], goal: Claim | None = None) -> None:
+        """Has the evaluator check a path from a first state, and the goal at its end."""
+        evaluator, machine = Evaluator(self.trace(states)), self.machine
+        claims = [(machine.init, 0), *((machine.step, at) for at in range(len(states) - 1))]
+        for claim, position in [*claims, *([(goal, len(states) - 1)] if goal else [])]:
+            if evaluator.value(claim.body, position=position) is False:
+                raise EngineBug(f"State {position} of the path breaks {claim.span}.")
+
+
+def temporal(operator: Literal["always", "eventually"], claim: Claim) -> Claim:
+    return replace(claim, body=Unary(claim.span, FORMULA, operator, claim.body))
+
+
+def explore(
+    machine: Machine,
+    ints: Ints,
+    watch: Watch,
+    limit: int,
+    is_enough: Callable[[StateSpace], bool] = lambda _: False,
+) -> Reached:
+    """Raises `Undecided` if a limit is passed before the search starts."""
+    init, step = replace(machine.init), replace(machine.step)
+    goals = [temporal("eventually", each) for each in machine.goals]
+    moves = [temporal("always", each) for each in machine.moves]
+    module = replace(machine.module, facts=[*machine.module.facts, init, step, *goals, *moves])
+    command = replace(machine.command, kind="run")
+    as_system = AsSystem(step, () if machine.guards_itself else goals)
+
+    def widened(width: int) -> Problem:
+        return lower(module, command, ints, width, as_system=as_system)
+
+    def search(problem: Problem) -> StateSpace:
+        explorer = Explorer(
+            _system(problem, init, step, [*goals, *moves]),
+            watch,
+            [_goal(problem, each) for each in goals],
+            [_move(problem, each) for each in moves],
+            watches_width=not machine.guards_itself,
+        )
+        return explorer.run(limit, is_enough)
+
+    with working(command, watch):
+        space = explore_widening(widened(0), watch, search, widened, lambda found: all(found.hits))
+        return Reached(machine, space.cells.system, space, watch)
+
+
+def _system(problem: Problem, init: Claim, step: Claim, questions: list[Claim]) -> System:
+    if not all(map(reads_one_state, _formulas(problem, init))):
+        raise _misread(init, "The initial condition must read one state")
+    asked = set(questions)
+    system = system_of(problem, [each for each in problem.constraints if each.owner not in asked])
+    if any(rule.owner is step for rule, _ in system.left_out):
+        raise _misread(step, "The step must read only a state and the next", "but `after`")
+    # What a fact says of the first state of each step, it says of every state of a trace. But a
+    # fact that restates the step has the step's own guards.
+    own = set(system_of(problem, [each for each in problem.constraints if each.owner is step]).step)
+    implied = [rule for rule in system.step if is_guard(rule) and rule not in own]
+    system.step = [rule for rule in system.step if rule not in implied]
+    system.invariant += (rule.args[0] for rule in implied)
+    return system
+
+
+def _formulas(problem: Problem, claim: Claim) -> list[Term]:
+    return [each.formula for each in problem.constraints if each.owner is claim]
+
+
+def _goal(problem: Problem, claim: Claim) -> Term:
+    goal = problem.build.all_of(_formulas(problem, claim))
+    if not is_goal(goal):
+        raise _misread(claim, "An invariant must read one state")
+    return goal
+
+
+def _move(problem: Problem, claim: Claim) -> Term:
+    own = system_of(problem, [each for each in problem.constraints if each.owner is claim])
+    return problem.build.all_of([*own.static, *own.invariant, *own.step])
+
+
+def _misread(claim: Claim, rule: str, allowed: str = "and no prime") -> AlloyError:
+    fix = f"It can have no temporal operator {allowed}."
+    return AlloyError.at("states", claim.span, f"{rule}, and `{claim.span.text}` reads more.", fix)

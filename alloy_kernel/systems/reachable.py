@@ -1,0 +1,171 @@
+"""The breadth-first search of a transition system's reachable states."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+
+from alloy_kernel.logic.terms import Term
+from alloy_kernel.sat.solving.enumeration import Enumeration, Question, Valuation
+from alloy_kernel.sat.solving.watch import Exhausted, Watch
+from alloy_kernel.systems.overflow import Overflow, may_overflow
+from alloy_kernel.systems.state_variables import Cells, State
+from alloy_kernel.systems.transitions import System
+
+MOST_STATES = 50_000
+STEPS_PER_STATE = 10  # the limit on steps, as a multiple of the limit on states
+_BATCH = 256
+
+
+class StateSpace:
+    """States are numbered as they are found, so none is nearer the start than an earlier one.
+
+    `successors` has an entry for each of the first states: all of them if the search is complete.
+    """
+
+    def __init__(self, cells: Cells, goals: int) -> None:
+        self.cells = cells
+        self.states: list[State] = []
+        self.parents: list[int | None] = []
+        self.depths: list[int] = []
+        # For each successor, a bit for each of the moves that can lead there.
+        self.successors: list[dict[int, int]] = []
+        self.hits: list[list[int]] = [[] for _ in range(goals)]  # the states that reach each goal
+        self.blocked: list[int] = []  # those with a step that only the bit width rules out
+        self.stopped: str | None = None  # why, if a limit ended the search
+
+    @property
+    def is_complete(self) -> bool:
+        return self.stopped is None and len(self.successors) == len(self.states)
+
+    @property
+    def initial(self) -> range:
+        return range(bisect_left(self.depths, 1))
+
+    @property
+    def dead_ends(self) -> list[int]:
+        """The states with no successor, whatever the bit width."""
+        blocked = set(self.blocked)
+        return [at for at, own in enumerate(self.successors) if not own and at not in blocked]
+
+    def after(self, state: int) -> dict[int, int]:
+        return self.successors[state] if state < len(self.successors) else {}
+
+    def path_to(self, state: int) -> list[int]:
+        """A shortest one, from a first state."""
+        path = [state]
+        while (parent := self.parents[path[-1]]) is not None:
+            path.append(parent)
+        return path[::-1]
+
+    def configurations(self) -> dict[State, set[State]]:
+        """For each value of what is static, the distinct values of what varies."""
+        static, own = self.cells.static_count, self.cells.own_count
+        found: dict[State, set[State]] = {}
+        for state in self.states:
+            start = bisect_left(state, static)
+            found.setdefault(state[:start], set()).add(state[start : bisect_left(state, own)])
+        return found
+
+
+class Explorer:
+    """`goals` are sought in each state, and `moves` are formulas that tell steps apart.
+
+    With `up_to_renaming`, some first states that only rename others are left out. That suits a
+    proof, but no count.
+    """
+
+    def __init__(
+        self,
+        system: System,
+        watch: Watch,
+        goals: Sequence[Term],
+        moves: Sequence[Term] = (),
+        *,
+        up_to_renaming: bool = False,
+        watches_width: bool = True,
+    ) -> None:
+        cells = Cells(system, goals, watch)
+        self.space = StateSpace(cells, len(goals))
+        self._numbers: dict[State, int] = {}
+        self._steps = 0
+        static = cells.hold(system.static)
+        first = [*static, *cells.hold([*system.initial, *system.invariant])]
+        if up_to_renaming:
+            first.append(cells.encoding.canonical(1))
+        self._first = cells.question(first, cells.literals(0), pins=False)
+        reached = [cells.goal_literal(goal) for goal in goals]
+        self._goals = [cells.question([*static, literal], []) for literal in reached]
+        self._any_goal = cells.question([*static, cells.encoding.circuit.any(reached)], [])
+        step = [*cells.hold(system.step), *cells.hold(system.invariant, 1)]
+        self._step = cells.question(step, [*cells.literals(1), *cells.hold(moves)])
+        self._enumeration = Enumeration(watch)
+        self._overflow = None
+        if watches_width and may_overflow(system):
+            self._overflow = Overflow(system, cells, self._enumeration, watch)
+
+    def run(self, limit: int, is_enough: Callable[[StateSpace], bool]) -> StateSpace:
+        """Search until no state is left, a limit is passed, or the states found are enough."""
+        space = self.space
+        try:
+            [first] = self._enumeration.solutions(self._first, [()], limit + 1)
+            self._note(dict.fromkeys(first), limit)
+            while not space.is_complete and not is_enough(space):
+                self._expand(limit)
+        except Exhausted as error:
+            space.stopped = str(error)
+        return space
+
+    def _expand(self, limit: int) -> None:
+        space = self.space
+        start = len(space.successors)
+        states = space.states[start : start + _BATCH]
+        most_steps = STEPS_PER_STATE * limit
+        found = self._enumeration.first_solutions(self._step, states, limit + 1)
+        successors = [self._with_moves(solutions) for solutions in found]
+        parents: dict[State, int | None] = {}
+        for number, own in enumerate(successors, start):
+            for state in own:
+                parents.setdefault(state, number)
+        self._note(parents, limit)
+        self._steps += sum(map(len, found))
+        if self._steps > most_steps or any(len(solutions) > limit for solutions in found):
+            raise Exhausted(f"The search stopped at its limit of {most_steps:,} steps.")
+        if self._overflow:
+            blocked = self._overflow.blocked(states[: len(found)], successors)
+            space.blocked += (number for number, is_so in enumerate(blocked, start) if is_so)
+        numbers = self._numbers
+        space.successors += ({numbers[s]: moves for s, moves in own.items()} for own in successors)
+
+    def _with_moves(self, solutions: list[Valuation]) -> dict[State, int]:
+        count = len(self.space.cells.cells)
+        successors: dict[State, int] = {}
+        for solution in solutions:
+            end = bisect_left(solution, count)
+            state = solution[:end]
+            moves = sum(1 << (place - count) for place in solution[end:])
+            successors[state] = successors.get(state, 0) | moves
+        return successors
+
+    def _note(self, parents: dict[State, int | None], limit: int) -> None:
+        """Number the new states, and test each against the goals."""
+        space = self.space
+        start = len(space.states)
+        new = [state for state in parents if state not in self._numbers]
+        for state in new[: limit - start]:
+            parent = parents[state]
+            self._numbers[state] = len(space.states)
+            space.states.append(state)
+            space.parents.append(parent)
+            space.depths.append(0 if parent is None else space.depths[parent] + 1)
+        if self._goals:
+            hits = self._passing(self._any_goal, range(start, len(space.states)))
+            for goal, own in zip(self._goals, space.hits, strict=True):
+                own += hits if len(self._goals) == 1 else self._passing(goal, hits)
+        if start + len(new) > limit:
+            raise Exhausted(f"The search stopped at its limit of {limit:,} states.")
+
+    def _passing(self, test: Question, numbers: Sequence[int]) -> list[int]:
+        states = [self.space.states[number] for number in numbers]
+        answers = self._enumeration.solutions(test, states, 1)
+        return [number for number, answer in zip(numbers, answers, strict=True) if answer]

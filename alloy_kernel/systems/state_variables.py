@@ -1,0 +1,104 @@
+"""A state as the cells that hold in it, and the circuits that speak of one state and the next."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from alloy_kernel.instances.trace import Atom, Tuples
+from alloy_kernel.instances.trace import State as Values
+from alloy_kernel.logic.terms import Term
+from alloy_kernel.sat.encoding import Encoding
+from alloy_kernel.sat.gates import FALSE, TRUE
+from alloy_kernel.sat.solving.enumeration import Question
+from alloy_kernel.sat.solving.watch import Watch
+from alloy_kernel.semantics.hierarchy import lineage
+from alloy_kernel.systems.transitions import System, most_telling, reads_one_state
+
+State = tuple[int, ...]  # the places of the cells that hold, in order
+
+
+class Cells:
+    """The tuples that a state may or may not hold: static ones, varying ones, then witnesses'."""
+
+    def __init__(self, system: System, goals: Iterable[Term], watch: Watch) -> None:
+        self.system = system
+        self.encoding = Encoding(system.problem, watch, required=[])
+        own, witnesses = system.relations(goals)
+        static, varying = ([each for each in own if bool(each.free) == way] for way in (0, 1))
+        self.relations = [*static, *varying, *witnesses]
+        self.cells = self._cells_of(self.relations)
+        self.static_count = len(self._cells_of(static))
+        self.own_count = len(self._cells_of(own))
+        self._now = self.literals(0)
+        self._axioms_of_now = len(self.encoding.translator.universe.axioms)
+
+    def _cells_of(self, relations: list[Term]) -> list[tuple[Term, int]]:
+        return [
+            (relation, index)
+            for relation in relations
+            for index, literal in _inputs(self.encoding, relation, 0).items()
+            if literal != TRUE
+        ]
+
+    def literals(self, time: int, encoding: Encoding | None = None) -> list[int]:
+        """In another `encoding` of the same problem, if one is given."""
+        encoding = encoding or self.encoding
+        matrices = {relation: _inputs(encoding, relation, time) for relation in self.relations}
+        return [matrices[relation].get(index, FALSE) for relation, index in self.cells]
+
+    def hold(self, formulas: Iterable[Term], time: int = 0) -> list[int]:
+        return [self.encoding.translator.value(formula, time) for formula in formulas]
+
+    def goal_literal(self, goal: Term, positive: bool = True) -> int:
+        """A test that some state passes in each trace where the goal holds."""
+        if reads_one_state(goal):
+            return self.hold([goal])[0] * (1 if positive else -1)
+        if goal.op != "and":
+            return self.goal_literal(goal.args[0], positive != (goal.op == "not"))
+        circuit = self.encoding.circuit
+        if not positive:
+            return circuit.any([self.goal_literal(part, False) for part in goal.args])
+        # Two parts may hold in different states, so only one that varies can be asked for.
+        varying = most_telling(goal.args)
+        parts = [part for part in goal.args if part is varying or not part.free]
+        return circuit.all([self.goal_literal(part) for part in parts])
+
+    def question(self, required: list[int], shown: Sequence[int], pins: bool = True) -> Question:
+        """About a given state, or with `pins` false, about none."""
+        axioms = self.encoding.translator.universe.axioms
+        if pins:  # a state that was found has already satisfied its own
+            axioms = axioms[self._axioms_of_now :]
+        return Question(
+            self.encoding.circuit, [*axioms, *required], self._now if pins else [], shown
+        )
+
+    def atoms(self, place: int) -> tuple[tuple[str, int], ...]:
+        """A cell's atoms, as they are called at every bit width."""
+        relation, index = self.cells[place]
+        atoms = self.encoding.algebra.atoms(index, relation.sort)
+        return tuple(map(self.encoding.translator.universe.key, atoms))
+
+    def values(self, state: State) -> Values:
+        """Each signature and field. An atom has the same name in every state."""
+        encoding = self.encoding
+        holds = encoding.circuit.valuation(self._now[place] for place in state)
+        names: dict[int, str] = {}
+        for sig in sorted(encoding.problem.scopes.limits, key=lambda sig: len(lineage(sig))):
+            members = sorted(encoding.matrix(sig, 0, 1).cells.items())
+            names |= {a: f"{sig.name}${n}" for n, (a, x) in enumerate(members) if holds(x)}
+        builtin = encoding.translator.universe.builtin
+
+        def name(atom: int) -> Atom:
+            known = builtin(atom, holds)
+            return names[atom] if known is None else known
+
+        def tuples(term: Term) -> Tuples:
+            matrix = encoding.algebra.listed(encoding.translator.value(term))
+            held = (index for index, literal in matrix.cells.items() if holds(literal))
+            return frozenset(tuple(map(name, encoding.algebra.atoms(i, term.sort))) for i in held)
+
+        return {declared: tuples(term) for declared, term in encoding.problem.meanings.items()}
+
+
+def _inputs(encoding: Encoding, relation: Term, time: int) -> dict[int, int]:
+    return encoding.algebra.inputs_of(encoding.translator.value(relation, time)).cells

@@ -1,0 +1,103 @@
+"""Reads `INIT STEP [INVARIANT …] [for …]`, where each is a name or a formula in braces."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source, Span
+from alloy_kernel.semantics.resolve import resolve_command
+from alloy_kernel.semantics.rewriting import negation
+from alloy_kernel.semantics.typed import Claim, Command, Module, Quantified
+from alloy_kernel.syntax import tree
+from alloy_kernel.syntax.lexer import tokenize
+from alloy_kernel.syntax.parser import parse_module
+from alloy_kernel.systems.reachability import Machine
+
+_USAGE = "Write `%states INIT STEP [INVARIANT …] [for …]`, with the names of predicates."
+
+
+def read_machine(module: Module, request: Span) -> Machine:
+    return _read(module, request, [])
+
+
+def request_warnings(module: Module, request: Span) -> list[Diagnostic]:
+    warnings: list[Diagnostic] = []
+    _read(module, request, warnings)
+    return sorted(warnings, key=lambda each: each.span.start)
+
+
+def _read(module: Module, request: Span, warnings: list[Diagnostic]) -> Machine:
+    pieces = list(_pieces(request))
+    scope = pieces.pop() if pieces and re.match(r"(for|expect)\b", pieces[-1].text) else None
+    if len(pieces) < 2:
+        raise AlloyError.at(
+            "states", request, "An initial condition and a step are needed.", _USAGE
+        )
+    verb = "check {}" if pieces[2:] else "run {}"
+    scoped = _command(module, verb, scope or request._replace(start=request.end), warnings)
+    bounds = scoped.scope
+    if bounds.max_steps or any(each.up_to for each in bounds.sigs):
+        message = "All reachable states of one scope are searched: leave out steps and ranges."
+        raise AlloyError.at("states", scope or request, message)
+    module = scoped.module or module
+    if not any(sig.is_var or any(each.is_var for each in sig.fields) for sig in module.sigs):
+        message = "This model has no `var` signature or field, so it has no states to tell apart."
+        raise AlloyError.at("states", request, message)
+    init, step = (
+        Claim(each.text, each, _command(module, "run", each, warnings).formula)
+        for each in pieces[:2]
+    )
+    goals = [_violation(module, each, warnings) for each in pieces[2:]]
+    return Machine(module, request, bounds, init, step, goals, expect=scoped.expect)
+
+
+def _pieces(request: Span) -> Iterator[Span]:
+    depth, start = 0, request.start
+    for token in tokenize(request.text)[:-1]:
+        start = start if depth else request.start + token.start
+        if token.kind in ("for", "expect") and not depth:
+            yield Span(request.source, start, request.end)
+            return
+        depth += (token.kind == "{") - (token.kind == "}")
+        piece = Span(request.source, start, request.start + token.end)
+        if not depth and token.kind not in ("NAME", "}", ","):
+            raise AlloyError.at("states", piece, f"`{piece.text}` is no name.", _USAGE)
+        if not depth and token.kind != ",":
+            yield piece
+    if depth:
+        raise AlloyError.at("states", request, "The braces here do not match.", _USAGE)
+
+
+def _command(module: Module, verb: str, piece: Span, warnings: list[Diagnostic]) -> Command:
+    """The command `verb piece`, whose messages show the text as it was written."""
+    source = Source(piece.source.name, f"{verb} {piece.text}")
+    shift = piece.start - len(verb) - 1
+
+    def moved(message: Diagnostic) -> Diagnostic:
+        if message.span.source is not source:
+            return message
+        start, end = (max(piece.start, each + shift) for each in message.span[1:])
+        return replace(message, span=Span(piece.source, start, end))
+
+    found: list[Diagnostic] = []
+    try:
+        [command] = parse_module(source).paragraphs[:1]
+        assert isinstance(command, tree.Command)
+        resolved = resolve_command(module, command, found)
+    except AlloyError as error:
+        raise AlloyError(map(moved, error.diagnostics)) from None
+    warnings += map(moved, found)
+    return resolved
+
+
+def _violation(module: Module, piece: Span, warnings: list[Diagnostic]) -> Claim:
+    """A predicate with parameters is to hold for all their values."""
+    is_assertion = any(each.name == piece.text for each in module.assertions)
+    formula = _command(module, "check" if is_assertion else "run", piece, warnings).formula
+    if isinstance(formula, Quantified) and any(
+        formula.decls is each.parameters for each in module.functions
+    ):
+        formula = replace(formula, op="all")
+    return Claim(piece.text, piece, negation(formula))

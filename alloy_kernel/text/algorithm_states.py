@@ -1,0 +1,227 @@
+"""The report on a PlusCal algorithm: a counterexample has a column for each process."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from itertools import pairwise
+from time import monotonic
+
+from alloy_kernel.pluscal.check import Checked, Unchecked, Violation, check_algorithm
+from alloy_kernel.pluscal.parse.statements import every_statement
+from alloy_kernel.pluscal.spelling import spelled, state_values
+from alloy_kernel.pluscal.translate.fairness import why_termination_is_unchecked
+from alloy_kernel.pluscal.translate.translation import Move, Thread, Translation
+from alloy_kernel.search.options import Options, Outcome
+from alloy_kernel.semantics.typecheck.wording import counted
+from alloy_kernel.semantics.typed import Command
+from alloy_kernel.text.state_report import (
+    Run,
+    StateGraph,
+    StateReport,
+    Values,
+    count_text,
+    listing,
+    when,
+)
+from alloy_kernel.text.unsearched import unsearched_report
+
+_LONGEST_CODE = 48
+_MOST_LABELS_LISTED = 6
+
+
+def algorithm_report(translation: Translation, options: Options, limit: int) -> StateReport:
+    started = monotonic()
+    checked = check_algorithm(translation, options, limit)
+    alloy = checked.alloy if "--show" in translation.algorithm.flags else None
+    command = translation.command
+    subject = f"algorithm {command.label}"
+    if isinstance(checked, Unchecked):
+        report = unsearched_report(
+            checked.module, replace(command, scope=checked.scope), "exact", subject, checked.reason
+        )
+    else:
+        report = _Report(checked).report(command, subject)
+    return replace(report, alloy=alloy, seconds=monotonic() - started)
+
+
+class _Report:
+    def __init__(self, checked: Checked) -> None:
+        self._checked, self._translation = checked, checked.translation
+        self._space = checked.reached.space
+        self._raw = cache(self._raw_values)
+        names = Counter(each.name for each in self._translation.context.variables)
+        self._names = {
+            each: f"{each.owner.name.text}.{each.name}"
+            if each.owner and names[each.name] > 1
+            else each.name
+            for each in self._translation.context.variables
+        }
+
+    def report(self, command: Command, subject: str) -> StateReport:
+        checked, space = self._checked, self._space
+        violations, doubts = checked.violations, list(self._doubts())
+        outcome: Outcome = "sat" if violations else "undecided" if doubts else "unsat"
+        faults = {state: _badge(each) for each in reversed(violations) for state in each.states}
+        graph = StateGraph(space, self._values, self._actions, faults, frozenset(checked.finished))
+        remarks = [
+            *self._scope(),
+            count_text(space, not doubts),
+            *map(self._finding, violations),
+            *(doubts or self._passed()),
+            *self._notes(),
+        ]
+        run = self._run(violations[0]) if violations else None
+        reason = " ".join(doubts) if outcome == "undecided" else None
+        scopes = checked.reached.scopes
+        return StateReport(command, outcome, subject, remarks, scopes, graph, run, reason)
+
+    def _scope(self) -> Iterator[str]:
+        definitions = self._translation.algorithm.definitions.items()
+        given = [f"{name} = {each.body.text}" for name, each in definitions if each.is_constant]
+        integers = self._checked.reached.scopes.integers
+        yield f"Scope: {', '.join([*given, f'integers from {integers[0]} to {integers[-1]}'])}"
+
+    def _doubts(self) -> Iterator[str]:
+        space, overflow = self._space, self._checked.overflow
+        if overflow:
+            scopes = self._checked.reached.scopes
+            yield (
+                f"The integers are too few: {overflow.check.message} on line "
+                f"{overflow.check.span.line} leaves their range, even at a bit width of "
+                f"{scopes.bitwidth}. Bound it in the algorithm, with `await` or `%`."
+            )
+        if space.stopped:
+            yield space.stopped
+        elif not space.states:
+            yield "There is no initial state: a variable is to be chosen from an empty set."
+
+    def _finding(self, violation: Violation) -> str:
+        first = when(len(violation.path) - 1)
+        many = f"in {counted(len(violation.states), 'state')}, first {first}"
+        if violation.failure:
+            check = violation.failure.check
+            return f"Line {check.span.line}: {check.message} {many}."
+        if violation.kind == "invariant":
+            return f"`{violation.name}` is violated {many}."
+        if violation.kind == "deadlock":
+            return f"Deadlock: no process can take a step {many}."
+        return "`Termination` is violated: a fair run can go on for ever."
+
+    def _passed(self) -> Iterator[str]:
+        translation, violations = self._translation, self._checked.violations
+        kinds, broken = {each.kind for each in violations}, {each.name for each in violations}
+        broken |= {each.failure.invariant or "" for each in violations if each.failure}
+        for name in translation.invariants:
+            if name.text not in broken:
+                yield f"`{name.text}` holds in every reachable state."
+        statements = (
+            each for move in translation.moves for each in every_statement(move.step.body)
+        )
+        if "failure" not in kinds and any(each.kind == "assert" for each in statements):
+            yield "Every `assert` holds."
+        if "deadlock" not in kinds:
+            yield "No deadlock."
+        if why := why_termination_is_unchecked(translation):
+            yield f"Termination was not checked, since {why}."
+        elif not kinds & {"termination", "deadlock", "failure"}:
+            yield "`Termination` holds: every fair run ends."
+
+    def _notes(self) -> Iterator[str]:
+        if helpers := ", ".join(f"`{name}`" for name in self._translation.unchecked):
+            yield f"Taken for helpers, and not checked: {helpers}. `INVARIANT` can list them."
+        added = self._translation.algorithm.added_labels
+        if added:
+            places = [f"{each.name} on line {each.span.line}" for each in added]
+            more = ", …" if places[_MOST_LABELS_LISTED:] else ""
+            yield f"Labels added: {', '.join(places[:_MOST_LABELS_LISTED])}{more}."
+
+    def _raw_values(self, state: int) -> dict[str, dict[int | str | None, str]]:
+        values = state_values(
+            self._translation.context, self._checked.reached.trace([state]).states[0]
+        )
+        return {self._names[variable]: own for variable, own in values.items()}
+
+    def _values(self, state: int) -> Values:
+        """What each process has a copy of is listed in the order of their ids."""
+        values = {}
+        for name, own in self._raw(state).items():
+            texts = [text.strip('"') if name == "pc" else text for text in own.values()]
+            values[name] = texts[0] if None in own else f"⟨{', '.join(texts)}⟩"
+        return values
+
+    def _seen_by(self, thread: Thread, state: int) -> Values:
+        found = self._raw(state).items()
+        seen = {
+            name: own.get(None, own.get(thread.identity)) for name, own in found if name != "pc"
+        }
+        return {name: text for name, text in seen.items() if text is not None}
+
+    def _moves(self, source: int, target: int) -> list[Move]:
+        taken = self._space.after(source).get(target, 0)
+        return [move for at, move in enumerate(self._translation.moves) if taken >> at & 1]
+
+    def _actions(self, source: int, target: int) -> list[str]:
+        return [
+            move.step.label.name + self._identity(self._translation.threads[move.process])
+            for move in self._moves(source, target)
+        ]
+
+    def _identity(self, thread: Thread) -> str:
+        if thread.identity is None or not thread.control.process.is_set:
+            return ""
+        return f"({spelled(self._translation.context, thread.identity)})"
+
+    def _run(self, violation: Violation) -> Run:
+        path, threads = violation.path, self._translation.threads
+        steps = list(pairwise(path))
+        if violation.loop is not None and violation.loop < len(path) - 1:
+            steps.append((path[-1], path[violation.loop]))
+        rows = []
+        for number, (source, target) in enumerate(steps, 1):
+            move = self._moves(source, target)[0]
+            cells: list[list[str]] = [[] for _ in threads]
+            cells[move.process] = [_code(move), *self._effects(move, source, target)]
+            rows.append([[str(number)], *cells])
+        columns = ["Step", *(thread.name + self._identity(thread) for thread in threads)]
+        above = [f"Start: {', '.join(listing(self._values(path[0])))}"]
+        return Run(path, above, columns, rows, list(self._ending(violation)))
+
+    def _effects(self, move: Move, source: int, target: int) -> Iterator[str]:
+        """An assignment that changes nothing is shown too: that is how an update gets lost."""
+        thread = self._translation.threads[move.process]
+        before, after = (self._seen_by(thread, each) for each in (source, target))
+        assigned = {name.text for statement in move.step.body for name in statement.assigned}
+        for name, value in after.items():
+            if value != before[name]:
+                yield f"  {name} = {value}"
+            elif name in assigned:
+                yield f"  {name} = {value}, as before"
+
+    def _ending(self, violation: Violation) -> Iterator[str]:
+        path, loop = violation.path, violation.loop
+        if loop is not None and loop < len(path) - 1:
+            yield f"Steps {loop + 1} to {len(path)} then repeat for ever."
+            return
+        yield f"End: {', '.join(listing(self._values(path[-1])))}"
+        if loop is not None:
+            yield "It can stay so for ever: no fair process has a step that changes anything."
+        elif violation.failure:
+            check = violation.failure.check
+            yield f"Then, on line {check.span.line}, {check.message}."
+
+
+def _badge(violation: Violation) -> str:
+    if violation.failure:
+        return f"fails on line {violation.failure.check.span.line}"
+    return f"breaks {violation.name}" if violation.name else violation.kind
+
+
+def _code(move: Move) -> str:
+    step = move.step
+    text = " ".join(re.sub(r"\\\*.*", "", step.text.text).split())
+    text = text if len(text) <= _LONGEST_CODE else f"{text[: _LONGEST_CODE - 1]}…"
+    return f"line {step.label.span.line}  {text}"

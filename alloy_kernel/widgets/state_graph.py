@@ -1,0 +1,135 @@
+"""The graph of reachable states in an output: its still picture, and what a click does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+from alloy_kernel.notebook.standing import Standing
+from alloy_kernel.pictures.layout.layout import lay_out, move_node
+from alloy_kernel.pictures.paint.drawing import extent, swatch_marks
+from alloy_kernel.pictures.paint.svg import scene_svg
+from alloy_kernel.pictures.scene.scene import light_up
+from alloy_kernel.pictures.scene.state_scene import state_scene, states_to_draw
+from alloy_kernel.pictures.viewer import Viewer
+from alloy_kernel.text.state_report import Run, StateReport, listing
+from alloy_kernel.widgets import still
+from alloy_kernel.widgets.heading import TONE_COLOURS, Banner, Tone
+from alloy_kernel.widgets.view import Message, drawing_of, pane_of
+
+_MOST_REVEALED = 12
+_MOST_STEPS_LISTED = 40
+_CELL = "text-align: left; vertical-align: top; white-space: pre-wrap; font-family: monospace"
+
+
+class StatePresenter:
+    def __init__(self, report: StateReport, standing: Standing | None = None) -> None:
+        self._standing = standing or Standing()
+        self._report, self._graph = report, report.graph
+        self._path = report.run.states if report.run else []
+        self._picked: int | None = None
+        self._draw(states_to_draw(self._graph, self._path))
+        self.on_change: Callable[[], None] = lambda: None
+        self.close: Callable[[], None] = lambda: None
+
+    def _draw(self, states: list[int]) -> None:
+        self._drawn = dict.fromkeys(states)
+        self._scene = state_scene(self._graph, self._drawn, self._path)
+        self._layout = lay_out([self._scene])
+
+    def act(self, action: str, **details: Any) -> None:
+        if action == "drag":
+            place = complex(details["x"], details["y"])
+            self._layout = move_node(self._layout, details["node"], place)
+        elif action == "pick":
+            self._pick(details.get("state"))
+        elif action == "reveal" and self._picked is not None:
+            self._draw([*self._drawn, *self._hidden(self._picked)[:_MOST_REVEALED]])
+
+    def _pick(self, state: int | None) -> None:
+        self._picked = state
+        if state is not None and state not in self._drawn:
+            self._draw([*self._drawn, state])
+
+    def _hidden(self, state: int) -> list[int]:
+        return [each for each in self._graph.space.after(state) if each not in self._drawn]
+
+    def _svg(self) -> str:
+        return scene_svg(self._scene, self._layout)
+
+    def file(self, kind: str) -> Message:
+        return {"name": f"states.{kind}", "text": self._svg()}
+
+    @property
+    def _caption(self) -> str:
+        drawn, total = len(self._drawn), len(self._graph.space.states)
+        return f"{drawn} of {total} states are drawn." if drawn < total else ""
+
+    @property
+    def _banner(self) -> Banner:
+        report = self._report
+        tones: dict[str, Tone] = {"sat": "bad", "unsat": "good", "undecided": "warning"}
+        is_plain = report.command.kind == "run" and report.outcome == "sat"
+        tone = "plain" if is_plain else "bad" if report.is_vacuous else tones[report.outcome]
+        return Banner(report.verdict, report.subject, tone, report.remarks).under(self._standing)
+
+    def still(self) -> dict[str, str]:
+        report, banner = self._report, self._banner
+        title = f"<b>{escape(banner.verdict)}</b> &nbsp;{escape(banner.subject)}"
+        remarks = "".join(f"<br>{escape(each)}" for each in banner.remarks)
+        parts = [still.barred(title + remarks, TONE_COLOURS[banner.tone])]
+        parts += [_run_html(report.run)] if report.run else []
+        if self._drawn:
+            parts.append(f"<div>{still.image(self._svg(), 'The graph of reachable states')}</div>")
+            parts.append(f"<div><small>{self._caption}</small></div>")
+        return {
+            "text/plain": self._standing.around(str(report)),
+            "text/html": still.page("".join(parts)),
+        }
+
+    def view(self) -> Message:
+        report, banner = self._report, self._banner
+        picked = frozenset() if self._picked is None else frozenset([(self._picked,)])
+        scene = light_up(self._scene, picked)
+        return {
+            "verdict": banner.verdict,
+            "subject": banner.subject,
+            "colour": TONE_COLOURS[banner.tone],
+            "remarks": banner.remarks,
+            "run": report.run and report.run._asdict(),
+            **drawing_of(extent([scene], self._layout)),
+            "pane": pane_of(scene, self._layout, self._caption),
+            "legend": [{"text": each.text, "marks": swatch_marks(each)} for each in scene.legend],
+            "picked": None if self._picked is None else self._details(self._picked),
+        }
+
+    def _details(self, state: int) -> Message:
+        graph = self._graph
+        following = list(graph.space.after(state))[:_MOST_STEPS_LISTED]
+        steps = [(each, " or ".join(graph.actions(state, each))) for each in following]
+        picture = None
+        if graph.instance:
+            viewer = Viewer(graph.instance(state))
+            pane = pane_of(viewer.frame.scene, viewer.layout, "")
+            picture = {"pane": pane, **drawing_of(viewer.extent)}
+        return {
+            "state": state,
+            "fault": graph.faults.get(state),
+            "values": listing(graph.values(state)),
+            "steps": [step for step in steps if step[1]],
+            "hidden": len(self._hidden(state)),
+            "picture": picture,
+        }
+
+
+def _run_html(run: Run) -> str:
+    def row(tag: str, cells: list[list[str]]) -> str:
+        texts = (escape("\n".join(cell)) for cell in cells)
+        return f"<tr>{''.join(f'<{tag} style={_CELL!r}>{text}</{tag}>' for text in texts)}</tr>"
+
+    head = row("th", [[each] for each in run.columns])
+    body = "".join(row("td", cells) for cells in run.rows)
+    table = f'<table style="margin: 4px 0"><thead>{head}</thead><tbody>{body}</tbody></table>'
+    above, below = (still.preformatted("\n".join(lines)) for lines in (run.above, run.below))
+    return above + (table if run.rows else "") + below

@@ -1,0 +1,74 @@
+import pytest
+from support.traces import trace_of
+
+import alloy_kernel
+from alloy_kernel.systems.actions import step_actions
+
+ACTIONS = """
+sig P {} var sig On in P {}
+pred light[p: P] { p not in On and On' = On + p }
+pred dim[p: P] { p in On and On' = On - p }
+pred jam[p: P] { p in On - P and On' = On }
+pred idle { On' = On }
+pred flip[q: P] { light[q] or dim[q] or jam[q] }
+pred step { idle or some p: P | flip[p] }
+"""
+STATES = [{"P": "P$0 P$1"}, {"On": "P$1"}, {"On": ""}]
+NAMED = [["light[P$1]"], ["dim[P$1]"], ["idle"]]
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        "fact { no On and always (idle or some p: P | light[p] or dim[p]) }",
+        "fact { always step }",
+        "pred spec { no On always { step } } fact { spec }",
+        "fact { always (idle or some p: P { some P let q = p | flip[q] }) }",
+        "fact { always (some P implies step else idle) }",
+        "fact { always step and always eventually idle and always (some On or no On) }",
+        "run { always step }",
+        "check { always step implies always no On }",
+    ],
+)
+def test_each_step_is_named_however_the_choice_is_written(spec):
+    trace = trace_of(ACTIONS + spec, *STATES, loop=2)
+    assert step_actions(trace, trace.module.commands[0]) == NAMED
+
+
+def test_a_step_may_start_after_the_first_state():
+    trace = trace_of(ACTIONS + "fact { no On ; always step }", *STATES, loop=2)
+    assert step_actions(trace)[1:] == NAMED[1:]
+
+
+def test_a_model_with_no_step_names_nothing():
+    assert step_actions(trace_of(ACTIONS, *STATES, loop=2)) == [[], [], []]
+
+
+def test_an_action_that_changes_state_itself_is_not_opened_up():
+    model = """
+        var sig A, B {}
+        pred keepA { A' = A } pred dropA { no A' }
+        pred work { B' = B and (keepA or dropA) }
+        pred halt { no B' and some B }
+        fact { always (work or halt) }
+    """
+    assert step_actions(trace_of(model, {})) == [["work"]]
+
+
+@pytest.mark.parametrize(
+    ("spec", "dead"),
+    [
+        ("fact { always step } check { always On in P }", ["jam"]),
+        (
+            "fact { no On always step } check { always On in P } for 3 but 1 steps",
+            ["light", "dim", "jam"],
+        ),
+        ("check { always step implies always On in P }", ["jam"]),
+        ("fact { always step } check { always idle implies always On = On' }", ["jam"]),
+        ("fact { always (idle or some p: P | dim[p]) } check { always On' in On }", []),
+    ],
+)
+def test_dead_actions(spec, dead):
+    explanation = alloy_kernel.parse(ACTIONS + spec).solve().explanation
+    names = [action.call.function.name for action in explanation.dead_actions]
+    assert names == dead
