@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from alloy_kernel.analysis.larger_scopes import grown
-from alloy_kernel.analysis.subjects import some_of, subjects
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.logic.scopes import WIDEST
 from alloy_kernel.search.options import Effort, Options, Undecided
+from alloy_kernel.search.rewriting import conjunction, negation, nodes_of
 from alloy_kernel.search.search import Search
-from alloy_kernel.semantics.rewriting import conjunction, negation, nodes_of
+from alloy_kernel.search.subjects import some_of, subjects
 from alloy_kernel.semantics.typed import (
     FORMULA,
     Call,

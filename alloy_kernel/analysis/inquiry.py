@@ -7,8 +7,8 @@ from dataclasses import replace
 from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.instances.trace import Ints, Trace
 from alloy_kernel.search.options import Effort, Options
+from alloy_kernel.search.rewriting import negation
 from alloy_kernel.search.search import Search
-from alloy_kernel.semantics.rewriting import negation
 from alloy_kernel.semantics.typed import Command, Expr, Scope
 
 _WORK_FOR_A_HINT = 20_000  # a few hundredths of a second

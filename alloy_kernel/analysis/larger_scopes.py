@@ -11,7 +11,7 @@ from alloy_kernel.instances.confirm import rules_of
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.instances.trace import Ints, Scopes
 from alloy_kernel.logic.scopes import DEFAULT_SCOPE, overall_scope
-from alloy_kernel.semantics.rewriting import conjunction, negation, reached
+from alloy_kernel.search.rewriting import conjunction, negation, reached
 from alloy_kernel.semantics.typed import (
     INT,
     INTEGER,

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from alloy_kernel.analysis.inquiry import Inquiry
-from alloy_kernel.analysis.subjects import claims_emptiness, some_of, subjects
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.logic.terms import subterms
 from alloy_kernel.search.dead_ends import DeadEnd, find_dead_end
 from alloy_kernel.search.options import Undecided
+from alloy_kernel.search.rewriting import conjunction, existential, inlined
 from alloy_kernel.search.search import Search
+from alloy_kernel.search.subjects import claims_emptiness, some_of, subjects
 from alloy_kernel.semantics.library import is_in_library
 from alloy_kernel.semantics.quoting import declarations_span
-from alloy_kernel.semantics.rewriting import conjunction, existential, inlined
 from alloy_kernel.semantics.typed import (
     FORMULA,
     Binary,

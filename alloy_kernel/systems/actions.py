@@ -9,7 +9,7 @@ from functools import cache
 from alloy_kernel.instances.evaluation.code import Bindings
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.instances.trace import Trace
-from alloy_kernel.semantics.rewriting import conjunction, existential, inlined, negation, spelled
+from alloy_kernel.search.rewriting import conjunction, existential, inlined, negation, spelled
 from alloy_kernel.semantics.typed import (
     FORMULA,
     Binary,

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
-from alloy_kernel.analysis.subjects import claims_emptiness, subjects
 from alloy_kernel.diagnostics import AlloyError, EngineBug, Span
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.instances.trace import Ints, Scopes, Trace
@@ -16,9 +15,10 @@ from alloy_kernel.logic.problem import AsSystem, Problem
 from alloy_kernel.logic.terms import Term
 from alloy_kernel.sat.solving.watch import Watch
 from alloy_kernel.search.options import Options
+from alloy_kernel.search.rewriting import conjunction, negation
+from alloy_kernel.search.subjects import claims_emptiness, subjects
 from alloy_kernel.search.widths import explore_widening
 from alloy_kernel.search.working import working
-from alloy_kernel.semantics.rewriting import conjunction, negation
 from alloy_kernel.semantics.typecheck.wording import excerpt
 from alloy_kernel.semantics.typed import FORMULA, Claim, Command, Module, Scope, Unary
 from alloy_kernel.systems.reachable import Explorer, StateSpace

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source, Span
+from alloy_kernel.search.rewriting import negation
 from alloy_kernel.semantics.resolve import resolve_command
-from alloy_kernel.semantics.rewriting import negation
 from alloy_kernel.semantics.typed import Claim, Command, Module, Quantified
 from alloy_kernel.syntax import tree
 from alloy_kernel.syntax.lexer import tokenize

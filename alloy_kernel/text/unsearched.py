@@ -8,7 +8,7 @@ from typing import cast
 from alloy_kernel.instances.trace import Ints
 from alloy_kernel.logic.lower import lower
 from alloy_kernel.logic.problem import AsSystem
-from alloy_kernel.semantics.rewriting import conjunction
+from alloy_kernel.search.rewriting import conjunction
 from alloy_kernel.semantics.typed import Command, Module
 from alloy_kernel.systems.reachable import StateSpace
 from alloy_kernel.systems.state_variables import Cells, State

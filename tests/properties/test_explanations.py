@@ -11,8 +11,8 @@ import alloy_kernel
 from alloy_kernel.diagnostics import Source
 from alloy_kernel.instances.evaluation.code import Deferred
 from alloy_kernel.instances.evaluator import Evaluator
+from alloy_kernel.search.rewriting import spelled
 from alloy_kernel.semantics.resolve import resolve_expression
-from alloy_kernel.semantics.rewriting import spelled
 from alloy_kernel.semantics.typed import Name
 
 NAMES = {1: ["A", "B", "C"], 2: ["r"]}

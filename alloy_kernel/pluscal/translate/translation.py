@@ -12,7 +12,7 @@ from alloy_kernel.pluscal.translate.control import Control
 from alloy_kernel.pluscal.translate.step_predicates import Line
 from alloy_kernel.pluscal.translate.tla.values import Check
 from alloy_kernel.pluscal.translate.translation_context import Context
-from alloy_kernel.semantics.rewriting import conjunction
+from alloy_kernel.search.rewriting import conjunction
 from alloy_kernel.semantics.typed import Command
 from alloy_kernel.systems.cycles import Fairness
 

@@ -1,4 +1,4 @@
-// Paints the marks of display/drawing.py on a canvas, as display/svg.py writes them in SVG.
+// Paints the marks of pictures/paint/drawing.py on a canvas, as pictures/paint/svg.py writes them in SVG.
 
 import { element, isDark } from "./dom.js";
 

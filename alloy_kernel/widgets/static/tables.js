@@ -1,4 +1,4 @@
-// The table view and the tree view, both from the tables of display/tables.py.
+// The table view and the tree view, both from the tables of pictures/scene/tables.py.
 
 import { element } from "./dom.js";
 

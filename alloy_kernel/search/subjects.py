@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.search.options import Effort, Options
+from alloy_kernel.search.rewriting import conjunction, nodes_of
 from alloy_kernel.search.search import Search
-from alloy_kernel.semantics.rewriting import conjunction, nodes_of
 from alloy_kernel.semantics.typed import (
     FORMULA,
     Binary,
