@@ -6,11 +6,21 @@ from typing import TYPE_CHECKING
 
 from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.model import Instance, Model, Result, check_pluscal, load, parse
+from alloy_kernel.search.options import Undecided
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
-__all__ = ["AlloyError", "Instance", "Model", "Result", "check_pluscal", "load", "parse"]
+__all__ = [
+    "AlloyError",
+    "Instance",
+    "Model",
+    "Result",
+    "Undecided",
+    "check_pluscal",
+    "load",
+    "parse",
+]
 
 
 def load_ipython_extension(shell: InteractiveShell) -> None:

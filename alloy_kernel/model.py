@@ -4,23 +4,24 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from alloy_kernel.diagnostics import Diagnostic, Source, Span
+from alloy_kernel.search.options import Options
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from pyvis.network import Network
 
-    from alloy_kernel.analysis.explanation import Explanation
-    from alloy_kernel.analysis.vacuity import Cause
+    from alloy_kernel.analysis.explanation import Examined, Explanation
     from alloy_kernel.analysis.why import Reason
     from alloy_kernel.instances.trace import Ints, Scopes, Trace, Tuples
-    from alloy_kernel.search.options import Move, Options, Outcome, Progress
-    from alloy_kernel.search.search import Search
+    from alloy_kernel.search.answer import Answer, Outcome
+    from alloy_kernel.search.options import Move, Progress
     from alloy_kernel.semantics.typed import Command, Module, Scope
     from alloy_kernel.text.state_report import StateReport
 
@@ -42,7 +43,7 @@ def parse(text: str) -> Model:
 
 def check_pluscal(
     text: str, arguments: str = "", *, timeout: float | None = None, limit: int | None = None
-) -> StateReport:
+) -> Result:
     """What `%%pluscal arguments` says of an algorithm and its invariants."""
     start_solver()
     given, body = Source("arguments", arguments), Source("algorithm", text)
@@ -97,15 +98,14 @@ class Model:
         progress: Callable[[Progress], None] | None = None,
     ) -> Result:
         """Solve a command given by its index, its label, or the text of a new one."""
-        from alloy_kernel.search.options import Options
-        from alloy_kernel.search.search import Search
         from alloy_kernel.semantics.resolve import find_command
+        from alloy_kernel.systems.strategy import solve
 
         warnings: list[Diagnostic] = []
         if isinstance(command, int | str):
             command = find_command(self.module, command, warnings)
-        search = Search(command.module or self.module, command, Options(ints, timeout, progress))
-        return Result(self, search, warnings)
+        answer = solve(command.module or self.module, command, Options(ints, timeout, progress))
+        return Result(self, answer, warnings)
 
     def deepen(
         self,
@@ -117,15 +117,14 @@ class Model:
     ) -> Deepening:
         """Raise a command's scope until it finds something, or for `timeout` (10) seconds."""
         from alloy_kernel.analysis.deepening import deepen
-        from alloy_kernel.search.options import Options
         from alloy_kernel.semantics.resolve import find_command
 
         if isinstance(command, int | str):
             command = find_command(self.module, command)
-        search, cleared, reason = deepen(
+        answer, cleared, reason = deepen(
             command.module or self.module, command, Options(ints, timeout, progress)
         )
-        return Deepening(Result(self, search), cleared, reason)
+        return Deepening(Result(self, answer), cleared, reason)
 
     def states(
         self,
@@ -134,10 +133,10 @@ class Model:
         ints: Ints = "exact",
         timeout: float | None = None,
         limit: int | None = None,
-    ) -> StateReport:
+    ) -> Result:
         """What `%states request` says, for a request such as "init step safe for 3"."""
         span = Span(Source("request", request), 0, len(request))
-        return Exploration.of_model(self.module, span).search(ints, timeout, limit)
+        return Exploration.of_model(self, span).search(ints, timeout, limit)
 
     def solve_all(
         self,
@@ -156,25 +155,62 @@ class Model:
         self, executor: Executor, command: Command, ints: Ints, timeout: float | None
     ) -> Callable[[], Result]:
         """Start on a command. The function that comes back waits for its result."""
-        from alloy_kernel.search.options import Options
         from alloy_kernel.search.remote import submit
+        from alloy_kernel.systems.strategy import solve
 
-        finish = submit(executor, command.module or self.module, command, Options(ints, timeout))
+        module = command.module or self.module
+        finish = submit(executor, solve, module, command, Options(ints, timeout))
         return lambda: Result(self, finish())
 
 
 class Result:
-    """The verdict on one command, and the instances behind it."""
+    """An `Answer` for users: what costs more solving is worked out when it is first asked for."""
 
-    def __init__(self, model: Model, search: Search, warnings: Sequence[Diagnostic] = ()) -> None:
+    def __init__(
+        self,
+        model: Model,
+        answer: Answer,
+        warnings: Sequence[Diagnostic] = (),
+        report: StateReport | None = None,
+    ) -> None:
         self.model = model
         self.warnings = warnings  # about a command that was given as text
-        self._search = search
-        self.command: Command = search.command
-        self.outcome: Outcome = search.outcome
-        self.reason: str | None = search.reason
-        self.scopes: Scopes = search.scopes
-        self.seconds: float = search.seconds
+        self.report = report  # the words for a search of the reachable states
+        self._answer = answer
+        self.command: Command = answer.command
+        self.outcome: Outcome = answer.outcome
+        self.reason: str | None = answer.reason
+        self.scopes: Scopes = answer.scopes
+        self.seconds: float = answer.seconds
+
+    @cached_property
+    def _examined(self) -> Examined:
+        from alloy_kernel.analysis.explanation import examine
+
+        return examine(self._answer)
+
+    @property
+    def answer(self) -> Answer:
+        """Finished: a check with no counterexample has been tested for vacuity."""
+        return self._examined.answer if self._answer.has_no_counterexample else self._answer
+
+    @property
+    def is_vacuous(self) -> bool:
+        """Whether this is a check with no counterexample that provably tested nothing."""
+        return self.answer.pass_kind == "vacuous"
+
+    @property
+    def is_pass(self) -> bool:
+        return self._answer.has_no_counterexample and not self.is_vacuous
+
+    @property
+    def count(self) -> int:
+        """Of the distinct states that a search of the reachable states found."""
+        return self.report.graph.space.count if self.report and self.report.graph else 0
+
+    @property
+    def depth(self) -> int:
+        return self.report.graph.space.depth if self.report and self.report.graph else 0
 
     @property
     def facts(self) -> list[Span]:
@@ -188,54 +224,41 @@ class Result:
 
     def instances(self) -> Iterator[Instance]:
         """Every shape once, from the first. Raises `Undecided` if time runs out on the way."""
-        return (Instance(trace, self.command) for trace in self._search.traces())
+        found, options = self._answer.instances, self._answer.options
+        return (Instance(trace, self.command) for trace in (found.traces(options) if found else ()))
 
     def move(self, move: Move, start: Instance, state: int = 0) -> Instance | None:
         """A trace not yet shown that differs from `start` as `move` says, or None."""
-        trace = self._search.move(move, start.trace, state)
+        found = self._answer.instances
+        trace = found.move(self._answer.options, move, start.trace, state) if found else None
         return None if trace is None else Instance(trace, self.command)
 
     @property
-    def remarks(self) -> list[str]:
-        """The lines under the verdict: the scopes, and what else limits it."""
-        from alloy_kernel.text.verdicts import scopes_text
+    def heading(self) -> tuple[str, str, list[str]]:
+        """The verdict's words, what they are about, and the lines under them."""
+        from alloy_kernel.text.verdicts import headline, remarks
 
-        lines = [
-            scopes_text(self.scopes, self.command),
-        ]
-        if self.reason and not self.is_vacuous:
-            lines.append(self.reason)
-        if self.explanation and not self.explanation.is_vacuity_settled:
-            lines.append(
-                "Whether this check is vacuous was not settled within the effort for that."
-            )
-        return lines
+        verdict, subject = headline(self.answer)
+        if self.report:
+            return verdict, self.report.subject, self.report.remarks
+        return verdict, subject, remarks(self.answer)
 
     def describe(self, instance: Instance | None, *, explains: bool = True) -> str:
         """The text form, with one of the instances."""
-        from alloy_kernel.text.verdicts import headline
-
-        verdict = ": ".join(headline(self.command, self.outcome, self.vacuity_cause))
-        parts = ["\n".join([verdict, *self.remarks])]
+        verdict, subject, remarks = self.heading
+        parts = ["\n".join([f"{verdict}: {subject}", *remarks])]
         parts += [self.explain(instance) if explains else "", str(instance or "")]
+        parts.append(self.report.run_text if self.report else "")
         return "\n\n".join(filter(None, parts))
 
     @cached_property
     def explanation(self) -> Explanation | None:
-        """Why nothing was found, as data; None if something was, or if that is undecided."""
-        from alloy_kernel.analysis.explanation import Explanation
+        """Why a command found nothing, as data. None for any other result."""
+        if self.outcome != "unsat" or self.report:
+            return None
+        from alloy_kernel.analysis.explanation import explain
 
-        return Explanation(self._search) if self.outcome == "unsat" else None
-
-    @property
-    def is_vacuous(self) -> bool:
-        """Whether this is a check with no counterexample that provably tested nothing."""
-        return self.vacuity_cause is not None
-
-    @property
-    def vacuity_cause(self) -> Cause | None:
-        vacuity = self.explanation.vacuity if self.explanation else None
-        return vacuity.cause if vacuity else None
+        return explain(self._examined)
 
     def explain(self, instance: Instance | None = None) -> str:
         """Why nothing was found, or why an instance is a counterexample. May be empty."""
@@ -261,33 +284,37 @@ class Deepening:
     def __str__(self) -> str:
         from alloy_kernel.text.explanations import deepening_text
 
-        result = self.result
-        return deepening_text(result.command, result.outcome, self.cleared, self.reason)
+        return deepening_text(self.result._answer, self.cleared, self.reason)
 
 
+@dataclass(frozen=True)
 class Exploration:
-    """A question about every reachable state, read and ready to be answered."""
+    """A question about every reachable state, with the strategy that answers it."""
 
-    def __init__(self, command: Command, answer: Callable[[Options, int], StateReport]) -> None:
-        self.command = command
-        self._answer = answer
+    command: Command
+    strategy: Callable[[Options, int], Answer]
+    report: Callable[[Answer], StateReport]
+    model: Model | None = None  # None for an algorithm, which is translated to one of its own
 
     @classmethod
-    def of_model(cls, module: Module, request: Span) -> Exploration:
+    def of_model(cls, model: Model, request: Span) -> Exploration:
+        from alloy_kernel.systems.invariants_check import check_machine
         from alloy_kernel.systems.states_request import read_machine
         from alloy_kernel.text.model_states import model_report
 
-        machine = read_machine(module, request)
-        return cls(machine.command, partial(model_report, machine))
+        machine = read_machine(model.module, request)
+        return cls(machine.command, partial(check_machine, machine), model_report, model)
 
     @classmethod
     def of_algorithm(cls, arguments: Span, text: Span) -> Exploration:
+        from alloy_kernel.pluscal.check import check_algorithm
         from alloy_kernel.pluscal.parse.algorithm import read_algorithm
         from alloy_kernel.pluscal.translate.to_alloy import translate
         from alloy_kernel.text.algorithm_states import algorithm_report
 
         translation = translate(read_algorithm(arguments, text))
-        return cls(translation.command, partial(algorithm_report, translation))
+        strategy = partial(check_algorithm, translation)
+        return cls(translation.command, strategy, partial(algorithm_report, translation))
 
     def search(
         self,
@@ -295,12 +322,12 @@ class Exploration:
         timeout: float | None = None,
         limit: int | None = None,
         progress: Callable[[Progress], None] | None = None,
-    ) -> StateReport:
+    ) -> Result:
         """Past `limit` states (50,000) it is undecided."""
-        from alloy_kernel.search.options import Options
         from alloy_kernel.systems.reachable import MOST_STATES
 
-        return self._answer(Options(ints, timeout, progress), limit or MOST_STATES)
+        answer = self.strategy(Options(ints, timeout, progress), limit or MOST_STATES)
+        return Result(self.model or Model(answer.module), answer, report=self.report(answer))
 
 
 class Instance:

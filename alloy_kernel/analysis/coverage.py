@@ -8,7 +8,7 @@ from typing import Literal
 from alloy_kernel.analysis.inquiry import Inquiry
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.instances.trace import Trace
-from alloy_kernel.search.search import Search
+from alloy_kernel.search.answer import Answer
 from alloy_kernel.semantics.typed import FORMULA, Nary
 from alloy_kernel.systems.actions import Action, find_actions
 
@@ -19,20 +19,20 @@ def dead_actions(inquiry: Inquiry, known: Iterable[Trace]) -> list[Action]:
     for trace in known:
         suspects = _not_taken(suspects, trace)
     if len(suspects) > 2:  # one long trace often takes them all
-        search = _ask(inquiry, "and", suspects)
-        if search and search.found:
+        answer = _ask(inquiry, "and", suspects)
+        if answer and answer.trace:
             return []
     while suspects:
-        search = _ask(inquiry, "or", suspects)
-        if search is None:
+        answer = _ask(inquiry, "or", suspects)
+        if answer is None:
             return []
-        if search.found is None:
+        if answer.trace is None:
             break
-        suspects = _not_taken(suspects, search.found)
+        suspects = _not_taken(suspects, answer.trace)
     return suspects
 
 
-def _ask(inquiry: Inquiry, op: Literal["and", "or"], actions: list[Action]) -> Search | None:
+def _ask(inquiry: Inquiry, op: Literal["and", "or"], actions: list[Action]) -> Answer | None:
     taken = tuple(action.taken for action in actions)
     return inquiry.ask(inquiry.run(Nary(inquiry.command.span, FORMULA, op, taken)))
 

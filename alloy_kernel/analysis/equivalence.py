@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple
 from alloy_kernel.analysis.larger_scopes import grown
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.logic.scopes import WIDEST
+from alloy_kernel.search.answer import Answer
 from alloy_kernel.search.options import Effort, Options, Undecided
 from alloy_kernel.search.rewriting import conjunction, negation, nodes_of
-from alloy_kernel.search.search import Search
-from alloy_kernel.search.subjects import some_of, subjects
+from alloy_kernel.search.tour import Tour
 from alloy_kernel.semantics.typed import (
     FORMULA,
     Call,
@@ -26,6 +26,8 @@ from alloy_kernel.semantics.typed import (
     Scope,
     Unary,
 )
+from alloy_kernel.systems.strategy import solve
+from alloy_kernel.systems.subjects import some_of, subjects
 
 Flaw = Literal["facts", "parameters", "empty"]
 
@@ -37,10 +39,10 @@ _MOST_GROWTH = 30
 
 
 class Differences(NamedTuple):
-    allowed: Search  # for what the answer wrongly allows
-    refused: Search
-    stated: Search  # one in the stated scope
-    larger: Search | None = None  # one in the largest scope past it that was settled
+    allowed: Answer  # for what the answer wrongly allows
+    refused: Answer
+    stated: Answer  # one in the stated scope
+    larger: Answer | None = None  # one in the largest scope past it that was settled
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,7 @@ class Reference:
                 break
         return found
 
-    def _growths(self, stated: Search, given: Expr) -> list[int]:
+    def _growths(self, stated: Answer, given: Expr) -> list[int]:
         """A little, and then enough to reach and to pass each number in the formulas."""
         nodes = nodes_of([given, self.predicate.body])
         numbers = {node.value for node in nodes if isinstance(node, Number)}
@@ -115,8 +117,8 @@ class Reference:
         return sorted({*_GROWTHS, *(gap for gap in gaps if 0 < gap <= _MOST_GROWTH)})
 
     def _grown_by(
-        self, more: int, stated: Search, given: Expr, options: Options
-    ) -> tuple[Search, Search]:
+        self, more: int, stated: Answer, given: Expr, options: Options
+    ) -> tuple[Answer, Answer]:
         """What is exact stays so. The integers grow too, since more atoms must be counted."""
         scope = grown(self.run.scope, stated.scopes, more, exact_too=False)
         wider = min(stated.scopes.bitwidth + more.bit_length(), WIDEST)
@@ -129,15 +131,16 @@ class Reference:
             return self._both_ways(given, replace(scope, bitwidth=wider), options)
         return searches
 
-    def _unlimited(self, search: Search, options: Options) -> Search:
+    def _unlimited(self, search: Answer, options: Options) -> Answer:
         """The same verdict, free of the effort: showing an instance and the next takes more."""
-        return Search(self.module, search.command, options, search.verdict)
+        assert isinstance(search.instances, Tour)
+        return replace(search, options=options, instances=search.instances.afresh(options))
 
-    def _both_ways(self, given: Expr, scope: Scope, options: Options) -> tuple[Search, Search]:
+    def _both_ways(self, given: Expr, scope: Scope, options: Options) -> tuple[Answer, Answer]:
         """Searches for what the answer wrongly allows, and for what it wrongly refuses."""
         span, wanted = given.span, self.predicate.body
 
-        def search(*parts: Expr) -> Search:
+        def search(*parts: Expr) -> Answer:
             sought = self._for_some_arguments(conjunction(span, parts))
             return self._search(sought, scope, span, options)
 
@@ -153,8 +156,8 @@ class Reference:
             return formula
         return Quantified(formula.span, FORMULA, "some", parameters, formula)
 
-    def _search(self, sought: Expr, scope: Scope, span: Span, options: Options) -> Search:
+    def _search(self, sought: Expr, scope: Scope, span: Span, options: Options) -> Answer:
         # As a counterexample, an instance is shown with nothing in it that could go.
         name = self.predicate.name
         check = Command(name, "check", span, negation(sought), scope, is_search=True)
-        return Search(self.module, check, options)
+        return solve(self.module, check, options)

@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import Literal
 
 from alloy_kernel.analysis.equivalence import Flaw, Reference
-from alloy_kernel.analysis.exhibit import Exhibit
+from alloy_kernel.analysis.exhibit import exhibit
 from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source, Span
+from alloy_kernel.search.answer import Answer
 from alloy_kernel.search.options import Options
-from alloy_kernel.search.search import Search
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.resolve import resolve_command, resolve_paragraphs
 from alloy_kernel.syntax import tree
@@ -36,11 +36,11 @@ _FLAWS: dict[Flaw, str] = {
 
 @dataclass(frozen=True)
 class Comparison:
-    wrongly_allowed: Exhibit
-    wrongly_refused: Exhibit
+    wrongly_allowed: Answer
+    wrongly_refused: Answer
     warnings: list[Diagnostic]  # about the answer
-    stated: Search  # in the exercise's own scope
-    larger: Search | None  # in the largest scope past it that was settled, if any was
+    stated: Answer  # in the exercise's own scope
+    larger: Answer | None  # in the largest scope past it that was settled, if any was
 
     @property
     def mark(self) -> Mark:
@@ -57,7 +57,7 @@ class Comparison:
         return next((each.reason for each in self._directions if each.outcome == "undecided"), None)
 
     @property
-    def _directions(self) -> tuple[Exhibit, Exhibit]:
+    def _directions(self) -> tuple[Answer, Answer]:
         return self.wrongly_allowed, self.wrongly_refused
 
 
@@ -120,8 +120,8 @@ class Sheet:
             command = typed.Command(name, "run", written.body.span, shown.body)
             found = reference.compare(_function(whole, _ANSWER), written.body.span, options)
         return Comparison(
-            Exhibit(found.allowed, public, command, variables),
-            Exhibit(found.refused, public, command, variables),
+            exhibit(found.allowed, public, command, variables),
+            exhibit(found.refused, public, command, variables),
             [each for each in public.warnings if each.span.source is written.span.source],
             found.stated,
             found.larger,

@@ -6,27 +6,28 @@ from dataclasses import replace
 
 from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.instances.trace import Ints, Trace
+from alloy_kernel.search.answer import Answer
 from alloy_kernel.search.options import Effort, Options
 from alloy_kernel.search.rewriting import negation
-from alloy_kernel.search.search import Search
 from alloy_kernel.semantics.typed import Command, Expr, Scope
+from alloy_kernel.systems.strategy import solve
 
 _WORK_FOR_A_HINT = 20_000  # a few hundredths of a second
 _WORK_TO_ASK = 1_000  # what lowering and starting the solver are worth
 
 
 class Inquiry:
-    """Questions in the setting of a search. `found` holds the instances that they gave.
+    """Questions in the setting of an answer. `found` holds the instances that they gave.
 
     The effort's conflicts are for each question, and its work is for all of them together.
     """
 
-    def __init__(self, search: Search, effort: Effort) -> None:
-        self.module = search.module
-        self.command = search.command
-        self.scopes = search.scopes
+    def __init__(self, answer: Answer, effort: Effort) -> None:
+        self.module = answer.module
+        self.command = answer.command
+        self.scopes = answer.scopes
         self.found: list[Trace] = []
-        self._timeout = search.options.timeout
+        self._timeout = answer.options.timeout
         self._effort = effort
         self._costs: list[int] = []
 
@@ -50,7 +51,7 @@ class Inquiry:
 
     def ask(
         self, command: Command, scope: Scope | None = None, ints: Ints | None = None
-    ) -> Search | None:
+    ) -> Answer | None:
         """None if the question cannot be analysed, or is not settled within the effort."""
         scope = scope or command.scope
         if self.scopes.steps and not scope.unbounded_steps:
@@ -60,10 +61,10 @@ class Inquiry:
         command = replace(command, scope=scope)
         options = replace(self.options, ints=ints or self.scopes.ints)
         try:
-            search = Search(self.module, command, options, like=self.scopes)
+            answer = solve(self.module, command, options, like=self.scopes)
         except AlloyError:
             self._costs.append(_WORK_TO_ASK)
             return None
-        self._costs.append(_WORK_TO_ASK + search.work)
-        self.found += [search.found] if search.found else []
-        return None if search.outcome == "undecided" else search
+        self._costs.append(_WORK_TO_ASK + answer.work)
+        self.found += [answer.trace] if answer.trace else []
+        return None if answer.outcome == "undecided" else answer

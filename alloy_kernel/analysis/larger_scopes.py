@@ -81,8 +81,8 @@ def _growths(inquiry: Inquiry, command: Command) -> list[int]:
 
 
 def _has_instance(inquiry: Inquiry, command: Command, scope: Scope) -> bool:
-    search = inquiry.ask(command, scope) if scope != command.scope else None
-    return search is not None and search.outcome == "sat"
+    answer = inquiry.ask(command, scope) if scope != command.scope else None
+    return answer is not None and answer.outcome == "sat"
 
 
 def _first_with_instance(
@@ -132,10 +132,10 @@ def division_by_zero(inquiry: Inquiry) -> Span | None:
     }
     if not divisions or inquiry.scopes.ints == "wrap":
         return None
-    search = inquiry.ask(command, _widened(inquiry, 0), "wrap")  # where every division has a value
-    if not search or not search.found:
+    answer = inquiry.ask(command, _widened(inquiry, 0), "wrap")  # where every division has a value
+    if not answer or not answer.trace:
         return None
-    evaluator = Evaluator(replace(search.found, scopes=replace(search.scopes, ints="exact")))
+    evaluator = Evaluator(replace(answer.trace, scopes=replace(answer.scopes, ints="exact")))
     goal = command.formula if command.kind == "run" else negation(command.formula)
     culprit = None
     for formula in [goal, *(rule.formula for rule in rules_of(module))]:

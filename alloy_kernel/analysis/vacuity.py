@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from alloy_kernel.analysis.inquiry import Inquiry
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.logic.terms import subterms
-from alloy_kernel.search.dead_ends import DeadEnd, find_dead_end
+from alloy_kernel.search.answer import Answer, Cause
 from alloy_kernel.search.options import Undecided
 from alloy_kernel.search.rewriting import conjunction, existential, inlined
-from alloy_kernel.search.search import Search
-from alloy_kernel.search.subjects import claims_emptiness, some_of, subjects
 from alloy_kernel.semantics.library import is_in_library
 from alloy_kernel.semantics.quoting import declarations_span
 from alloy_kernel.semantics.typed import (
@@ -29,8 +27,8 @@ from alloy_kernel.semantics.typed import (
     Unary,
     unwrapped,
 )
-
-Cause = Literal["steps", "dead end", "facts", "domain", "premise", "empty"]
+from alloy_kernel.systems.dead_ends import DeadEnd, find_dead_end
+from alloy_kernel.systems.subjects import claims_emptiness, some_of, subjects
 
 
 @dataclass(frozen=True)
@@ -49,12 +47,12 @@ class _Occasion(NamedTuple):
     spans: tuple[Span, ...]
 
 
-def find_vacuity(search: Search, inquiry: Inquiry) -> tuple[Vacuity | None, bool]:
+def find_vacuity(answer: Answer, inquiry: Inquiry) -> tuple[Vacuity | None, bool]:
     """For a check with no counterexample: the cause, if any, and whether that is settled."""
     is_settled = True
     for find in (_too_few_steps, _dead_end, _nothing_to_test):
         try:
-            if vacuity := find(search, inquiry):
+            if vacuity := find(answer, inquiry):
                 return vacuity, True
         except (Undecided, AlloyError):
             is_settled = False
@@ -62,18 +60,18 @@ def find_vacuity(search: Search, inquiry: Inquiry) -> tuple[Vacuity | None, bool
 
 
 def _is_possible(inquiry: Inquiry, question: Command, scope: Scope | None = None) -> bool:
-    answer = inquiry.ask(question, scope)
-    if answer is None:
+    reply = inquiry.ask(question, scope)
+    if reply is None:
         raise Undecided
-    return answer.outcome == "sat"
+    return reply.outcome == "sat"
 
 
-def _too_few_steps(search: Search, inquiry: Inquiry) -> Vacuity | None:
+def _too_few_steps(answer: Answer, inquiry: Inquiry) -> Vacuity | None:
     """In a trace of one state the next state is that one, so no step changes anything."""
-    command, steps = search.command, search.scopes.steps
+    command, steps = answer.command, answer.scopes.steps
     if not steps or command.scope.unbounded_steps:
         return None
-    own = list(subterms(r.formula for r in search.problem.constraints if r.owner is command))
+    own = list(subterms(r.formula for r in answer.problem.constraints if r.owner is command))
     ahead = max((max(term.ahead, 1) for term in own if term.op == "next"), default=0)
     read = 1 + max(ahead, any(term.op in ("always", "until") for term in own))
     if read <= steps[1]:
@@ -83,20 +81,20 @@ def _too_few_steps(search: Search, inquiry: Inquiry) -> Vacuity | None:
     return Vacuity("steps", states_read=read) if is_hollow else None
 
 
-def _dead_end(search: Search, inquiry: Inquiry) -> Vacuity | None:
-    command, scopes, options = search.command, search.scopes, inquiry.options
-    if not scopes.steps or "next" not in search.problem.build.operators():
+def _dead_end(answer: Answer, inquiry: Inquiry) -> Vacuity | None:
+    command, scopes, options = answer.command, answer.scopes, inquiry.options
+    if not scopes.steps or "next" not in answer.problem.build.operators():
         return None
     longest = scopes.steps[1]
     if command.scope.unbounded_steps:  # the search of the states has shown whether there is one
-        longest, options = search.longest_dead_end, replace(options, effort=None)
-    found = find_dead_end(search.module, command, options, scopes, longest) if longest else None
+        longest, options = answer.longest_dead_end, replace(options, effort=None)
+    found = find_dead_end(answer.module, command, options, scopes, longest) if longest else None
     return Vacuity("dead end", dead_end=found) if found else None
 
 
-def _nothing_to_test(search: Search, inquiry: Inquiry) -> Vacuity | None:
+def _nothing_to_test(answer: Answer, inquiry: Inquiry) -> Vacuity | None:
     """One instance with all that the candidates ask for clears them all, and is the usual case."""
-    assertion = search.command.formula
+    assertion = answer.command.formula
     span = assertion.span
     asked: list[tuple[Cause, tuple[Span, ...], Expr]] = [("facts", (), conjunction(span, []))]
     causes: list[Cause] = ["domain", "premise"]
@@ -107,22 +105,22 @@ def _nothing_to_test(search: Search, inquiry: Inquiry) -> Vacuity | None:
     everything = [asked[-1][2]]
     if sigs := subjects(assertion):
         some = some_of(sigs, span)
-        everything.append(Unary(span, FORMULA, "eventually", some) if search.scopes.steps else some)
+        everything.append(Unary(span, FORMULA, "eventually", some) if answer.scopes.steps else some)
         asked.append(("empty", tuple(sig.span for sig in sigs), everything[-1]))
-    answer = inquiry.ask(inquiry.run(conjunction(span, everything)))
-    if answer and answer.outcome == "sat":
+    reply = inquiry.ask(inquiry.run(conjunction(span, everything)))
+    if reply and reply.outcome == "sat":
         return None
     is_settled = True
     for cause, spans, formula in asked:
         question = inquiry.run(formula)
-        own_answer = answer if [formula] == everything else inquiry.ask(question)
-        if own_answer and own_answer.outcome == "unsat":
+        own_reply = reply if [formula] == everything else inquiry.ask(question)
+        if own_reply and own_reply.outcome == "unsat":
             if cause == "empty" and claims_emptiness(
-                search.module, search.command, inquiry.options
+                answer.module, answer.command, inquiry.options
             ):
                 break
             return Vacuity(cause, spans, question)
-        is_settled &= own_answer is not None
+        is_settled &= own_reply is not None
     if not is_settled:
         raise Undecided
     return None

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from alloy_kernel.model import Exploration, Model, Result
     from alloy_kernel.search.options import Progress
     from alloy_kernel.semantics.typed import Command
-    from alloy_kernel.text.state_report import StateReport
 
 
 @dataclass(frozen=True)
@@ -64,14 +63,14 @@ class Survey:
     def command(self) -> Command:
         return self.exploration.command
 
-    def solve(self, progress: Callable[[Progress], None] | None = None) -> StateReport:
+    def solve(self, progress: Callable[[Progress], None] | None = None) -> Result:
         given = self.settings
         return self.exploration.search(
             ints=given.ints, timeout=given.timeout, limit=given.states, progress=progress
         )
 
 
-def unmet_expectation(result: Result | StateReport) -> str | None:
+def unmet_expectation(result: Result) -> str | None:
     """What to say if the command has an `expect` that its verdict does not bear out."""
     command = result.command
     if command.expect is None or result.outcome == ("sat" if command.expect else "unsat"):

@@ -293,11 +293,11 @@ class Notebook:
             yield Failure(complaint)
 
     def _survey(self, survey: Survey) -> Iterator[Output]:
-        report = survey.solve(self.progress)
-        yield States(report, self.standing(survey.model) if survey.model else Standing())
-        if report.alloy:
-            yield Note(report.alloy)
-        if complaint := unmet_expectation(report):
+        result = survey.solve(self.progress)
+        yield States(result, self.standing(survey.model) if survey.model else Standing())
+        if result.report and result.report.alloy:
+            yield Note(result.report.alloy)
+        if complaint := unmet_expectation(result):
             yield Failure(complaint)
 
     def _call(self, call: Call) -> Iterator[Step]:

@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from alloy_kernel.notebook.stepper import Stepper
     from alloy_kernel.pictures.theme.theme import Theme
     from alloy_kernel.semantics.typed import Module
-    from alloy_kernel.text.state_report import StateReport
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,7 @@ class Verdict:
 
     @property
     def is_pass(self) -> bool:
-        return _is_pass(self.stepper.result)
+        return self.stepper.result.is_pass
 
 
 @dataclass(frozen=True)
@@ -66,16 +65,12 @@ class Metamodel:
 class States:
     """What a search of every reachable state found."""
 
-    report: StateReport
+    result: Result
     standing: Standing = field(default_factory=Standing)
 
     @property
     def is_pass(self) -> bool:
-        return _is_pass(self.report)
-
-
-def _is_pass(result: Result | StateReport) -> bool:
-    return result.command.kind == "check" and result.outcome == "unsat" and not result.is_vacuous
+        return self.result.is_pass
 
 
 @dataclass(frozen=True)

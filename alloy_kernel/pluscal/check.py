@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from time import monotonic
 from typing import Literal, NamedTuple
 
 from alloy_kernel.diagnostics import EngineBug, Source
@@ -12,16 +14,16 @@ from alloy_kernel.pluscal.parse.statements import DONE
 from alloy_kernel.pluscal.translate.alloy_module import Written
 from alloy_kernel.pluscal.translate.translation import Failure, Translation
 from alloy_kernel.pluscal.translate.translation_context import WIDEST
+from alloy_kernel.search.answer import Answer
 from alloy_kernel.search.options import Options, Undecided
-from alloy_kernel.search.search import Search
 from alloy_kernel.semantics.resolve import resolve_expression, resolve_source
-from alloy_kernel.semantics.typed import Claim, Command, Module, Scope
+from alloy_kernel.semantics.typed import Claim, Command, Scope
 from alloy_kernel.systems.cycles import fair_lasso
+from alloy_kernel.systems.invariants_check import unsearched
 from alloy_kernel.systems.reachability import Machine, Reached, explore
 from alloy_kernel.systems.reachable import StateSpace
-
-# A number that has outgrown every literal over so many states is taken to have no bound.
-_STATES_BEFORE_GIVING_UP = 250
+from alloy_kernel.systems.strategy import solve
+from alloy_kernel.systems.widening import seems_unbounded
 
 
 class Violation(NamedTuple):
@@ -34,25 +36,14 @@ class Violation(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Checked:
-    translation: Translation
-    alloy: str
+class CheckedAlgorithm:
     reached: Reached
     violations: list[Violation]  # the one to show first
-    overflow: Failure | None  # what outgrew the widest integers that were tried
+    doubts: list[str]  # each rules out a pass
     finished: set[int]
 
 
-class Unchecked(NamedTuple):
-    """A limit was met before any state was found."""
-
-    alloy: str
-    module: Module
-    scope: Scope
-    reason: str
-
-
-def check_algorithm(translation: Translation, options: Options, limit: int) -> Checked | Unchecked:
+def check_algorithm(translation: Translation, options: Options, limit: int) -> Answer:
     return _Checker(translation, options, limit).run()
 
 
@@ -67,24 +58,44 @@ class _Checker:
         with self._written.errors_in_pluscal():
             self._module = replace(resolve_source(self._written.source), facts=[])
 
-    def run(self) -> Checked | Unchecked:
+    def run(self) -> Answer:
+        started, translation, options = monotonic(), self._translation, self._options
         with self._written.errors_in_pluscal():
             try:
                 self._check_start()
                 reached = self._explore()
             except Undecided as reason:
-                scope = Scope(bitwidth=self._width)
-                return Unchecked(self._alloy(), self._module, scope, str(reason))
-            space, translation = reached.space, self._translation
+                command = replace(translation.command, scope=Scope(bitwidth=self._width))
+                answer = unsearched(self._module, command, options, str(reason), 0)
+                return replace(answer, command=translation.command, seconds=monotonic() - started)
+            space, doubts = reached.space, list(self._doubts(reached.space))
             violations = [*self._unsafe(reached), *self._deadlock(reached)]
-            overflow = self._overflow(space)
             finished = set(space.hits[-1])
-            if translation.fairness is not None and space.is_complete and not overflow:
+            if translation.fairness is not None and space.is_complete and not doubts:
                 violations += self._endless(reached, finished)
-        return Checked(translation, self._alloy(), reached, violations, overflow, finished)
+        return Answer(
+            translation.command,
+            options,
+            space.problem,
+            "sat" if violations else "undecided" if doubts else "unsat",
+            None if violations else " ".join(doubts) or None,
+            monotonic() - started,
+            reached.trace(violations[0].path, violations[0].loop) if violations else None,
+            pass_kind="earned",
+            states=CheckedAlgorithm(reached, violations, doubts, finished),
+        )
 
-    def _alloy(self) -> str:
-        return Written(self._translation, self._width).source.text
+    def _doubts(self, space: StateSpace) -> Iterator[str]:
+        if overflow := self._overflow(space):
+            yield (
+                f"The integers are too few: {overflow.check.message} on line "
+                f"{overflow.check.span.line} leaves their range, even at a bit width of "
+                f"{self._width}. Bound it in the algorithm, with `await` or `%`."
+            )
+        if space.stopped:
+            yield space.stopped
+        elif not space.states:
+            yield "There is no initial state: a variable is to be chosen from an empty set."
 
     def _claim(self, formula: str) -> Claim:
         return Claim(None, self._span, resolve_expression(self._module, Source("query", formula)))
@@ -94,10 +105,10 @@ class _Checker:
         # Only the strings that are mentioned exist, and `pc` needs one.
         claim = self._claim(f'({formula}) and some "{DONE}"')
         command = Command("start", "run", self._span, claim.body, scope)
-        search = Search(self._module, command, self._options)
-        if search.reason and search.outcome == "undecided":
-            raise Undecided(search.reason)
-        return search.outcome == "sat"
+        answer = solve(self._module, command, self._options)
+        if answer.reason and answer.outcome == "undecided":
+            raise Undecided(answer.reason)
+        return answer.outcome == "sat"
 
     def _check_start(self) -> None:
         for failure in self._translation.failures_at_start:
@@ -140,8 +151,7 @@ class _Checker:
         return min(found, key=lambda pair: pair[0])[1] if found else None
 
     def _should_widen(self, space: StateSpace) -> bool:
-        is_roomy = self._width > max(self._translation.context.literal_bits, 7)
-        is_hopeless = is_roomy and len(space.states) >= _STATES_BEFORE_GIVING_UP
+        is_hopeless = seems_unbounded(space, self._translation.context.literal_bits + 1)
         return self._width < WIDEST and not is_hopeless and self._overflow(space) is not None
 
     def _unsafe(self, reached: Reached) -> list[Violation]:

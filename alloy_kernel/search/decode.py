@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
+from functools import cache
 from itertools import count
 from typing import NamedTuple
 
@@ -56,24 +57,28 @@ def _loop(encoding: Encoding, solution: Solution) -> int:
     return next((state for state, literal in enumerate(loops) if literal in solution.inputs), 0)
 
 
-def decode(encoding: Encoding, solution: Solution) -> Trace:
-    problem, length = encoding.problem, solution.length
-    holds = encoding.circuit.valuation(solution.inputs)
-    names = _atom_names(encoding, length, holds)
-    builtin, atoms_of = encoding.translator.universe.builtin, encoding.algebra.atoms
-    known: dict[Matrix, Tuples] = {}
+def tuple_reader(
+    encoding: Encoding, holds: Callable[[int], bool], names: dict[int, str]
+) -> Callable[[Matrix], Tuples]:
+    """Reads a matrix as the tuples whose literals hold, with a name for each atom."""
+    builtin, algebra = encoding.translator.universe.builtin, encoding.algebra
 
     def name(atom: int) -> Atom:
         found = names.get(atom) or builtin(atom, holds)
         return f"absent${atom}" if found is None else found
 
+    @cache
     def tuples(matrix: Matrix) -> Tuples:
-        if matrix not in known:
-            cells = encoding.algebra.listed(matrix).cells
-            present = [index for index, literal in cells.items() if holds(literal)]
-            known[matrix] = frozenset(tuple(map(name, atoms_of(i, matrix.arity))) for i in present)
-        return known[matrix]
+        present = (at for at, literal in algebra.listed(matrix).cells.items() if holds(literal))
+        return frozenset(tuple(map(name, algebra.atoms(at, matrix.arity))) for at in present)
 
+    return tuples
+
+
+def decode(encoding: Encoding, solution: Solution) -> Trace:
+    problem, length = encoding.problem, solution.length
+    holds = encoding.circuit.valuation(solution.inputs)
+    tuples = tuple_reader(encoding, holds, _atom_names(encoding, length, holds))
     states: list[dict[Sig | Field, Tuples]] = [
         {
             declared: tuples(encoding.matrix(declared, state, length))

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from alloy_kernel.instances.trace import Ints
 from alloy_kernel.sat.solving.watch import Watch
 
-Outcome = Literal["sat", "unsat", "undecided"]
+if TYPE_CHECKING:
+    from alloy_kernel.instances.trace import Ints
+
 # The Analyzer's moves among traces: other static values; the same ones and another trace; the
 # same ones and another first state; the same states up to here and another next one.
 Move = Literal["configuration", "trace", "initial", "fork"]
+Phase = Literal["translating", "solving"]
 
 
 @dataclass(frozen=True)
 class Progress:
-    phase: Literal["translating", "solving"]
+    phase: Phase
     length: int | None  # of the traces being tried; None in a static model
     seconds: float
 
@@ -40,14 +42,21 @@ class Options:
     def conflicts(self) -> int | None:
         return self.effort.conflicts if self.effort else None
 
-    def started_watch(self) -> Watch:
+    def started_watch(self, length: Callable[[], int | None] | None = None) -> Watch:
+        watch = Watch(self.effort.work if self.effort else None)
+        self.restart(watch, length)
+        return watch
+
+    def restart(self, watch: Watch, length: Callable[[], int | None] | None) -> None:
+        """Starts the time limit. Progress tells translating from solving if `length` is given."""
+
         def report(seconds: float) -> None:
             if self.progress:
-                self.progress(Progress("solving", None, seconds))
+                is_solving = watch.solving or length is None
+                phase: Phase = "solving" if is_solving else "translating"
+                self.progress(Progress(phase, length() if length else None, seconds))
 
-        watch = Watch(self.effort.work if self.effort else None)
         watch.start(self.timeout, report)
-        return watch
 
 
 class Undecided(Exception):

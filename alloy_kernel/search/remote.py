@@ -8,14 +8,21 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor
 from dataclasses import fields, replace
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from alloy_kernel.diagnostics import BUILT_IN
+from alloy_kernel.logic.lower import lower
+from alloy_kernel.logic.scopes import stages
+from alloy_kernel.sat.encoding import Encoding
+from alloy_kernel.search.answer import Answer, Outcome
+from alloy_kernel.search.decode import Contents
 from alloy_kernel.search.options import Options, Undecided
-from alloy_kernel.search.search import Search, Verdict
+from alloy_kernel.search.tour import Tour
 from alloy_kernel.semantics import typed
 
-# These are told by their identity, so each side has to use its own.
+Solve = Callable[[typed.Module, typed.Command, Options], Answer]
+
+# These objects are compared with `is`, so each process has to use its own.
 _CONSTANTS = (
     *(typed.UNIV, typed.NONE, typed.INT, typed.SEQ_INT, typed.STRING),
     *(typed.FORMULA, typed.INTEGER, BUILT_IN, BUILT_IN.source),
@@ -64,24 +71,58 @@ class _Unpacker(pickle.Unpickler):
         return value
 
 
+class _Summary(NamedTuple):
+    """An answer as plain data, from which another process can go on."""
+
+    outcome: Outcome
+    reason: str | None
+    seconds: float
+    stage: int  # of a scope range such as `2..5 A`
+    bitwidth: int
+    found: Contents | None
+    longest_dead_end: int
+
+
 def submit(
-    executor: Executor, module: typed.Module, command: typed.Command, options: Options
-) -> Callable[[], Search]:
-    """Start the search. The function that comes back waits for it, and raises what it raised."""
+    executor: Executor, solve: Solve, module: typed.Module, command: typed.Command, options: Options
+) -> Callable[[], Answer]:
+    """Starts `solve`. The function that comes back waits for it, and raises what it raised."""
     parcel = io.BytesIO()
     bare = replace(module, namespace=None, commands=[])
     _Packer(parcel).pack((bare, replace(command, module=None)))
-    verdict = executor.submit(_decide, parcel.getvalue(), options)
+    summary = executor.submit(_summarize, solve, parcel.getvalue(), options)
 
-    def finish() -> Search:
+    def finish() -> Answer:
         try:
-            return Search(module, command, options, verdict.result())
+            return _restored(module, command, options, summary.result())
         except BrokenExecutor:
             raise Undecided("The process that was solving this has died.") from None
 
     return finish
 
 
-def _decide(parcel: bytes, options: Options) -> Verdict:
+def _summarize(solve: Solve, parcel: bytes, options: Options) -> _Summary:
     module, command = _Unpacker(io.BytesIO(parcel)).unpack()
-    return Search(module, command, options).verdict
+    answer = solve(module, command, options)
+    last = answer.problem.command.scope
+    return _Summary(
+        answer.outcome,
+        answer.reason,
+        answer.seconds,
+        next(number for number, stage in enumerate(stages(command)) if stage.scope == last),
+        answer.scopes.bitwidth,
+        answer.instances.contents if isinstance(answer.instances, Tour) else None,
+        answer.longest_dead_end,
+    )
+
+
+def _restored(
+    module: typed.Module, command: typed.Command, options: Options, summary: _Summary
+) -> Answer:
+    outcome, reason, seconds, stage, bitwidth, found, longest = summary
+    problem = lower(module, next(islice(stages(command), stage, None)), options.ints, bitwidth)
+    if found and command.scope.unbounded_steps:
+        problem = problem.with_room_for(found.length)
+    tour = Tour(Encoding(problem, options.started_watch()), found) if found else None
+    answer = Answer(command, options, problem, outcome, reason, seconds)
+    return replace(answer, instances=tour, longest_dead_end=longest)

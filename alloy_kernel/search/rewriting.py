@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Literal
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.instances.evaluator import Value
@@ -11,6 +12,7 @@ from alloy_kernel.instances.trace import sorted_tuples
 from alloy_kernel.semantics.typed import (
     FORMULA,
     Call,
+    Claim,
     Command,
     Expr,
     Let,
@@ -28,6 +30,10 @@ def conjunction(span: Span, formulas: Sequence[Expr]) -> Expr:
 
 def negation(formula: Expr) -> Expr:
     return Unary(formula.span, FORMULA, "not", formula)
+
+
+def temporal(operator: Literal["always", "eventually"], claim: Claim) -> Claim:
+    return replace(claim, body=Unary(claim.span, FORMULA, operator, claim.body))
 
 
 def inlined(call: Call) -> Expr:

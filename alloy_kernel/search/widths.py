@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from alloy_kernel.logic.integers import bits_for
 from alloy_kernel.logic.problem import Constraint, Problem
 from alloy_kernel.logic.room import needed_room
 from alloy_kernel.logic.scopes import WIDEST
@@ -17,18 +15,12 @@ from alloy_kernel.sat.solving.watch import Exhausted, OutOfEffort, OutOfTime, To
 from alloy_kernel.search.decode import Solution
 from alloy_kernel.search.shortest import find_shortest
 
-if TYPE_CHECKING:
-    from alloy_kernel.systems.reachable import StateSpace
-
 Found = tuple[Encoding, Solution | None]
 # Solves a command at a width, with so many conflicts for each length, or with any number.
 Attempt = Callable[[int, int | None], Found]
 
 # For a width that is tried only on the chance that it finds something.
 _GLANCE, _GLANCE_WORK = 1_000, 150_000
-_STATES_BEFORE_GIVING_UP = 250  # a number that outgrows its room over so many has no bound
-_ROOMY = 8
-_FEW_STATES = 1_000
 _JAVA_INT = 32
 
 
@@ -63,7 +55,7 @@ def _search_room(least: int, needed: int, attempt: Attempt, watch: Watch) -> Fou
             raise Exhausted("They can outgrow the widest that there are.")
     except (Exhausted, TooLarge) as error:
         kind = OutOfTime if isinstance(error, OutOfTime) else NoRoom
-        raise kind(_lack_of_room(least, needed, error)) from None
+        raise kind(lack_of_room(least, needed, error)) from None
     return found
 
 
@@ -77,7 +69,7 @@ def _glance_further(searched: int, attempt: Attempt, watch: Watch) -> Found | No
     return None
 
 
-def _lack_of_room(cleared: int, needed: int, error: Exception | str) -> str:
+def lack_of_room(cleared: int, needed: int, error: Exception | str) -> str:
     bits = f"{needed} bits" if needed <= WIDEST else f"over {WIDEST} bits"
     return (
         f"Nothing was found with `{cleared} Int`, but the model's numbers may need {bits}. {error} "
@@ -125,58 +117,3 @@ def _can_grow_huge(problem: Problem, watch: Watch) -> bool:
     rules = [rule for rule in problem.constraints if rule.owner is not command]
     rules.append(Constraint("command", command, command.span, goal))
     return find_shortest(Encoding(replace(problem, constraints=rules), watch), None) is not None
-
-
-def explore_widening(
-    first: Problem,
-    watch: Watch,
-    explore: Callable[[Problem], StateSpace],
-    widened: Callable[[int], Problem],
-    has_answer: Callable[[StateSpace], bool],
-    stops_at_answer: bool = False,
-) -> StateSpace:
-    """The reachable states, at a width that leaves room and, if it can be, blocks no step.
-
-    `has_answer` says that no pass rests on the states found. With `stops_at_answer` that is
-    enough; otherwise a step that the width blocks is still followed, so that all states count.
-    """
-    space = explore(first)
-    if not first.may_widen:
-        return space
-    width, room = first.scopes.bitwidth, needed_room(first, rounds=1)
-    while not space.stopped and width < WIDEST and not (stops_at_answer and has_answer(space)):
-        count = len(space.states)
-        is_hopeless = width >= max(room.width, _ROOMY) and count >= _STATES_BEFORE_GIVING_UP
-        is_needed = True
-        if width < room.width and not has_answer(space):
-            wider = room.width
-        elif space.blocked and not is_hopeless:
-            wider = width + width // 3
-        elif (
-            room.is_estimate
-            and count < _FEW_STATES
-            and not has_answer(space)
-            and _starts_at_edge(space)
-        ):
-            wider, is_needed = width + 1, False
-        else:
-            break
-        try:
-            more = explore(widened(min(wider, WIDEST)))
-            if more.stopped and sum(map(bool, more.hits)) <= sum(map(bool, space.hits)):
-                raise Exhausted(more.stopped)
-        except (Exhausted, TooLarge) as error:
-            if is_needed or watch.is_overdue:
-                space.stopped = _lack_of_room(width, wider, error)
-            break
-        space, width = more, min(wider, WIDEST)
-    return space
-
-
-def _starts_at_edge(space: StateSpace) -> bool:
-    """Whether a first state needs every bit, so that one more bit may give other first states."""
-    cells = space.cells
-    width = cells.system.problem.scopes.bitwidth
-    values = (cells.values(space.states[state]).values() for state in space.initial)
-    atoms = (atom for state in values for rows in state for row in rows for atom in row)
-    return any(isinstance(atom, int) and bits_for(atom) == width for atom in atoms)

@@ -14,16 +14,14 @@ from alloy_kernel.logic.lower import lower
 from alloy_kernel.logic.problem import AsSystem, Problem
 from alloy_kernel.logic.terms import Term
 from alloy_kernel.sat.solving.watch import Watch
-from alloy_kernel.search.options import Options
-from alloy_kernel.search.rewriting import conjunction, negation
-from alloy_kernel.search.subjects import claims_emptiness, subjects
-from alloy_kernel.search.widths import explore_widening
+from alloy_kernel.search.rewriting import conjunction, temporal
 from alloy_kernel.search.working import working
 from alloy_kernel.semantics.typecheck.wording import excerpt
-from alloy_kernel.semantics.typed import FORMULA, Claim, Command, Module, Scope, Unary
+from alloy_kernel.semantics.typed import Claim, Command, Module, Scope
 from alloy_kernel.systems.reachable import Explorer, StateSpace
 from alloy_kernel.systems.transitions import System, is_goal, is_guard, reads_one_state, system_of
 from alloy_kernel.systems.unbounded import extends
+from alloy_kernel.systems.widening import explore_widening
 
 
 @dataclass(frozen=True)
@@ -60,22 +58,14 @@ class Reached:
             for goal, hits in zip(machine.goals, space.hits, strict=True)
             if hits and system.left_out and not extends(system, space, hits[0], watch)
         ]
-        self._values = cache(lambda state: space.cells.values(space.states[state]))
+        self.values = cache(lambda state: space.cells.values(space.states[state]))
 
-    def trace(self, states: Sequence[int], loop: int = -1) -> Trace:
+    def trace(self, states: Sequence[int], loop: int | None = None) -> Trace:
         """By default the last state repeats, whether or not the step allows that."""
-        values = tuple(map(self._values, states))
-        return Trace(self.machine.module, self.scopes, values, loop % len(states))
-
-    def has_only_empty_subjects(self, options: Options) -> bool:
-        """Whether the invariants hold only since all that they speak of is always empty."""
-        machine, states = self.machine, range(len(self.space.states))
-        invariants = conjunction(machine.span, [negation(goal.body) for goal in machine.goals])
-        sigs = subjects(invariants)
-        if not sigs or any(self._values(state)[sig] for state in states for sig in sigs):
-            return False
-        check = replace(machine.command, formula=invariants)
-        return not claims_emptiness(machine.module, check, options)
+        values = tuple(map(self.values, states))
+        return Trace(
+            self.machine.module, self.scopes, values, len(states) - 1 if loop is None else loop
+        )
 
     def confirm(self, states: Sequence[int], goal: Claim | None = None) -> None:
         """Has the evaluator check a path from a first state, and the goal at its end."""
@@ -84,10 +74,6 @@ class Reached:
         for claim, position in [*claims, *([(goal, len(states) - 1)] if goal else [])]:
             if evaluator.value(claim.body, position=position) is False:
                 raise EngineBug(f"State {position} of the path breaks {claim.span}.")
-
-
-def temporal(operator: Literal["always", "eventually"], claim: Claim) -> Claim:
-    return replace(claim, body=Unary(claim.span, FORMULA, operator, claim.body))
 
 
 def explore(

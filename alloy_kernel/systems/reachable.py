@@ -25,6 +25,7 @@ class StateSpace:
 
     def __init__(self, cells: Cells, goals: int) -> None:
         self.cells = cells
+        self.problem = cells.system.problem
         self.states: list[State] = []
         self.parents: list[int | None] = []
         self.depths: list[int] = []
@@ -37,6 +38,16 @@ class StateSpace:
     @property
     def is_complete(self) -> bool:
         return self.stopped is None and len(self.successors) == len(self.states)
+
+    @property
+    def count(self) -> int:
+        """Of the distinct states, not counting those that differ only in a skolem."""
+        return sum(map(len, self.configurations().values()))
+
+    @property
+    def depth(self) -> int:
+        """The steps from an initial state to the farthest state."""
+        return max(self.depths, default=0)
 
     @property
     def initial(self) -> range:

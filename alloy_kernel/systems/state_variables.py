@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from alloy_kernel.instances.trace import Atom, Tuples
 from alloy_kernel.instances.trace import State as Values
 from alloy_kernel.logic.terms import Term
 from alloy_kernel.sat.encoding import Encoding
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.solving.enumeration import Question
 from alloy_kernel.sat.solving.watch import Watch
+from alloy_kernel.search.decode import tuple_reader
 from alloy_kernel.semantics.hierarchy import lineage
 from alloy_kernel.systems.transitions import System, most_telling, reads_one_state
 
@@ -86,18 +86,8 @@ class Cells:
         for sig in sorted(encoding.problem.scopes.limits, key=lambda sig: len(lineage(sig))):
             members = sorted(encoding.matrix(sig, 0, 1).cells.items())
             names |= {a: f"{sig.name}${n}" for n, (a, x) in enumerate(members) if holds(x)}
-        builtin = encoding.translator.universe.builtin
-
-        def name(atom: int) -> Atom:
-            known = builtin(atom, holds)
-            return names[atom] if known is None else known
-
-        def tuples(term: Term) -> Tuples:
-            matrix = encoding.algebra.listed(encoding.translator.value(term))
-            held = (index for index, literal in matrix.cells.items() if holds(literal))
-            return frozenset(tuple(map(name, encoding.algebra.atoms(i, term.sort))) for i in held)
-
-        return {declared: tuples(term) for declared, term in encoding.problem.meanings.items()}
+        tuples, meanings = tuple_reader(encoding, holds, names), encoding.problem.meanings
+        return {name: tuples(encoding.translator.value(term)) for name, term in meanings.items()}
 
 
 def _inputs(encoding: Encoding, relation: Term, time: int) -> dict[int, int]:

@@ -2,32 +2,22 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from alloy_kernel.logic.lower import lower
 from alloy_kernel.logic.problem import AsSystem, Problem
 from alloy_kernel.logic.scopes import MOST_STEPS
 from alloy_kernel.logic.terms import Term
 from alloy_kernel.sat.encoding import Encoding
 from alloy_kernel.sat.solving.watch import Watch
+from alloy_kernel.search.bounded import Settled
 from alloy_kernel.search.decode import Solution
-from alloy_kernel.search.options import Outcome
-from alloy_kernel.search.widths import explore_widening
 from alloy_kernel.semantics.typecheck.wording import counted
 from alloy_kernel.systems.cycles import Lasso, shortest_lasso
 from alloy_kernel.systems.reachable import MOST_STATES, Explorer, StateSpace
 from alloy_kernel.systems.transitions import System, is_goal, most_telling, system_of
+from alloy_kernel.systems.widening import explore_widening, width_warning
 
 _CONFLICTS_PER_LENGTH = 50_000
 _MOST_FURTHER_STEPS = 100  # past the graph's own lasso, for one that satisfies every fact
-
-
-class Settled(NamedTuple):
-    outcome: Outcome
-    reason: str | None = None
-    found: tuple[Encoding, Solution] | None = None
-    bitwidth: int = 0  # of a proof
-    longest_dead_end: int = 0  # the most states of a path to the goal that no trace takes
 
 
 def settle(bounded: Problem, watch: Watch, effort: int | None) -> Settled:
@@ -69,15 +59,6 @@ def settle(bounded: Problem, watch: Watch, effort: int | None) -> Settled:
     return _proof(space, is_check)
 
 
-def width_warning(space: StateSpace) -> str:
-    scopes = space.cells.encoding.problem.scopes
-    return (
-        f"Step {space.depths[space.blocked[0]] + 1} of some trace is blocked only by the bit "
-        f"width: it needs an integer that `{scopes.bitwidth} Int` lacks. Bound the number in the "
-        f"model, or state a greater width."
-    )
-
-
 def _goal_of(system: System) -> Term | None:
     """What the command asks of some state of a trace."""
     asked = [formula for constraint, formula in system.left_out if constraint.kind == "command"]
@@ -95,7 +76,7 @@ def _undecided(problem: Problem, why: str, searched: int | None = None) -> Settl
 
 
 def _proof(space: StateSpace, is_check: bool) -> Settled:
-    problem, [hits] = space.cells.system.problem, space.hits
+    problem, [hits] = space.problem, space.hits
     width = problem.scopes.bitwidth
     if not hits:
         claim = "The assertion holds" if is_check else "There is none"

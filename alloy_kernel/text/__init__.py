@@ -1,1 +1,5 @@
-"""Data as text, a table, a pyvis graph or SVG."""
+"""Puts a finished answer into words. Nothing here calls the solver or decides a verdict.
+
+An `Answer`, an `Explanation` or a trace goes in, and plain text comes out.
+Read `verdicts.py` first.
+"""

@@ -8,16 +8,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
-from time import monotonic
+from typing import TYPE_CHECKING, cast
 
-from alloy_kernel.pluscal.check import Checked, Unchecked, Violation, check_algorithm
 from alloy_kernel.pluscal.parse.statements import every_statement
 from alloy_kernel.pluscal.spelling import spelled, state_values
+from alloy_kernel.pluscal.translate.alloy_module import Written
 from alloy_kernel.pluscal.translate.fairness import why_termination_is_unchecked
 from alloy_kernel.pluscal.translate.translation import Move, Thread, Translation
-from alloy_kernel.search.options import Options, Outcome
 from alloy_kernel.semantics.typecheck.wording import counted
-from alloy_kernel.semantics.typed import Command
 from alloy_kernel.text.state_report import (
     Run,
     StateGraph,
@@ -27,30 +25,27 @@ from alloy_kernel.text.state_report import (
     listing,
     when,
 )
-from alloy_kernel.text.unsearched import unsearched_report
+
+if TYPE_CHECKING:
+    from alloy_kernel.pluscal.check import CheckedAlgorithm, Violation
+    from alloy_kernel.search.answer import Answer
 
 _LONGEST_CODE = 48
 _MOST_LABELS_LISTED = 6
 
 
-def algorithm_report(translation: Translation, options: Options, limit: int) -> StateReport:
-    started = monotonic()
-    checked = check_algorithm(translation, options, limit)
-    alloy = checked.alloy if "--show" in translation.algorithm.flags else None
-    command = translation.command
-    subject = f"algorithm {command.label}"
-    if isinstance(checked, Unchecked):
-        report = unsearched_report(
-            checked.module, replace(command, scope=checked.scope), "exact", subject, checked.reason
-        )
-    else:
-        report = _Report(checked).report(command, subject)
-    return replace(report, alloy=alloy, seconds=monotonic() - started)
+def algorithm_report(translation: Translation, answer: Answer) -> StateReport:
+    report = StateReport(f"algorithm {answer.command.label}", [answer.reason or ""])
+    if "--show" in translation.algorithm.flags:
+        report = replace(report, alloy=Written(translation, answer.scopes.bitwidth).source.text)
+    if answer.states is None:
+        return report
+    return _AlgorithmReport(translation, cast("CheckedAlgorithm", answer.states)).filled(report)
 
 
-class _Report:
-    def __init__(self, checked: Checked) -> None:
-        self._checked, self._translation = checked, checked.translation
+class _AlgorithmReport:
+    def __init__(self, translation: Translation, checked: CheckedAlgorithm) -> None:
+        self._checked, self._translation = checked, translation
         self._space = checked.reached.space
         self._raw = cache(self._raw_values)
         names = Counter(each.name for each in self._translation.context.variables)
@@ -61,10 +56,9 @@ class _Report:
             for each in self._translation.context.variables
         }
 
-    def report(self, command: Command, subject: str) -> StateReport:
+    def filled(self, report: StateReport) -> StateReport:
         checked, space = self._checked, self._space
-        violations, doubts = checked.violations, list(self._doubts())
-        outcome: Outcome = "sat" if violations else "undecided" if doubts else "unsat"
+        violations, doubts = checked.violations, checked.doubts
         faults = {state: _badge(each) for each in reversed(violations) for state in each.states}
         graph = StateGraph(space, self._values, self._actions, faults, frozenset(checked.finished))
         remarks = [
@@ -75,29 +69,13 @@ class _Report:
             *self._notes(),
         ]
         run = self._run(violations[0]) if violations else None
-        reason = " ".join(doubts) if outcome == "undecided" else None
-        scopes = checked.reached.scopes
-        return StateReport(command, outcome, subject, remarks, scopes, graph, run, reason)
+        return replace(report, remarks=remarks, graph=graph, run=run)
 
     def _scope(self) -> Iterator[str]:
         definitions = self._translation.algorithm.definitions.items()
         given = [f"{name} = {each.body.text}" for name, each in definitions if each.is_constant]
         integers = self._checked.reached.scopes.integers
         yield f"Scope: {', '.join([*given, f'integers from {integers[0]} to {integers[-1]}'])}"
-
-    def _doubts(self) -> Iterator[str]:
-        space, overflow = self._space, self._checked.overflow
-        if overflow:
-            scopes = self._checked.reached.scopes
-            yield (
-                f"The integers are too few: {overflow.check.message} on line "
-                f"{overflow.check.span.line} leaves their range, even at a bit width of "
-                f"{scopes.bitwidth}. Bound it in the algorithm, with `await` or `%`."
-            )
-        if space.stopped:
-            yield space.stopped
-        elif not space.states:
-            yield "There is no initial state: a variable is to be chosen from an empty set."
 
     def _finding(self, violation: Violation) -> str:
         first = when(len(violation.path) - 1)

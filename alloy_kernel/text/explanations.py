@@ -18,10 +18,10 @@ if TYPE_CHECKING:
     from alloy_kernel.analysis.vacuity import Vacuity
     from alloy_kernel.analysis.why import Culprit, Quote, Reason
     from alloy_kernel.logic.problem import Constraint
+    from alloy_kernel.search.answer import Answer
     from alloy_kernel.search.conflicts import Conflict
-    from alloy_kernel.search.dead_ends import DeadEnd
-    from alloy_kernel.search.options import Outcome
     from alloy_kernel.systems.actions import Action
+    from alloy_kernel.systems.dead_ends import DeadEnd
 
 _LONGEST_QUOTE = 100
 _MOST_TUPLES = 12
@@ -52,7 +52,7 @@ def explanation_text(explanation: Explanation) -> str:
 
 
 def _explanation_lines(explanation: Explanation) -> Iterator[str]:
-    vacuity, is_check = explanation.vacuity, explanation.command.kind == "check"
+    vacuity, is_check = explanation.vacuity, explanation.answer.command.kind == "check"
     if vacuity:
         yield from _vacuity_lines(vacuity, explanation)
     if explanation.conflict:
@@ -73,7 +73,7 @@ def _explanation_lines(explanation: Explanation) -> Iterator[str]:
 
 def _vacuity_lines(vacuity: Vacuity, explanation: Explanation) -> Iterator[str]:
     if vacuity.dead_end:
-        yield from _dead_end_lines(vacuity.dead_end, explanation)
+        yield from _dead_end_lines(vacuity.dead_end, explanation.answer)
         return
     why = {
         "steps": f"it takes {vacuity.states_read} states to test it, and a trace in this scope "
@@ -87,26 +87,26 @@ def _vacuity_lines(vacuity: Vacuity, explanation: Explanation) -> Iterator[str]:
     yield from (f"  {_quoted(span)}" for span in vacuity.spans)
 
 
-def _dead_end_lines(dead_end: DeadEnd, explanation: Explanation) -> Iterator[str]:
+def _dead_end_lines(dead_end: DeadEnd, answer: Answer) -> Iterator[str]:
     from alloy_kernel.systems.actions import path_actions
 
     path, last = dead_end.path, len(dead_end.path.states) - 1
     yield "This check is vacuous: these steps break the assertion, but only infinite traces count."
-    yield from _indented(path_text(path, path_actions(path, explanation.command)).split("\n"))
+    yield from _indented(path_text(path, path_actions(path, answer.command)).split("\n"))
     if dead_end.is_stuck:
         yield f"No step leads on from state {last}: it is a deadlock."
-    elif explanation.command.scope.unbounded_steps:
+    elif answer.command.scope.unbounded_steps:
         yield f"Every way on from state {last} ends in a deadlock."
     else:
-        assert explanation.scopes.steps
-        steps = counted(explanation.scopes.steps[1], "step")
+        assert answer.scopes.steps
+        steps = counted(answer.scopes.steps[1], "step")
         fair = " and satisfies every fact" if dead_end.has_other_facts else ""
         yield f"No way on from state {last} closes into a loop within {steps}{fair}."
     if dead_end.has_other_facts:
         yield "A step that changes nothing would let this path count, if the other facts allow it."
     else:
         yield "A step that changes nothing would let this path count as a counterexample."
-    if not dead_end.is_stuck and not explanation.command.scope.unbounded_steps:
+    if not dead_end.is_stuck and not answer.command.scope.unbounded_steps:
         yield "More steps in the scope may do that too."
     if dead_end.is_stuck and dead_end.has_guards:
         yield "If a condition in the step is meant of every state, make it a fact: `always …`."
@@ -124,7 +124,7 @@ def _conflict_lines(conflict: Conflict, explanation: Explanation) -> Iterator[st
         else:
             which = "This constraint cannot" if len(listed) == 1 else "These constraints cannot all"
             yield f"{which} hold in this scope:"
-        yield from _indented(_constraint_lines(listed, explanation))
+        yield from _indented(_constraint_lines(listed, explanation.answer))
         if not conflict.is_minimal:
             yield "The effort ran out, so this set is not shown to be minimal."
         elif len(listed) > 1:
@@ -144,11 +144,11 @@ def _within(inner: Span, outer: Span) -> bool:
     return inner.source is outer.source and outer.start <= inner.start <= inner.end <= outer.end
 
 
-def _constraint_lines(constraints: Sequence[Constraint], explanation: Explanation) -> Iterator[str]:
+def _constraint_lines(constraints: Sequence[Constraint], answer: Answer) -> Iterator[str]:
     """One entry for each line of the model that takes part."""
     entries: dict[str, list[tuple[str, Span]]] = {}
     for constraint in constraints:
-        name, span = _described(constraint, explanation)
+        name, span = _described(constraint, answer)
         entries.setdefault("" if is_in_library(span) else str(span), []).append((name, span))
     for place, parts in islice(entries.items(), _MOST_CONSTRAINTS):
         names = ", ".join(dict.fromkeys(name for name, _ in parts))
@@ -167,19 +167,19 @@ def _outermost(parts: Iterable[tuple[str, Span]]) -> list[Span]:
     return kept
 
 
-def _described(constraint: Constraint, explanation: Explanation) -> tuple[str, Span]:
+def _described(constraint: Constraint, answer: Answer) -> tuple[str, Span]:
     """What to call a constraint, and the text to quote for it."""
     owner, kind, span = constraint.owner, constraint.kind, constraint.span
     if is_in_library(span):
         return f"what `{span.source.name.removesuffix('.als')}` requires", span
     if isinstance(owner, Claim | Command):
-        return _formula_name(owner, span, explanation.module), span
+        return _formula_name(owner, span, answer.module), span
     if kind == "appended-fact" and is_in_library(owner.span):
         return "the order of the enum's values", _line_of(span)
     name = _CONSTRAINTS[kind].format(name=owner.name)
     if isinstance(owner, Field) or kind == "appended-fact":
         return name, span
-    stated = [each for each in explanation.command.scope.sigs if each.sig is owner]
+    stated = [each for each in answer.command.scope.sigs if each.sig is owner]
     if kind == "exact-scope" and not any(each.exact for each in stated):
         name += ", as an opened module such as `util/ordering` makes it"
     return name, stated[0].span if stated and kind.endswith("scope") else _line_of(span)
@@ -250,15 +250,14 @@ def _quote_text(quote: Quote) -> str:
     return f"{label} = {value_text(rows)[:-1]}, and {len(value) - _MOST_TUPLES} more}}"
 
 
-def deepening_text(
-    command: Command, outcome: Outcome, cleared: Scope | None, reason: str | None
-) -> str:
-    """`command` has the last scope that was tried; `cleared` is the largest with nothing in it."""
+def deepening_text(last: Answer, cleared: Scope | None, reason: str | None) -> str:
+    """`last` is in the last scope that was decided; `cleared` is the largest with nothing in it."""
+    command = last.command
     sought = "counterexample" if command.kind == "check" else "instance"
     lines = [
         f"Largest scope cleared: `{scope_text(cleared)}`." if cleared else "No scope was cleared."
     ]
-    if outcome == "sat":
+    if last.outcome == "sat":
         lines.insert(0, f"The first {sought} is at `{scope_text(command.scope)}`.")
     return " ".join(filter(None, [*lines, reason]))
 

@@ -7,16 +7,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
+from typing import TYPE_CHECKING, cast
 
 from alloy_kernel.analysis.why import explain_formula
 from alloy_kernel.instances.evaluation.compiler import may_vary
 from alloy_kernel.instances.evaluator import Evaluator
-from alloy_kernel.search.options import Options, Outcome, Undecided
+from alloy_kernel.search.rewriting import temporal
 from alloy_kernel.semantics.typecheck.wording import counted, excerpt
-from alloy_kernel.semantics.typed import Claim, Command, Field, Sig
+from alloy_kernel.semantics.typed import Field, Sig
 from alloy_kernel.systems.actions import calls_at, find_actions
-from alloy_kernel.systems.reachability import Machine, Reached, explore, temporal
-from alloy_kernel.systems.unbounded import width_warning
 from alloy_kernel.text.explanations import culprit_text
 from alloy_kernel.text.state_report import (
     Run,
@@ -28,7 +27,6 @@ from alloy_kernel.text.state_report import (
     listing,
     when,
 )
-from alloy_kernel.text.unsearched import unsearched_report
 from alloy_kernel.text.verdicts import (
     VACUITY_CAUSES,
     declared_relations,
@@ -37,83 +35,48 @@ from alloy_kernel.text.verdicts import (
     value_text,
 )
 
+if TYPE_CHECKING:
+    from alloy_kernel.search.answer import Answer
+    from alloy_kernel.systems.invariants_check import CheckedMachine
+
 _MOST_CONFIGURATIONS_LISTED = 6
-_HOLDS = "holds for traces of any length in this scope."
 
 
-def model_report(machine: Machine, options: Options, limit: int) -> StateReport:
-    watch = options.started_watch()
-    command = machine.command
-    subject = f"states {command.label}"
-    try:
-        reached = explore(machine, options.ints, watch, limit)
-    except Undecided as reason:
-        report = unsearched_report(machine.module, command, options.ints, subject, str(reason))
-        return replace(report, seconds=watch.seconds)
-    report = replace(_Report(reached).report(command, subject), seconds=watch.seconds)
-    if report.outcome == "unsat" and reached.has_only_empty_subjects(options):
-        subject = f"{subject} is vacuous, since {VACUITY_CAUSES['empty']}"
-        remarks = [each for each in report.remarks if not each.endswith(_HOLDS)]
-        return replace(report, subject=subject, remarks=remarks, is_vacuous=True)
-    return report
+def model_report(answer: Answer) -> StateReport:
+    subject = f"states {answer.command.label}"
+    if answer.cause:
+        subject = f"{subject} is vacuous, since {VACUITY_CAUSES[answer.cause]}"
+    if answer.states is None:
+        return StateReport(subject, [answer.reason or ""])
+    return _ModelReport(cast("CheckedMachine", answer.states)).report(answer, subject)
 
 
-class _Report:
-    def __init__(self, reached: Reached) -> None:
-        self._reached, self._space, machine = reached, reached.space, reached.machine
-        self._broken = sorted(
-            (
-                (goal, hits)
-                for goal, hits in zip(machine.goals, self._space.hits, strict=True)
-                if hits
-            ),
-            key=lambda pair: (pair[0] in reached.doubtful, pair[1][0]),
-        )
-        module = machine.module
-        self._actions = find_actions(replace(module, facts=[temporal("always", machine.step)]))
+class _ModelReport:
+    def __init__(self, checked: CheckedMachine) -> None:
+        self._checked, self._reached, self._space = checked, checked.reached, checked.reached.space
+        machine = checked.reached.machine
+        stepping = replace(machine.module, facts=[temporal("always", machine.step)])
+        self._actions = find_actions(stepping)
         self._dead_ends = self._space.dead_ends
+
+    def report(self, answer: Answer, subject: str) -> StateReport:
+        checked, trace = self._checked, self._reached.trace
         faults = dict.fromkeys(self._dead_ends, "deadlock")
         faults |= dict.fromkeys(self._space.blocked, "needs more bits")
-        for goal, hits in reversed(self._broken):
+        for goal, hits in reversed(checked.broken):
             faults |= dict.fromkeys(hits, f"breaks {excerpt(goal.span)}")
         values, names = cache(self._values), cache(self._names)
-        self._graph = StateGraph(
-            self._space, values, names, faults, instance=lambda s: reached.trace([s])
-        )
-
-    def report(self, command: Command, subject: str) -> StateReport:
-        reached = self._reached
-        doubts = list(self._doubts())
-        is_refuted = bool(self._broken) and self._broken[0][0] not in reached.doubtful
-        outcome: Outcome = "undecided" if doubts else "unsat" if reached.machine.goals else "sat"
+        graph = StateGraph(self._space, values, names, faults, instance=lambda s: trace([s]))
         remarks = [
-            scopes_text(replace(reached.scopes, steps=None), command),
+            scopes_text(replace(answer.scopes, steps=None), answer.command),
             *self._counts(),
-            *self._invariants(is_proved=not doubts),
+            *self._invariants(is_proved=not checked.doubts and not answer.cause),
             *self._deadlocks(),
-            *doubts,
+            *checked.doubts,
             *self._left_out(),
         ]
-        reason = None if is_refuted else " ".join(doubts) or None
-        outcome = "sat" if is_refuted else outcome
-        return StateReport(
-            command, outcome, subject, remarks, reached.scopes, self._graph, self._run(), reason
-        )
-
-    def _doubts(self) -> Iterator[str]:
-        space = self._space
-        if space.stopped:
-            yield space.stopped
-        elif not space.states:
-            init = excerpt(self._reached.machine.init.span)
-            yield f"There is no initial state: `{init}` and the facts cannot be true in this scope."
-        if space.blocked:
-            yield width_warning(space)
-        for goal in self._reached.doubtful:
-            yield (
-                f"No infinite trace was found that breaks `{excerpt(goal.span)}` in this way and "
-                "satisfies every fact."
-            )
+        run = self._run(graph, checked.path) if checked.path else None
+        return StateReport(subject, remarks, graph, run)
 
     def _counts(self) -> Iterator[str]:
         space = self._space
@@ -141,7 +104,7 @@ class _Report:
                 if culprit := reason.find_culprit():
                     yield f"  There {culprit_text(culprit)}"
             elif is_proved:
-                yield f"{name} {_HOLDS}"
+                yield f"{name} holds for traces of any length in this scope."
 
     def _deadlocks(self) -> Iterator[str]:
         space, stuck = self._space, self._dead_ends
@@ -157,14 +120,7 @@ class _Report:
         if places := dict.fromkeys(map(str, self._reached.left_out)):
             yield f"Not used, since they read more than a step: the facts at {'; '.join(places)}."
 
-    def _run(self) -> Run | None:
-        space, graph = self._space, self._graph
-        goal: Claim | None = self._broken[0][0] if self._broken else None
-        ends = self._broken[0][1] if self._broken else self._dead_ends or space.blocked
-        if not ends:
-            return None
-        path = space.path_to(ends[0])
-        self._reached.confirm(path, goal)
+    def _run(self, graph: StateGraph, path: list[int]) -> Run:
         rows = [
             [[str(number)], graph.actions(a, b), listing(changes(graph.values(a), graph.values(b)))]
             for number, (a, b) in enumerate(pairwise(path), 1)

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from alloy_kernel.semantics.typecheck.wording import counted
-from alloy_kernel.text.verdicts import NOT_A_PASS, printable, verdict_words
+from alloy_kernel.text.verdicts import printable
 
 if TYPE_CHECKING:
-    from alloy_kernel.instances.trace import Scopes, Trace
-    from alloy_kernel.search.options import Outcome
-    from alloy_kernel.semantics.typed import Command
+    from alloy_kernel.instances.trace import Trace
     from alloy_kernel.systems.reachable import StateSpace
 
 Values = Mapping[str, str]  # each variable's value in a state, as text
@@ -41,48 +39,22 @@ class StateGraph:
 
 @dataclass(frozen=True, eq=False)
 class StateReport:
-    """`outcome` is "sat" for a counterexample or, with nothing to check, for any state."""
+    """All that is shown after the verdict's words."""
 
-    command: Command
-    outcome: Outcome
     subject: str
     remarks: list[str]
-    scopes: Scopes
-    graph: StateGraph = field(repr=False)
+    graph: StateGraph | None = None  # None if a limit came before the search
     run: Run | None = None
-    reason: str | None = None  # why it is undecided
     alloy: str | None = None  # the translation of a PlusCal algorithm, if `--show` asks for it
-    seconds: float = 0.0
-    is_vacuous: bool = False
 
     @property
-    def count(self) -> int:
-        """Of the distinct states found."""
-        return count_of(self.graph.space)
-
-    @property
-    def depth(self) -> int:
-        """The steps that the farthest state is from a first one."""
-        return max(self.graph.space.depths, default=0)
-
-    @property
-    def verdict(self) -> str:
-        return NOT_A_PASS if self.is_vacuous else verdict_words(self.command, self.outcome)
-
-    def __str__(self) -> str:
-        parts = ["\n".join([f"{self.verdict}: {self.subject}", *self.remarks])]
-        if self.run:
-            parts.append("\n".join([*self.run.above, *_table(self.run), *self.run.below]))
-        return "\n\n".join(parts)
-
-
-def count_of(space: StateSpace) -> int:
-    return sum(map(len, space.configurations().values()))
+    def run_text(self) -> str:
+        return "\n".join([*self.run.above, *_table(self.run), *self.run.below]) if self.run else ""
 
 
 def count_text(space: StateSpace, is_all: bool) -> str:
-    count, depth = count_of(space), max(space.depths, default=0)
-    text = f"{count} distinct state{'' if count == 1 else 's'}, depth {depth}"
+    count = space.count
+    text = f"{count} distinct state{'' if count == 1 else 's'}, depth {space.depth}"
     return text if is_all else f"At least {text}"
 
 

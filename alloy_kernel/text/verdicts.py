@@ -9,9 +9,8 @@ from alloy_kernel.instances.trace import sorted_tuples
 from alloy_kernel.semantics.typed import SEQ_INT, Field, Sig
 
 if TYPE_CHECKING:
-    from alloy_kernel.analysis.vacuity import Cause
     from alloy_kernel.instances.trace import Atom, Scopes, State, Trace, Tuples
-    from alloy_kernel.search.options import Outcome
+    from alloy_kernel.search.answer import Answer, Cause, Outcome
     from alloy_kernel.semantics.typed import Command
 
 
@@ -26,11 +25,22 @@ VACUITY_CAUSES: dict[Cause, str] = {
 }
 
 
-def headline(command: Command, outcome: Outcome, cause: Cause | None) -> tuple[str, str]:
-    """The verdict, and what it is about. `cause` is why a check is vacuous, if it is."""
-    if cause:
-        return NOT_A_PASS, f"{command_text(command)} is vacuous, since {VACUITY_CAUSES[cause]}"
-    return verdict_words(command, outcome), command_text(command)
+def headline(answer: Answer) -> tuple[str, str]:
+    """The verdict, and what it is about."""
+    subject = command_text(answer.command)
+    if answer.cause:
+        return NOT_A_PASS, f"{subject} is vacuous, since {VACUITY_CAUSES[answer.cause]}"
+    return verdict_words(answer.command, answer.outcome), subject
+
+
+def remarks(answer: Answer) -> list[str]:
+    """The lines under the verdict: the scopes, and what else limits it."""
+    lines = [scopes_text(answer.scopes, answer.command)]
+    if answer.reason and not answer.cause:
+        lines.append(answer.reason)
+    if answer.pass_kind == "unsettled":
+        lines.append("Whether this check is vacuous was not settled within the effort for that.")
+    return lines
 
 
 def verdict_words(command: Command, outcome: Outcome) -> str:

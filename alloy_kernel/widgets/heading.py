@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import Literal, NamedTuple, TypedDict
 
 from alloy_kernel.diagnostics import Span
+from alloy_kernel.model import Result
 from alloy_kernel.notebook.standing import DIFFERS, Standing
 from alloy_kernel.notebook.stepper import Stepper
-from alloy_kernel.text.verdicts import headline, printable
+from alloy_kernel.text.verdicts import printable
 
 Tone = Literal["plain", "good", "warning", "bad"]
 
@@ -38,23 +39,21 @@ class Banner(NamedTuple):
     tone: Tone
     remarks: list[str]
 
-    def under(self, standing: Standing) -> Banner:
-        """A verdict about another module than the one on the screen is not shown as a pass."""
-        remarks = [*self.remarks, *standing.remarks]
-        if not standing.differences:
-            return self._replace(remarks=remarks)
-        return Banner(
-            DIFFERS, standing.differences, "warning", [f"{self.verdict}: {self.subject}", *remarks]
-        )
+
+def banner_of(result: Result, standing: Standing) -> Banner:
+    """A verdict about another module than the one on the screen is not shown as a pass."""
+    verdict, subject, remarks = result.heading
+    remarks = [*remarks, *standing.remarks]
+    if standing.differences:
+        return Banner(DIFFERS, standing.differences, "warning", [f"{verdict}: {subject}", *remarks])
+    return Banner(verdict, subject, _tone(result), remarks)
 
 
 def heading_of(stepper: Stepper) -> Heading:
-    result = stepper.result
     if stepper.heading:
         banner = Banner(stepper.heading, "", "warning", [])
     else:
-        verdict, subject = headline(result.command, result.outcome, result.vacuity_cause)
-        banner = Banner(verdict, subject, _tone(stepper), result.remarks).under(stepper.standing)
+        banner = banner_of(stepper.result, stepper.standing)
     return Heading(
         verdict=banner.verdict,
         command=banner.subject,
@@ -70,13 +69,10 @@ def noun_for(stepper: Stepper) -> str:
     return "counterexample" if is_check else "instance"
 
 
-def _tone(stepper: Stepper) -> Tone:
-    outcome = stepper.result.outcome
-    if outcome == "undecided":
-        return "warning"
-    if stepper.result.command.kind == "check":
-        return "bad" if outcome == "sat" or stepper.result.is_vacuous else "good"
-    return "plain" if outcome == "sat" else "warning"
+def _tone(result: Result) -> Tone:
+    if result.command.kind == "check" and result.outcome != "undecided":
+        return "good" if result.is_pass else "bad"
+    return "plain" if result.outcome == "sat" else "warning"
 
 
 def _opening(span: Span) -> str:

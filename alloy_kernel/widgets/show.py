@@ -11,6 +11,7 @@ from alloy_kernel.notebook.outputs import Metamodel, Note, States, Verdict
 
 if TYPE_CHECKING:
     from alloy_kernel.notebook.stepper import Stepper
+    from alloy_kernel.text.state_report import StateGraph
     from alloy_kernel.widgets.presenter import Presenter
     from alloy_kernel.widgets.state_graph import StatePresenter
 
@@ -44,8 +45,12 @@ def _verdict_bundle(output: Verdict | States, live: bool) -> Bundle:
 
     presenter: Presenter | StatePresenter
     if isinstance(output, States):
-        presenter = _state_presenter(output)
-        live = live and bool(output.report.graph.space.states)
+        from alloy_kernel.widgets.state_graph import states_bundle
+
+        graph = output.result.report.graph if output.result.report else None
+        if graph is None or not graph.space.states:
+            return states_bundle(output)
+        presenter = _state_presenter(output, graph)
     elif output.stepper.instance is None:
         return still.verdict_bundle(output.stepper, None)
     else:
@@ -88,10 +93,10 @@ def _presenter_of(stepper: Stepper) -> Presenter:
     return _presenters[stepper]
 
 
-def _state_presenter(output: States) -> StatePresenter:
+def _state_presenter(output: States, graph: StateGraph) -> StatePresenter:
     from alloy_kernel.widgets.state_graph import StatePresenter
 
-    _state_presenters.append(StatePresenter(output.report, output.standing))
+    _state_presenters.append(StatePresenter(output, graph))
     if len(_state_presenters) > _MOST_STATE_GRAPHS:
         _state_presenters.pop(0).close()
     return _state_presenters[-1]

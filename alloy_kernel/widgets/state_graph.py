@@ -6,16 +6,16 @@ from collections.abc import Callable
 from html import escape
 from typing import Any
 
-from alloy_kernel.notebook.standing import Standing
+from alloy_kernel.notebook.outputs import States
 from alloy_kernel.pictures.layout.layout import lay_out, move_node
 from alloy_kernel.pictures.paint.drawing import extent, swatch_marks
 from alloy_kernel.pictures.paint.svg import scene_svg
 from alloy_kernel.pictures.scene.scene import light_up
 from alloy_kernel.pictures.scene.state_scene import state_scene, states_to_draw
 from alloy_kernel.pictures.viewer import Viewer
-from alloy_kernel.text.state_report import Run, StateReport, listing
+from alloy_kernel.text.state_report import Run, StateGraph, listing
 from alloy_kernel.widgets import still
-from alloy_kernel.widgets.heading import TONE_COLOURS, Banner, Tone
+from alloy_kernel.widgets.heading import TONE_COLOURS, banner_of
 from alloy_kernel.widgets.view import Message, drawing_of, pane_of
 
 _MOST_REVEALED = 12
@@ -24,10 +24,10 @@ _CELL = "text-align: left; vertical-align: top; white-space: pre-wrap; font-fami
 
 
 class StatePresenter:
-    def __init__(self, report: StateReport, standing: Standing | None = None) -> None:
-        self._standing = standing or Standing()
-        self._report, self._graph = report, report.graph
-        self._path = report.run.states if report.run else []
+    def __init__(self, output: States, graph: StateGraph) -> None:
+        self._output, self._graph = output, graph
+        self._run = output.result.report.run if output.result.report else None
+        self._path = self._run.states if self._run else []
         self._picked: int | None = None
         self._draw(states_to_draw(self._graph, self._path))
         self.on_change: Callable[[], None] = lambda: None
@@ -66,30 +66,13 @@ class StatePresenter:
         drawn, total = len(self._drawn), len(self._graph.space.states)
         return f"{drawn} of {total} states are drawn." if drawn < total else ""
 
-    @property
-    def _banner(self) -> Banner:
-        report = self._report
-        tones: dict[str, Tone] = {"sat": "bad", "unsat": "good", "undecided": "warning"}
-        is_plain = report.command.kind == "run" and report.outcome == "sat"
-        tone = "plain" if is_plain else "bad" if report.is_vacuous else tones[report.outcome]
-        return Banner(report.verdict, report.subject, tone, report.remarks).under(self._standing)
-
     def still(self) -> dict[str, str]:
-        report, banner = self._report, self._banner
-        title = f"<b>{escape(banner.verdict)}</b> &nbsp;{escape(banner.subject)}"
-        remarks = "".join(f"<br>{escape(each)}" for each in banner.remarks)
-        parts = [still.barred(title + remarks, TONE_COLOURS[banner.tone])]
-        parts += [_run_html(report.run)] if report.run else []
-        if self._drawn:
-            parts.append(f"<div>{still.image(self._svg(), 'The graph of reachable states')}</div>")
-            parts.append(f"<div><small>{self._caption}</small></div>")
-        return {
-            "text/plain": self._standing.around(str(report)),
-            "text/html": still.page("".join(parts)),
-        }
+        picture = still.image(self._svg(), "The graph of reachable states")
+        body = f"<div>{picture}</div><div><small>{self._caption}</small></div>"
+        return states_bundle(self._output, (_run_html(self._run) if self._run else "") + body)
 
     def view(self) -> Message:
-        report, banner = self._report, self._banner
+        banner = banner_of(self._output.result, self._output.standing)
         picked = frozenset() if self._picked is None else frozenset([(self._picked,)])
         scene = light_up(self._scene, picked)
         return {
@@ -97,7 +80,7 @@ class StatePresenter:
             "subject": banner.subject,
             "colour": TONE_COLOURS[banner.tone],
             "remarks": banner.remarks,
-            "run": report.run and report.run._asdict(),
+            "run": self._run and self._run._asdict(),
             **drawing_of(extent([scene], self._layout)),
             "pane": pane_of(scene, self._layout, self._caption),
             "legend": [{"text": each.text, "marks": swatch_marks(each)} for each in scene.legend],
@@ -121,6 +104,16 @@ class StatePresenter:
             "hidden": len(self._hidden(state)),
             "picture": picture,
         }
+
+
+def states_bundle(output: States, body: str = "") -> dict[str, str]:
+    banner = banner_of(output.result, output.standing)
+    title = f"<b>{escape(banner.verdict)}</b> &nbsp;{escape(banner.subject)}"
+    remarks = "".join(f"<br>{escape(each)}" for each in banner.remarks)
+    return {
+        "text/plain": output.standing.around(str(output.result)),
+        "text/html": still.page(still.barred(title + remarks, TONE_COLOURS[banner.tone]) + body),
+    }
 
 
 def _run_html(run: Run) -> str:

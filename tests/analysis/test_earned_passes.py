@@ -21,7 +21,7 @@ def answer(text, command):
     if command.startswith("states "):
         return model.states(command.removeprefix("states ")).outcome
     result = model.solve(command)
-    return result.vacuity_cause or result.outcome
+    return result.answer.cause or result.outcome
 
 
 TANK = "one sig Tank { var level: Int } pred rest { Tank.level' = Tank.level }"

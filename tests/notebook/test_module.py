@@ -160,12 +160,12 @@ def test_a_loaded_file_opens_what_is_beside_it(cells, tmp_path):
 
 def test_an_engine_bug_is_reported_as_ours(cells, monkeypatch):
     from alloy_kernel.diagnostics import EngineBug
-    from alloy_kernel.search import search
+    from alloy_kernel.search import bounded
 
     def refuse(*arguments):
         raise EngineBug("a fact is false")
 
-    monkeypatch.setattr(search, "confirm", refuse)
+    monkeypatch.setattr(bounded, "confirm", refuse)
     reply = cells.run("run {}")
     assert reply.outcomes == []
     assert reply.error.startswith("This is a bug in alloy-kernel, not in your model")

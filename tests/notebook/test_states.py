@@ -83,7 +83,8 @@ def test_the_saved_graph_names_its_edges_after_actions():
 
 
 def test_a_large_graph_is_drawn_in_part_and_grows_on_request():
-    presenter = StatePresenter(alloy_kernel.parse(LAMPS).states("init step for exactly 7 Lamp"))
+    result = alloy_kernel.parse(LAMPS).states("init step for exactly 7 Lamp")
+    presenter = StatePresenter(States(result), result.report.graph)
     assert "25 of 128 states are drawn." in presenter.still()["text/html"]
     presenter.act("pick", state=0)
     assert presenter.view()["picked"]["hidden"] == 3

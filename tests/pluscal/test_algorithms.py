@@ -10,9 +10,9 @@ import alloy_kernel
 from alloy_kernel import check_pluscal
 
 
-def assert_same_states(report, depths):
-    assert (report.count, report.depth) == (len(depths), max(depths.values()))
-    assert f"\n{len(depths)} distinct states" in str(report)
+def assert_same_states(result, depths):
+    assert (result.count, result.depth) == (len(depths), max(depths.values()))
+    assert f"\n{len(depths)} distinct states" in str(result)
 
 
 @pytest.mark.parametrize("clerks", [1, 2, 3])
@@ -25,21 +25,21 @@ def test_an_update_is_lost(clerks):
             elif at[c] == "write":
                 yield seen[c] + 1, seen, put(at, c, "Done")
 
-    report = check_pluscal(TICKETS, f"N={clerks}")
-    assert_same_states(report, reachable([(0, (None,) * clerks, ("look",) * clerks)], successors))
-    assert report.outcome == ("sat" if clerks > 1 else "unsat")
+    result = check_pluscal(TICKETS, f"N={clerks}")
+    assert_same_states(result, reachable([(0, (None,) * clerks, ("look",) * clerks)], successors))
+    assert result.outcome == ("sat" if clerks > 1 else "unsat")
 
 
 def test_a_counterexample_has_a_column_for_each_process():
-    report = check_pluscal(TICKETS, "N=2")
-    assert str(report).startswith("Counterexample found: algorithm Tickets\n")
-    assert report.run.columns == ["Step", "Clerk(1)", "Clerk(2)"]
-    assert report.run.below == ["End: sold = 1, seen = ⟨0, 0⟩, pc = ⟨Done, Done⟩"]
+    result = check_pluscal(TICKETS, "N=2")
+    assert str(result).startswith("Counterexample found: algorithm Tickets\n")
+    assert result.report.run.columns == ["Step", "Clerk(1)", "Clerk(2)"]
+    assert result.report.run.below == ["End: sold = 1, seen = ⟨0, 0⟩, pc = ⟨Done, Done⟩"]
     for column in (1, 2):
-        look, write = (row[column] for row in report.run.rows if row[column])
+        look, write = (row[column] for row in result.report.run.rows if row[column])
         assert look == ["line 7  look: seen := sold", "  seen = 0"]
         assert write[0] == "line 8  write: sold := seen + 1"
-    assert "  sold = 1, as before" in report.run.rows[-1][1] + report.run.rows[-1][2]
+    assert "  sold = 1, as before" in result.report.run.rows[-1][1] + result.report.run.rows[-1][2]
 
 
 @pytest.mark.parametrize("order", [("raise", "give"), ("give", "raise")])
@@ -61,12 +61,14 @@ def test_peterson_holds_in_one_order_only(order):
     lines = PETERSON.split("\n")
     if order[0] == "give":
         lines[5], lines[6] = lines[6], lines[5]
-    report = check_pluscal("\n".join(lines))
+    result = check_pluscal("\n".join(lines))
     depths = reachable([((False, False), 0, (0, 0))], successors)
-    assert_same_states(report, depths)
+    assert_same_states(result, depths)
     clashes = [depth for state, depth in depths.items() if state[2] == (4, 4)]
-    assert report.outcome == ("unsat" if order[0] == "raise" else "sat")
-    assert (len(report.run.rows) if report.run else None) == min(clashes, default=None)
+    assert result.outcome == ("unsat" if order[0] == "raise" else "sat")
+    assert (len(result.report.run.rows) if result.report.run else None) == min(
+        clashes, default=None
+    )
 
 
 def test_philosophers_deadlock():
@@ -79,10 +81,10 @@ def test_philosophers_deadlock():
             elif forks[at[p]] not in taken:
                 yield taken | {forks[at[p]]}, put(at, p, at[p] + 1)
 
-    report = check_pluscal(PHILOSOPHERS, "N=4")
-    assert_same_states(report, reachable([(frozenset(), (0,) * 4)], successors))
-    assert report.outcome == "sat"
-    assert "Deadlock: no process can take a step in 1 state, first after 4 steps." in str(report)
+    result = check_pluscal(PHILOSOPHERS, "N=4")
+    assert_same_states(result, reachable([(frozenset(), (0,) * 4)], successors))
+    assert result.outcome == "sat"
+    assert "Deadlock: no process can take a step in 1 state, first after 4 steps." in str(result)
 
 
 def test_a_bounded_buffer_holds():
@@ -93,11 +95,11 @@ def test_a_bounded_buffer_holds():
         if used > 0:
             yield put(slots, head, None), (head + 1) % 3, used - 1
 
-    report = check_pluscal(BUFFER, "Size=3")
-    assert_same_states(report, reachable([((None,) * 3, 0, 0)], successors))
-    assert report.outcome == "unsat"
+    result = check_pluscal(BUFFER, "Size=3")
+    assert_same_states(result, reachable([((None,) * 3, 0, 0)], successors))
+    assert result.outcome == "unsat"
     for line in ("`TypeOK` holds", "`Counted` holds", "Every `assert` holds", "No deadlock"):
-        assert line in str(report)
+        assert line in str(result)
 
 
 def test_random_algorithms_agree_with_their_python():
@@ -107,20 +109,20 @@ def test_random_algorithms_agree_with_their_python():
         depths, fails, deadlocks = algorithm.search()
         if len(depths) < 400:
             text = algorithm.text(braces=random.random() < 0.5)
-            report = check_pluscal(text)
-            assert (report.count, report.depth) == (len(depths), max(depths.values())), text
-            assert ("\nLine " in str(report), "Deadlock" in str(report)) == (fails, deadlocks), text
+            result = check_pluscal(text)
+            assert (result.count, result.depth) == (len(depths), max(depths.values())), text
+            assert ("\nLine " in str(result), "Deadlock" in str(result)) == (fails, deadlocks), text
             compared += 1
     assert compared > 10
 
 
 @pytest.mark.parametrize(("text", "constants"), EXAMPLES)
 def test_the_alloy_that_is_shown_gives_the_same_answers(text, constants):
-    report = check_pluscal(text, f"{constants} --show")
-    model = alloy_kernel.parse(report.alloy)
+    result = check_pluscal(text, f"{constants} --show")
+    model = alloy_kernel.parse(result.report.alloy)
     assert model.warnings == []
-    assert model.states("init step").count == report.count
+    assert model.states("init step").count == result.count
     for command in model.commands:
         if command.kind == "check":
-            is_violated = f"`{command.label}` is violated" in str(report)
+            is_violated = f"`{command.label}` is violated" in str(result)
             assert model.solve(command).outcome == ("sat" if is_violated else "unsat")

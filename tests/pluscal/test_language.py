@@ -84,9 +84,9 @@ def test_alignment_groups_a_list():
     ],
 )
 def test_statements(variables, body, ends):
-    report = program(variables, body)
-    found = (report.graph.values(state).items() for state in report.graph.ends)
-    assert report.outcome == "unsat"
+    result = program(variables, body)
+    found = (result.report.graph.values(state).items() for state in result.report.graph.ends)
+    assert result.outcome == "unsat"
     assert {", ".join(f"{k} = {v}" for k, v in each if k != "pc") for each in found} == ends
 
 
@@ -99,8 +99,8 @@ def test_constants_may_be_sets_and_model_values():
     text = """--algorithm A { variable owner = Nobody;
       process (P \\in Procs) { a: await owner = Nobody; owner := self; b: owner := Nobody } }
     Known == owner \\in Procs \\cup {Nobody}"""
-    report = check_pluscal(text, "Procs={p1, p2}, Nobody=Nobody")
-    assert (report.outcome, report.count) == ("unsat", 8)
+    result = check_pluscal(text, "Procs={p1, p2}, Nobody=Nobody")
+    assert (result.outcome, result.count) == ("unsat", 8)
 
 
 def test_processes_may_share_names_for_labels_and_variables():
@@ -159,9 +159,9 @@ def test_a_run_that_goes_wrong_is_a_counterexample_and_no_deadlock(variables, bo
 
 
 def test_integers_are_widened_and_never_wrap():
-    report = program("x = 7, f = [i \\in 1..3 |-> i * 7]", "x := x * f[3];", "Positive == x > 0")
-    assert report.outcome == "unsat"
-    assert "integers from -256 to 255" in str(report)
+    result = program("x = 7, f = [i \\in 1..3 |-> i * 7]", "x := x * f[3];", "Positive == x > 0")
+    assert result.outcome == "unsat"
+    assert "integers from -256 to 255" in str(result)
 
 
 @pytest.mark.parametrize("variables", ["x = 7, y = x + 7", "x \\in 6..7, y \\in {2 * x}"])
@@ -171,16 +171,16 @@ def test_first_values_are_widened_too(variables):
 
 def test_a_number_with_no_bound_is_reported():
     body = "while TRUE do x := 2 * x; end while;"
-    report = program("x = 1", body, "Positive == x > 0")
-    assert report.outcome == "undecided"
-    assert "`2 * x` on line 1 leaves their range" in report.reason
-    assert "deadlock" not in str(report).lower()
+    result = program("x = 1", body, "Positive == x > 0")
+    assert result.outcome == "undecided"
+    assert "`2 * x` on line 1 leaves their range" in result.reason
+    assert "deadlock" not in str(result).lower()
     assert program("x = 1", body, "Small == x < 100").outcome == "sat"
 
 
 def test_past_the_limit_it_is_undecided():
-    report = check_pluscal(TICKETS, "N=4", limit=30)
-    assert (report.outcome, report.count) == ("undecided", 30)
+    result = check_pluscal(TICKETS, "N=4", limit=30)
+    assert (result.outcome, result.count) == ("undecided", 30)
 
 
 FLICKER = """{start} A {{ variables open = FALSE, through = FALSE;
@@ -200,11 +200,11 @@ FLICKER = """{start} A {{ variables open = FALSE, through = FALSE;
     ],
 )
 def test_termination_under_the_stated_fairness(start, door, guest, mark, ends):
-    report = check_pluscal(FLICKER.format(start=start, door=door, guest=guest, mark=mark), "--show")
-    assert f"`Termination` {'holds' if ends else 'is violated'}" in str(report)
-    bounded = alloy_kernel.parse(report.alloy).solve("Termination")
-    assert report.outcome == bounded.outcome == ("unsat" if ends else "sat")
-    assert ends or "for ever" in report.run.below[-1]
+    result = check_pluscal(FLICKER.format(start=start, door=door, guest=guest, mark=mark), "--show")
+    assert f"`Termination` {'holds' if ends else 'is violated'}" in str(result)
+    bounded = alloy_kernel.parse(result.report.alloy).solve("Termination")
+    assert result.outcome == bounded.outcome == ("unsat" if ends else "sat")
+    assert ends or "for ever" in result.report.run.below[-1]
 
 
 def test_termination_is_checked_where_it_could_hold_or_on_request():

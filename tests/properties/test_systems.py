@@ -96,12 +96,12 @@ def test_states_finds_what_a_plain_search_finds(fact):
     for random in seeds(30):
         system = random_system(random)
         model = alloy_kernel.parse(system.text + fact)
-        report = model.states(f"init step {{ {system.invariant} }} for {SCOPE}")
-        assert report.outcome == ("sat" if system.violations else "unsat"), system
-        assert (report.count, report.depth) == (len(system.depths), max(system.depths.values()))
+        result = model.states(f"init step {{ {system.invariant} }} for {SCOPE}")
+        assert result.outcome == ("sat" if system.violations else "unsat"), system
+        assert (result.count, result.depth) == (len(system.depths), max(system.depths.values()))
         if system.violations:
-            assert len(report.run.rows) == system.depths[system.violations[0]], system
-        outcomes.add(report.outcome)
+            assert len(result.report.run.rows) == system.depths[system.violations[0]], system
+        outcomes.add(result.outcome)
     assert outcomes == {"sat", "unsat"}
 
 

@@ -71,7 +71,7 @@ def test_a_run_opens_on_something_of_everything_that_the_model_allows():
 
 def test_the_first_instance_does_not_depend_on_the_time_limit():
     result = alloy_kernel.parse("sig A { r: set A }").solve("check { all a: A | no a.r }")
-    result._search.options = replace(result._search.options, timeout=0)
+    result._answer = replace(result.answer, options=replace(result.answer.options, timeout=0))
     assert result.instance.eval("#r") == 1
 
 

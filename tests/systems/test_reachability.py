@@ -27,15 +27,15 @@ def states(text, request, **options):
 
 
 def test_states_that_rename_each_other_are_counted_apart():
-    report = states(LAMPS, "init step for exactly 4 Lamp")
-    assert (report.outcome, report.count, report.depth) == ("sat", 16, 4)
-    assert "16 distinct states, depth 4\nNo deadlock." in str(report)
+    result = states(LAMPS, "init step for exactly 4 Lamp")
+    assert (result.outcome, result.count, result.depth) == ("sat", 16, 4)
+    assert "16 distinct states, depth 4\nNo deadlock." in str(result)
 
 
 def test_each_configuration_is_counted():
-    report = states(LAMPS, "init step for 2")
-    assert report.count == 1 + 2 + 2 + 4
-    assert "2 configurations with 2 distinct states each" in str(report)
+    result = states(LAMPS, "init step for 2")
+    assert result.count == 1 + 2 + 2 + 4
+    assert "2 configurations with 2 distinct states each" in str(result)
 
 
 def test_the_jugs_against_a_plain_search():
@@ -45,14 +45,14 @@ def test_the_jugs_against_a_plain_search():
         return [(3, b), (s, 5), (0, b), (s, 0), (s - up, b + up), (s + down, b - down)]
 
     depths = reachable([(0, 0)], successors)
-    report = states(JUGS, "init step { Jugs.big != 4 }")
-    assert (report.outcome, report.count, report.depth) == (
+    result = states(JUGS, "init step { Jugs.big != 4 }")
+    assert (result.outcome, result.count, result.depth) == (
         "sat",
         len(depths),
         max(depths.values()),
     )
-    assert len(report.run.rows) == min(depth for (_, b), depth in depths.items() if b == 4)
-    assert "End: small = {3}, big = {4}" in str(report)
+    assert len(result.report.run.rows) == min(depth for (_, b), depth in depths.items() if b == 4)
+    assert "End: small = {3}, big = {4}" in str(result)
 
 
 def test_static_fields_against_a_plain_search():
@@ -72,12 +72,12 @@ def test_very_many_successors_are_each_found_once():
 
 
 def test_the_search_goes_on_past_a_violation():
-    report = states(LAMPS, "init step dim for exactly 4 Lamp")
-    text = str(report)
+    result = states(LAMPS, "init step dim for exactly 4 Lamp")
+    text = str(result)
     assert text.startswith("Counterexample found")
     assert "16 distinct states" in text
     assert "`dim` is violated in 5 states, first after 3 steps." in text
-    assert [row[1][0][:6] for row in report.run.rows] == ["light["] * 3
+    assert [row[1][0][:6] for row in result.report.run.rows] == ["light["] * 3
 
 
 def test_an_invariant_holds_for_any_length():
@@ -90,22 +90,22 @@ def test_an_invariant_holds_for_any_length():
     ("invariant", "steps"), [("staysDim", 3), ("dark", 1), ("{ lone Lit }", 2)]
 )
 def test_an_invariant_may_be_an_assertion_or_have_parameters(invariant, steps):
-    assert len(states(LAMPS, f"init step {invariant} for exactly 3 Lamp").run.rows) == steps
+    assert len(states(LAMPS, f"init step {invariant} for exactly 3 Lamp").report.run.rows) == steps
 
 
 def test_a_deadlock_comes_with_its_path():
-    report = states(LAMPS, "init light for exactly 2 Lamp")
-    assert "Deadlock: no step is possible in 1 state, first after 2 steps." in str(report)
-    assert len(report.run.rows) == 2
+    result = states(LAMPS, "init light for exactly 2 Lamp")
+    assert "Deadlock: no step is possible in 1 state, first after 2 steps." in str(result)
+    assert len(result.report.run.rows) == 2
 
 
 def test_the_bit_width_is_neither_a_deadlock_nor_a_proof():
     assert states(COUNTER, "init up { C.x >= 0 }").outcome == "undecided"
-    report = states(COUNTER, "init up { C.x >= 0 } for 4 Int")
-    assert (report.outcome, report.count) == ("undecided", 8)
-    assert "blocked only by the bit width" in report.reason
-    assert "deadlock" not in str(report).lower()
-    assert "holds" not in str(report)
+    result = states(COUNTER, "init up { C.x >= 0 } for 4 Int")
+    assert (result.outcome, result.count) == ("undecided", 8)
+    assert "blocked only by the bit width" in result.reason
+    assert "deadlock" not in str(result).lower()
+    assert "holds" not in str(result)
 
 
 def test_facts_about_a_state_or_a_step_apply():
@@ -122,7 +122,7 @@ def test_a_path_that_another_fact_forbids_is_no_counterexample():
 
 def test_atoms_that_come_and_go_keep_their_names():
     model = "var sig File {} pred add { File in File' and one File' - File }"
-    graph = states(model, "{ no File } add for 2").graph
+    graph = states(model, "{ no File } add for 2").report.graph
     assert {graph.values(state)["File"] for state in range(4)} == {
         "{}",
         "{File$0}",
@@ -132,14 +132,14 @@ def test_atoms_that_come_and_go_keep_their_names():
 
 
 def test_with_no_initial_state_nothing_is_proved():
-    report = states(LAMPS, "{ some Lit and no Lamp } step known")
-    assert (report.outcome, report.count) == ("undecided", 0)
+    result = states(LAMPS, "{ some Lit and no Lamp } step known")
+    assert (result.outcome, result.count) == ("undecided", 0)
 
 
 def test_past_the_limit_it_is_undecided_unless_refuted():
-    report = states(LAMPS, "init step known for exactly 6 Lamp", limit=20)
-    assert str(report).startswith("Undecided")
-    assert "limit of 20 states" in report.reason
+    result = states(LAMPS, "init step known for exactly 6 Lamp", limit=20)
+    assert str(result).startswith("Undecided")
+    assert "limit of 20 states" in result.reason
     assert states(LAMPS, "init step dark for exactly 6 Lamp", limit=20).outcome == "sat"
     assert states(LAMPS, "init step known for exactly 4 Lamp", limit=16).outcome == "unsat"
 

@@ -37,18 +37,18 @@ def of_model(**limits):
     ids=["model", "algorithm", "assumption"],
 )
 def test_python_gets_a_report(search):
-    report = search(timeout=AT_ONCE)
-    assert (report.outcome, report.reason) == ("undecided", REASON)
-    assert (report.count, report.depth) == (0, 0)
-    assert str(report) == f"Undecided: {report.subject}\n{REASON}"
-    assert REASON in mime_bundle(States(report))["text/html"]
+    result = search(timeout=AT_ONCE)
+    assert (result.outcome, result.reason) == ("undecided", REASON)
+    assert (result.count, result.depth) == (0, 0)
+    assert str(result) == f"Undecided: {result.report.subject}\n{REASON}"
+    assert REASON in mime_bundle(States(result))["text/html"]
 
 
 def test_a_formula_past_its_limit_gets_a_report(monkeypatch):
     monkeypatch.setattr("alloy_kernel.sat.circuit.MOST_MEGABYTES", 0)
-    report = of_model()
-    assert report.outcome == "undecided"
-    assert report.reason == "The formula would outgrow its limit of 0 MB."
+    result = of_model()
+    assert result.outcome == "undecided"
+    assert result.reason == "The formula would outgrow its limit of 0 MB."
 
 
 @pytest.mark.parametrize("magic", [f"%states {REQUEST}", f"%%pluscal\n{ASSUMING}"])

@@ -11,9 +11,9 @@ from nbconvert import HTMLExporter
 from support.scenes import saved_texts
 
 import alloy_kernel
+from alloy_kernel import Undecided
 from alloy_kernel.notebook.outputs import Metamodel, Note, Verdict
 from alloy_kernel.notebook.stepper import Stepper
-from alloy_kernel.search.options import Undecided
 from alloy_kernel.widgets import show
 from alloy_kernel.widgets.presenter import Presenter
 from alloy_kernel.widgets.show import PICTURE_MIME, WIDGET_MIME, mime_bundle

@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from alloy_kernel.diagnostics import Diagnostic
     from alloy_kernel.model import Instance, Result
     from alloy_kernel.semantics.typed import Command
-    from alloy_kernel.text.state_report import StateReport
 
 Status = Literal["ok", "failed", "error", "undecided"]
 # From the gravest down: a run's exit code is that of its gravest finding.
@@ -29,12 +28,12 @@ class Finding:
     status: Status
     text: str
     command: Command | None = None
-    result: Result | StateReport | None = None
+    result: Result | None = None
     instances: tuple[Instance, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
 
 
-def status_of(result: Result | StateReport) -> Status:
+def status_of(result: Result) -> Status:
     command = result.command
     if result.outcome == "undecided":
         return "undecided"
@@ -42,7 +41,7 @@ def status_of(result: Result | StateReport) -> Status:
         return "failed" if unmet_expectation(result) else "ok"
     if command.kind == "run":
         return "ok" if result.outcome == "sat" else "failed"
-    return "failed" if result.outcome == "sat" or result.is_vacuous else "ok"
+    return "ok" if result.is_pass else "failed"
 
 
 def exit_code(findings: Iterable[Finding]) -> int:

@@ -12,7 +12,7 @@ from alloy_kernel.commands.batch.findings import Finding, status_of
 from alloy_kernel.commands.batch.plan import Plan, Task
 from alloy_kernel.diagnostics import AlloyError, EngineBug
 from alloy_kernel.notebook.jobs import Job, Survey, unmet_expectation
-from alloy_kernel.notebook.outputs import Failure, bug_report
+from alloy_kernel.notebook.outputs import Failure, Verdict, bug_report
 from alloy_kernel.search.options import Undecided
 
 if TYPE_CHECKING:
@@ -30,19 +30,11 @@ def findings(plans: Sequence[Plan], most: int, executor: Executor | None) -> Ite
 def _start(path: Path, task: Task, most: int, executor: Executor | None) -> Callable[[], Finding]:
     if isinstance(task, Failure):
         return partial(Finding, path, "error", task.text, diagnostics=task.diagnostics)
-    if isinstance(task, Survey):
-        return partial(_finish, path, task, partial(_surveyed, path, task))
-    if not isinstance(task, Job):
+    if isinstance(task, Verdict):
         return partial(_judge, path, task.stepper.result, most, True)
-    solve = task.solve if executor is None else task.submit(executor)
+    solve = task.submit(executor) if executor and isinstance(task, Job) else task.solve
     explains = task.settings.explain
     return partial(_finish, path, task, lambda: _judge(path, solve(), most, explains))
-
-
-def _surveyed(path: Path, survey: Survey) -> Finding:
-    report = survey.solve()
-    text = "\n\n".join(filter(None, [str(report), report.alloy, unmet_expectation(report)]))
-    return Finding(path, status_of(report), text, report.command, report)
 
 
 def _finish(path: Path, job: Job | Survey, find: Callable[[], Finding]) -> Finding:
@@ -58,7 +50,7 @@ def _finish(path: Path, job: Job | Survey, find: Callable[[], Finding]) -> Findi
 
 def _judge(path: Path, result: Result, most: int, explains: bool) -> Finding:
     instances: list[Instance] = []
-    remarks = [unmet_expectation(result)]
+    remarks = [result.report.alloy if result.report else None, unmet_expectation(result)]
     try:
         instances.extend(islice(result.instances(), most))
     except Undecided as reason:

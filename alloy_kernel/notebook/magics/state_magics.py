@@ -22,7 +22,7 @@ def _states(notebook: Notebook, call: Call) -> Iterator[Step]:
     if assembly.model is None:
         yield reports.refusal(assembly.troubles)
     else:
-        exploration = Exploration.of_model(assembly.model.module, call.arguments)
+        exploration = Exploration.of_model(assembly.model, call.arguments)
         yield Survey(exploration, notebook.settings, assembly.model)
         yield from reports.warned(request_warnings(assembly.model.module, call.arguments))
 

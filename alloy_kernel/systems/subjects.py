@@ -8,7 +8,6 @@ from dataclasses import replace
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.search.options import Effort, Options
 from alloy_kernel.search.rewriting import conjunction, nodes_of
-from alloy_kernel.search.search import Search
 from alloy_kernel.semantics.typed import (
     FORMULA,
     Binary,
@@ -21,6 +20,7 @@ from alloy_kernel.semantics.typed import (
     Sig,
     Unary,
 )
+from alloy_kernel.systems.strategy import solve
 
 _EFFORT = Effort(conflicts=10_000, work=1_000_000)
 
@@ -68,5 +68,5 @@ def claims_emptiness(module: Module, check: Command, options: Options) -> bool:
         return False
     both = conjunction(check.span, [assertion, some_of(subjects(assertion), check.span)])
     question = replace(check, kind="run", formula=both, expect=None)
-    search = Search(replace(module, facts=[]), question, replace(options, effort=_EFFORT))
-    return search.outcome == "unsat"
+    answer = solve(replace(module, facts=[]), question, replace(options, effort=_EFFORT))
+    return answer.outcome == "unsat"

@@ -1,0 +1,157 @@
+"""The strategy for a command as it is written: search its scope for a shortest instance."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from alloy_kernel.instances.confirm import confirm
+from alloy_kernel.instances.trace import Scopes, Trace
+from alloy_kernel.logic.lower import lower
+from alloy_kernel.logic.problem import Problem
+from alloy_kernel.logic.scopes import stages
+from alloy_kernel.sat.circuit import WEIGHED_AT_ONCE
+from alloy_kernel.sat.encoding import Encoding
+from alloy_kernel.sat.solving.watch import Watch
+from alloy_kernel.search.answer import Answer, Outcome
+from alloy_kernel.search.decode import Solution, decode
+from alloy_kernel.search.options import Options, Undecided
+from alloy_kernel.search.shortest import find_shortest
+from alloy_kernel.search.tour import Tour
+from alloy_kernel.search.widths import Found, NoRoom, search_wider
+from alloy_kernel.search.working import working
+from alloy_kernel.semantics.typed import Command, Module
+
+
+class Settled(NamedTuple):
+    """What is known of the traces that are longer than those searched here."""
+
+    outcome: Outcome
+    reason: str | None = None
+    found: tuple[Encoding, Solution] | None = None
+    bitwidth: int = 0  # that a proof used
+    longest_dead_end: int = 0  # as in `Answer`
+
+
+# Takes over a command with `1.. steps` when no short trace answers it. The int limits conflicts.
+Settle = Callable[[Problem, Watch, int | None], Settled]
+
+
+def search(
+    module: Module, command: Command, options: Options, settle: Settle, like: Scopes | None
+) -> Answer:
+    """With `like`, the strings and the widest integers are those of another command's scopes."""
+    if options.ints not in ("exact", "wrap"):
+        raise ValueError(f'ints must be "exact" or "wrap", not {options.ints!r}')
+    return _Search(module, options, settle, like).answer(command)
+
+
+class _Search:
+    _encoding: Encoding  # the last that counts: of the solution, or of the widest search
+
+    def __init__(
+        self, module: Module, options: Options, settle: Settle, like: Scopes | None
+    ) -> None:
+        self._module, self._options, self._settle, self._like = module, options, settle, like
+        self._watch = options.started_watch(lambda: self._length)
+        self._length: int | None = None  # of the traces being tried
+        self._reason: str | None = None
+        self._is_exhaustive = True
+        self._longest_dead_end = 0
+
+    def answer(self, command: Command) -> Answer:
+        trace = tour = None
+        try:
+            with working(command, self._watch):
+                if solution := self._solve_stages(command):
+                    trace = self._confirmed(solution, command)
+                    tour, self._reason = Tour(self._encoding, solution), None
+        except Undecided as error:
+            self._is_exhaustive, self._reason = False, str(error)
+        return Answer(
+            command,
+            self._options,
+            self._encoding.problem,
+            "sat" if trace else "unsat" if self._is_exhaustive else "undecided",
+            self._reason,
+            self._watch.seconds,
+            trace,
+            instances=tour,
+            work=self._watch.work + len(self._encoding.circuit.gates) % WEIGHED_AT_ONCE,
+            longest_dead_end=self._longest_dead_end,
+        )
+
+    def _confirmed(self, solution: Solution, command: Command) -> Trace:
+        trace = decode(self._encoding, solution)
+        confirm(trace, command, self._watch.check)
+        return trace
+
+    def _solve_stages(self, command: Command) -> Solution | None:
+        """Tries each size of a scope range such as `2..5 A`.
+
+        A check stops at its first counterexample, and a run gives its last instance.
+        """
+        last = solution = None
+        for stage in stages(command):
+            solution = self._solve(stage)
+            if (solution is None) == (stage.kind == "run"):
+                break
+            last = self._encoding, solution
+        if solution is None and last is not None:
+            self._encoding, solution = last
+        return solution
+
+    def _solve(self, command: Command) -> Solution | None:
+        self._encoding = self._encoded(command, 0)
+        solution = self._shortest(self._encoding, None)
+        if solution is None and command.scope.unbounded_steps:
+            settled = self._solve_unbounded(command)
+            if settled.outcome != "undecided":
+                return settled.found[1] if settled.found else None
+        if solution is None and self._encoding.problem.may_widen:
+            self._encoding, solution = self._solve_wider(command) or (self._encoding, None)
+        return solution
+
+    def _encoded(self, command: Command, least_width: int) -> Encoding:
+        self._watch.stop()  # an earlier encoding gives its processes back
+        problem = lower(self._module, command, self._options.ints, least_width, self._like)
+        return Encoding(problem, self._watch, pins=True)
+
+    def _shortest(self, encoding: Encoding, conflicts: int | None) -> Solution | None:
+        def trying(length: int) -> None:
+            self._length = length if encoding.problem.scopes.steps else None
+
+        try:
+            return find_shortest(encoding, conflicts or self._options.conflicts, trying)
+        finally:
+            encoding.translator.forget()  # frees most of the memory
+
+    def _solve_wider(self, command: Command) -> Found | None:
+        def attempt(width: int, conflicts: int | None) -> Found:
+            encoding = self._encoded(command, width)
+            return encoding, self._shortest(encoding, conflicts)
+
+        problem = self._encoding.problem
+        if self._like:
+            width = self._like.bitwidth
+            return attempt(width, None) if width > problem.scopes.bitwidth else None
+        try:
+            return search_wider(problem, attempt, self._watch)
+        except NoRoom as limit:
+            if command.kind == "check" or command.expect == 0:
+                raise
+            self._reason = self._reason or str(limit)  # "no instance" is a failure, and no pass
+            return None
+
+    def _solve_unbounded(self, command: Command) -> Settled:
+        self._watch.stop()
+        self._length, problem = None, self._encoding.problem
+        settled = self._settle(problem, self._watch, self._options.conflicts)
+        self._longest_dead_end = max(self._longest_dead_end, settled.longest_dead_end)
+        if self._is_exhaustive:
+            self._is_exhaustive, self._reason = settled.outcome != "undecided", settled.reason
+        if settled.found:
+            self._encoding = settled.found[0]
+        elif settled.bitwidth > problem.scopes.bitwidth:
+            self._encoding = self._encoded(command, settled.bitwidth)
+        return settled
