@@ -23,7 +23,7 @@ easy: run { some hole } for 2
 
 def solvers(pid=None):
     children = psutil.Process(pid).children()
-    return [child for child in children if "sat.worker" in " ".join(command_line(child))]
+    return [child for child in children if "solving.worker" in " ".join(command_line(child))]
 
 
 def command_line(process):

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 from typing import NamedTuple
 
 from alloy_kernel.sat.circuit import Circuit
@@ -33,7 +32,7 @@ class Enumeration:
     def __init__(self, watch: Watch) -> None:
         self._watch = watch
         self._process = pool.borrow(_NO_CIRCUIT)
-        self._inbox = self._process.inbox = SimpleQueue()
+        self._process.inbox = SimpleQueue()
         self._told: dict[int, Question] = {}
         watch.on_stop.append(self._release)
 
@@ -54,23 +53,12 @@ class Enumeration:
         if key not in self._told:
             self._told[key] = question
             self._process.send("pose", key, *_encoded(question))
-        try:
-            self._process.send("enumerate", key, list(inputs), most)
-            return self._answer()
-        except BaseException:
-            self._process.kill()
-            raise
-
-    def _answer(self) -> list[list[Valuation]]:
-        while True:
-            self._watch.check()
-            with suppress(Empty):
-                _, reply = self._inbox.get(timeout=self._watch.until_due())
-                if reply is None:
-                    raise Exhausted("The solver process was killed, or ran out of memory.")
-                if reply[0] == "solutions":  # and not a late answer to its last borrower
-                    answers: list[list[Valuation]] = reply[1]
-                    return answers
+        request = self._process, ("enumerate", key, list(inputs), most)
+        reply = pool.first_reply(request, "solutions", self._watch)
+        if reply is None:
+            raise Exhausted("The solver process was killed, or ran out of memory.")
+        answers: list[list[Valuation]] = reply[0]
+        return answers
 
     def _release(self) -> None:
         for key in self._told:

@@ -6,11 +6,13 @@ import os
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any
 
+from alloy_kernel.sat.solving.watch import Watch
 from alloy_kernel.sat.solving.wire import receive, send
 
 _ROOT = str(Path(__file__).parents[3])
@@ -18,8 +20,10 @@ _START = (
     "import sys; sys.path += sys.argv[1:]; from alloy_kernel.sat.solving.worker import main; main()"
 )
 _MOST_IDLE = 2
+RIVAL_AFTER = 0.05  # seconds
 
 Inbox = SimpleQueue[tuple["Process", Any]]
+Request = tuple["Process", tuple[Any, ...]]  # whom to ask, and the message
 
 
 def _out_of_reach_of_interrupts() -> dict[str, Any]:
@@ -75,6 +79,40 @@ class Process:
         assert self._child.stdin is not None
         with suppress(OSError):
             self._child.stdin.close()
+
+
+def first_reply(
+    first: Request,
+    tag: int | str,
+    watch: Watch,
+    rival: Callable[[int], Request | None] = lambda _: None,
+) -> Any:
+    """Sends a request and waits for the reply with this tag. None if all who were asked have died.
+
+    `rival(n)` is polled with the number asked so far, and may add a process with the same inbox.
+    The losers are cancelled. On a timeout or an interrupt, all are killed.
+    """
+    inbox, asked = first[0].inbox, list[Process]()
+    try:
+        while True:
+            while request := rival(len(asked)) if asked else first:
+                asked.append(request[0])
+                request[0].send(*request[1])
+            watch.check()
+            with suppress(Empty):
+                sender, reply = inbox.get(timeout=min(RIVAL_AFTER, watch.until_due()))
+                if reply is not None and reply[0] == tag:  # else it answers an earlier request
+                    break
+            if all(process.ended for process in asked):
+                return None
+    except BaseException:
+        for process in asked:
+            process.kill()
+        raise
+    for process in asked:
+        if process is not sender:
+            process.send("cancel", tag)
+    return reply[1:]
 
 
 class _Pool:

@@ -8,19 +8,18 @@ from __future__ import annotations
 import gc
 from collections.abc import Iterable, Sequence
 from itertools import count
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 from time import monotonic
 from typing import NamedTuple
 
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.solving import process as pool
-from alloy_kernel.sat.solving.process import Inbox, Process
+from alloy_kernel.sat.solving.process import RIVAL_AFTER, Inbox, Process, Request
 from alloy_kernel.sat.solving.watch import Exhausted
 
 # The first starts at once. The next joins in on a spare core when a question turns out hard.
 BACKENDS = ("minisat22", "cadical195")
-_RIVAL_AFTER = 0.05
 _MOST_MEGABYTES_RACED = 100
 _ALREADY_DEAD = 0.1  # a process that ends so soon was killed before it was asked
 _BATCH = 25  # gates worth sending while the rest are still being made
@@ -76,40 +75,26 @@ class Solver:
     def _race(self, question: tuple[object, ...], may_race: bool) -> Answer | None:
         """The first answer that any backend gives; None if all that were asked have died."""
         watch, ticket, started = self._circuit.watch, next(_numbers), monotonic()
-        asked: list[Process] = []
+
+        def request(rank: int) -> Request:
+            return self._update(rank), ("solve", self._keys[rank], ticket, *question)
+
+        def rival(rank: int) -> Request | None:
+            gc.collect(0)  # it is due, and costs nothing while another process works
+            joins = may_race and self._may_join(rank, monotonic() - started)
+            return request(rank) if joins else None
+
         watch.solving = True
         try:
-            while True:
-                rank = len(asked)
-                if rank == 0 or (may_race and self._may_join(rank, monotonic() - started)):
-                    asked.append(self._update(rank))
-                    asked[rank].send("solve", self._keys[rank], ticket, *question)
-                    gc.collect(0)  # it is due, and costs nothing while waiting
-                    continue
-                watch.check()
-                try:
-                    sender, reply = self._inbox.get(timeout=min(_RIVAL_AFTER, watch.until_due()))
-                except Empty:
-                    sender, reply = None, None
-                if reply is not None and reply[0] == ticket:
-                    break
-                if all(process.ended for process in asked):
-                    return None
-        except BaseException:
-            for process in asked:
-                process.kill()
-            raise
+            reply = pool.first_reply(request(0), ticket, watch, rival)
         finally:
             watch.solving = False
-        for process in asked:
-            if process is not sender:
-                process.send("cancel", ticket)
-        return Answer(*reply[1:])
+        return Answer(*reply) if reply else None
 
     def _may_join(self, rank: int, waited: float) -> bool:
         if rank < len(self._processes):
             return True
-        is_worth_it = waited >= _RIVAL_AFTER and self._circuit.megabytes < _MOST_MEGABYTES_RACED
+        is_worth_it = waited >= RIVAL_AFTER and self._circuit.megabytes < _MOST_MEGABYTES_RACED
         return rank < len(BACKENDS) and is_worth_it and pool.has_spare_core()
 
     def _update(self, rank: int) -> Process:
