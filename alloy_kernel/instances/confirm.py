@@ -12,23 +12,9 @@ from alloy_kernel.instances.evaluation.compiler import may_vary
 from alloy_kernel.instances.evaluation.relations import ALLOWS, EMPTY, are_disjoint
 from alloy_kernel.instances.evaluation.vast import Unlistable
 from alloy_kernel.instances.evaluator import Evaluator
-from alloy_kernel.instances.trace import State, Trace, Tuples
-from alloy_kernel.semantics.typed import (
-    FORMULA,
-    Binary,
-    Command,
-    Decl,
-    Expr,
-    Field,
-    Let,
-    Module,
-    Name,
-    Nary,
-    Quantified,
-    Sig,
-    Type,
-    Unary,
-)
+from alloy_kernel.instances.trace import State, Trace, Tuples, own_atoms
+from alloy_kernel.semantics import typed
+from alloy_kernel.semantics.typed import FORMULA, Command, Expr, Field, Module, Sig, Type
 
 
 class Rule(NamedTuple):
@@ -127,9 +113,7 @@ def _broken_declarations(evaluator: Evaluator, sig: Sig) -> Iterator[str]:
 
 
 def _keeps_its_kinds_apart(trace: Trace, sig: Sig) -> bool:
-    own = [
-        state[sig].difference(*[state[child] for child in sig.children]) for state in trace.states
-    ]
+    own = [own_atoms(state, sig) for state in trace.states]
     return are_disjoint(EMPTY.union(*own), *[_ever(trace, child) for child in sig.children])
 
 
@@ -137,7 +121,7 @@ def _suits_hierarchy(evaluator: Evaluator, sig: Sig, position: int) -> bool:
     world = evaluator.world
     state = world.states[position]
     atoms = state[sig]
-    if sig.is_abstract and sig.children and atoms.difference(*[state[c] for c in sig.children]):
+    if sig.is_abstract and sig.children and own_atoms(state, sig):
         return False
     parents = [
         world.built_in(parent, position) if parent.is_builtin else state[parent]
@@ -179,27 +163,31 @@ def _module_rules(module: Module) -> Iterator[Rule]:
 def _declaration(member: Field) -> Expr:
     span, this = member.span, member.sig.this
     image = Type(tuple(row[1:] for row in member.type.products))
-    value = Binary(span, image, ".", Name(span, this.type, this), Name(span, member.type, member))
-    return Binary(span, FORMULA, "=" if member.is_defined else "in", value, member.bound)
+    value = typed.Binary(
+        span, image, ".", typed.Name(span, this.type, this), typed.Name(span, member.type, member)
+    )
+    return typed.Binary(span, FORMULA, "=" if member.is_defined else "in", value, member.bound)
 
 
 def _for_each_atom(sig: Sig, formula: Expr) -> Expr:
     span, this = formula.span, sig.this
-    atoms = Name(span, this.type, sig)
+    atoms = typed.Name(span, this.type, sig)
     if sig.multiplicity == "one":  # `this` is then the signature itself, even as it varies
-        return Unary(span, FORMULA, "always", Let(span, FORMULA, this, atoms, formula))
-    decl = Decl((this,), Unary(span, this.type, "one_of", atoms))
-    return Unary(span, FORMULA, "always", Quantified(span, FORMULA, "all", (decl,), formula))
+        return typed.Unary(span, FORMULA, "always", typed.Let(span, FORMULA, this, atoms, formula))
+    decl = typed.Decl((this,), typed.Unary(span, this.type, "one_of", atoms))
+    return typed.Unary(
+        span, FORMULA, "always", typed.Quantified(span, FORMULA, "all", (decl,), formula)
+    )
 
 
 def _satisfies(evaluator: Evaluator, formula: Expr, wanted: bool, bindings: Bindings) -> bool:
     """Whether the formula has the wanted value, with its outermost variables at their witnesses."""
     match formula:
-        case Nary(op="and", operands=(only,)):
+        case typed.Nary(op="and", operands=(only,)):
             return _satisfies(evaluator, only, wanted, bindings)
-        case Unary(op="not"):
+        case typed.Unary(op="not"):
             return _satisfies(evaluator, formula.operand, not wanted, bindings)
-        case Quantified() if formula.op in (("some",) if wanted else ("all", "no")):
+        case typed.Quantified() if formula.op in (("some",) if wanted else ("all", "no")):
             inner = _witnessed(evaluator.world.trace, formula)
             if inner:
                 inner |= bindings
@@ -208,7 +196,7 @@ def _satisfies(evaluator: Evaluator, formula: Expr, wanted: bool, bindings: Bind
     return evaluator.value(formula, bindings) is wanted
 
 
-def _witnessed(trace: Trace, node: Quantified) -> Bindings | None:
+def _witnessed(trace: Trace, node: typed.Quantified) -> Bindings | None:
     """The witnesses of the variables, if each has just one."""
     variables = [variable for decl in node.decls for variable in decl.variables]
     found = [witness for witness in trace.witnesses if witness.variable in variables]
@@ -216,7 +204,7 @@ def _witnessed(trace: Trace, node: Quantified) -> Bindings | None:
     return bindings if len(found) == len(bindings) == len(variables) else None
 
 
-def _suits(evaluator: Evaluator, decl: Decl, bindings: Bindings) -> bool:
+def _suits(evaluator: Evaluator, decl: typed.Decl, bindings: Bindings) -> bool:
     values = [bindings[variable] for variable in decl.variables]
     if decl.disjoint and not are_disjoint(*values):
         return False

@@ -6,7 +6,7 @@ from alloy_kernel.diagnostics import BUILT_IN, AlloyError, Source, Span
 from alloy_kernel.instances.evaluation.arithmetic import Undefined
 from alloy_kernel.instances.evaluation.code import Bindings
 from alloy_kernel.instances.evaluator import Evaluator, Value
-from alloy_kernel.instances.trace import Atom, Trace
+from alloy_kernel.instances.trace import Atom, Trace, own_atoms
 from alloy_kernel.semantics.resolve import resolve_expression, visible_names
 from alloy_kernel.semantics.typed import Expr, Sig, Type, Var
 
@@ -59,5 +59,5 @@ def _most_specific_sigs(trace: Trace) -> dict[Atom, Sig]:
         for sig in trace.module.sigs
         if not sig.subset_of
         for state in trace.states
-        for row in state[sig].difference(*[state[child] for child in sig.children])
+        for row in own_atoms(state, sig)
     }

@@ -32,6 +32,11 @@ def sorted_tuples(tuples: Iterable[Row]) -> list[Row]:
     return sorted(tuples, key=lambda row: [atom_order(atom) for atom in row])
 
 
+def own_atoms(state: State, sig: Sig) -> Tuples:
+    """The atoms of a signature that are in none of its children."""
+    return state[sig].difference(*[state[child] for child in sig.children])
+
+
 @dataclass(frozen=True, eq=False)
 class Scopes:
     """The scopes really used."""

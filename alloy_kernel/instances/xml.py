@@ -5,19 +5,9 @@ from __future__ import annotations
 import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from alloy_kernel.instances.trace import Atom, State, Trace, Tuples, sorted_tuples
+from alloy_kernel.instances.trace import Atom, State, Trace, Tuples, own_atoms, sorted_tuples
 from alloy_kernel.instances.xml_sources import source_files
-from alloy_kernel.semantics.typed import (
-    INT,
-    NONE,
-    SEQ_INT,
-    STRING,
-    UNIV,
-    Command,
-    Field,
-    Sig,
-    Type,
-)
+from alloy_kernel.semantics.typed import INT, NONE, SEQ_INT, STRING, UNIV, Command, Field, Sig, Type
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -121,8 +111,7 @@ class _Writer:
         """An atom is listed under its most specific signature, and an integer under none."""
         if sig.is_builtin:
             return list(self._trace.scopes.strings) if sig is STRING else []
-        rows = state[sig].difference(*[state[child] for child in sig.children])
-        return [row[0] for row in sorted_tuples(rows)]
+        return [row[0] for row in sorted_tuples(own_atoms(state, sig))]
 
     def _write_relation(
         self, instance: Element, element: Element, rows: Tuples, declared: Type

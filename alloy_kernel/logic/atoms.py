@@ -135,15 +135,11 @@ class Atoms:
 def _orders(module: Module) -> Iterator[Order]:
     for owner in module.sigs:
         if owner.multiplicity == "one" and not owner.is_var:
-            for fact in owner.facts:
-                order = _as_order(owner, fact)
-                if order is not None:
-                    yield order
+            yield from filter(None, (_as_order(owner, fact) for fact in owner.facts))
 
 
 def _as_order(owner: Sig, fact: typed.Expr) -> Order | None:
-    node = typed.unwrapped(fact)
-    match node:
+    match typed.unwrapped(fact):
         case typed.Nary(op="total_order", operands=(typed.Name(target=Sig() as sig), head, tail)):
             first, following = _own_field(owner, head), _own_field(owner, tail)
             if first and following and not (sig.is_var or sig.is_builtin):

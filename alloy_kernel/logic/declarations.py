@@ -7,7 +7,6 @@ from functools import reduce
 from itertools import pairwise
 
 from alloy_kernel.logic.atoms import Atoms, enum_orders
-from alloy_kernel.logic.builder import Builder
 from alloy_kernel.logic.integers import Integers
 from alloy_kernel.logic.lower_expressions import Expressions, Frame
 from alloy_kernel.logic.problem import Constraint, Kind
@@ -28,19 +27,12 @@ from alloy_kernel.semantics.typed import Field, Module, Sig
 class Declarations:
     """With `itemize`, nothing that a declaration says is built in: all of it is a constraint."""
 
-    def __init__(
-        self,
-        module: Module,
-        build: Builder,
-        integers: Integers,
-        atoms: Atoms,
-        itemize: bool,
-    ) -> None:
+    def __init__(self, module: Module, integers: Integers, atoms: Atoms, itemize: bool) -> None:
         self._module = module
-        self._build = build
+        self._build = build = integers.build
         self._atoms = atoms
         self._itemize = itemize
-        self.expressions = Expressions(build, integers, self.meaning)
+        self.expressions = Expressions(integers, self.meaning)
         self.every_atom = build.union(
             (self._constant(range(atoms.count)), build.integers, build.strings), 1
         )
@@ -59,13 +51,12 @@ class Declarations:
             chain = atoms.lower[order.elements] if order.elements.is_enum else chain
             steps = frozenset((owner, *step) for step in pairwise(chain))
             self._meanings[order.first] = build.atoms(frozenset([(owner, chain[0])]), 2)
-            self._meanings[order.next] = build.atoms(steps, 3)
+            following = build.atoms(steps, 3)
             if itemize:  # the signature may then lack its last atoms
                 members = self.meaning(order.elements)
                 within = build.product(self._constant([owner]), build.product(members, members))
-                self._meanings[order.next] = build.like(
-                    "intersection", build.atoms(steps, 3), within
-                )
+                following = build.like("intersection", following, within)
+            self._meanings[order.next] = following
 
     def _constant(self, atoms: Iterable[int]) -> Term:
         return self._build.atoms(frozenset((atom,) for atom in atoms))

@@ -88,7 +88,7 @@ class _Lowering:
         if itemize:
             self._limits, self._exact = scopes.loosen(command, self._limits, self._exact)
         self._atoms = Atoms(module, self._limits, self._exact, pooled=itemize)
-        self._declarations = Declarations(module, self._build, self.integers, self._atoms, itemize)
+        self._declarations = Declarations(module, integers, self._atoms, itemize)
         self._expressions = self._declarations.expressions
         every_atom = self._declarations.every_atom
         self._skolemizer = Skolemizer(
@@ -166,6 +166,8 @@ class _Lowering:
             widened=self._bitwidth > scopes.stated_bitwidth(command),
         )
         skolems = self._skolemizer.skolems
+        rules = [self._two_valued(r) for r in self._constraints if r.formula is not build.true]
+        premises = (self._definedness.read(each, REFUTING) for each in self._skolemizer.premises)
         return Problem(
             build,
             module,
@@ -174,19 +176,11 @@ class _Lowering:
             self._atoms.count,
             self._atoms.interchangeable(),
             {name: self._declarations.meaning(name) for name in names},
-            [
-                self._two_valued(rule)
-                for rule in self._constraints
-                if rule.formula is not build.true
-            ],
+            rules,
             witnesses=skolems[self._fact_skolems :],
             skolems=skolems[: self._fact_skolems],
             operators=self.integers.operators,
             in_binary=self.integers.in_binary,
             as_system=self._as_system,
-            premises=set(
-                conjuncts(
-                    self._definedness.read(each, REFUTING) for each in self._skolemizer.premises
-                )
-            ),
+            premises=set(conjuncts(premises)),
         )

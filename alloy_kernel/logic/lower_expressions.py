@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, assert_never
 
 from alloy_kernel.diagnostics import AlloyError
-from alloy_kernel.logic.builder import Builder
 from alloy_kernel.logic.integers import Integers
 from alloy_kernel.logic.terms import FIRST_VARIABLE, FORMULA, NUMBER, Op, Term
 from alloy_kernel.semantics import typed
@@ -50,10 +49,8 @@ def bindings(decls: Sequence[Decl]) -> list[tuple[Var, Decl, Sequence[Var]]]:
 
 
 class Expressions:
-    def __init__(
-        self, build: Builder, integers: Integers, meaning: Callable[[Sig | Field], Term]
-    ) -> None:
-        self.build = build
+    def __init__(self, integers: Integers, meaning: Callable[[Sig | Field], Term]) -> None:
+        self.build = integers.build
         self.integers = integers
         self.meaning = meaning
         self.strings: dict[str, None] = {}
@@ -237,9 +234,8 @@ class Expressions:
             case "releases" | "triggered":
                 self.saw_time = True
                 negated = build.not_(left), build.not_(right)
-                return build.not_(
-                    build.temporal("until" if op == "releases" else "since", *negated)
-                )
+                dual = build.temporal("until" if op == "releases" else "since", *negated)
+                return build.not_(dual)
         assert_never(op)
 
     def _loops_of(self, relation: Term, identity: Term) -> Term:
@@ -307,14 +303,19 @@ class Expressions:
             return build.if_(condition, then, otherwise)
         return build.and_(build.implies(condition, then), build.or_(condition, otherwise))
 
-    def _quantified(self, node: typed.Quantified, frame: Frame) -> Term:
-        build, op = self.build, node.op
+    def binders(self, node: typed.Quantified, frame: Frame) -> tuple[list[tuple[int, Term]], Frame]:
+        """Each variable's slot and domain, outermost first, and the frame of the body."""
         binders = []
         for variable, decl, others in bindings(node.decls):
             if not decl.is_first_order:
                 raise _not_skolemizable(variable)
             binders.append((frame.depth, self.domain(decl, others, frame)))
-            frame = frame.bind(variable, build.variable(frame.depth, 1))
+            frame = frame.bind(variable, self.build.variable(frame.depth, 1))
+        return binders, frame
+
+    def _quantified(self, node: typed.Quantified, frame: Frame) -> Term:
+        build, op = self.build, node.op
+        binders, frame = self.binders(node, frame)
         body = self.number(node.body, frame) if op == "sum" else self.value(node.body, frame)
         if op in ("some", "no"):
             body = build.not_(body)

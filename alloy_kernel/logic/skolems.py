@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import reduce
 from math import prod
 from typing import Literal, NamedTuple
 
@@ -166,8 +167,8 @@ class Skolemizer:
                 for span, rule, is_step in self._rules(right, place):
                     yield span, build.or_(otherwise, rule), is_step or _reads_next_state(otherwise)
             case typed.Quantified(op="all") as each if all(d.is_first_order for d in each.decls):
-                binders, inner = self._binders(each, place)
-                for span, rule, is_step in self._rules(each.body, inner):
+                binders, frame = self._expressions.binders(each, place.frame)
+                for span, rule, is_step in self._rules(each.body, place.within(frame).at("often")):
                     for slot, domain in reversed(binders):
                         rule = build.forall(slot, domain, rule)
                     yield span, rule, is_step or _reads_next_state(rule)
@@ -281,20 +282,10 @@ class Skolemizer:
         sizes = [self._atoms_in(variable.type) for variable, _, _ in bindings(node.decls)]
         return (prod(sizes) if len(sizes) > 2 else 0) < SWITCHES.few_bindings
 
-    def _binders(
-        self, node: typed.Quantified, place: Place
-    ) -> tuple[list[tuple[int, Term]], Place]:
-        """Each variable's slot and domain, and the place of the body."""
-        frame, binders = place.frame, []
-        for variable, decl, others in bindings(node.decls):
-            binders.append((frame.depth, self._expressions.domain(decl, others, frame)))
-            frame = frame.bind(variable, self._build.variable(frame.depth, 1))
-        return binders, place.within(frame).at("often")
-
     def _expanded(self, node: typed.Quantified, place: Place, universal: bool) -> tuple[Span, Term]:
         build = self._build
-        binders, inner = self._binders(node, place)
-        body = self._whole(node.body, inner)
+        binders, frame = self._expressions.binders(node, place.frame)
+        body = self._whole(node.body, place.within(frame).at("often"))
         for slot, domain in reversed(binders):
             body = (build.forall if universal else build.exists)(slot, domain, body)
         return node.span, body
@@ -326,10 +317,7 @@ class Skolemizer:
     def _upper_in_any_state(self, domain: Term) -> Term:
         if domain.op == "relation":
             return domain
-        upper = self._every_atom
-        while upper.sort < domain.sort:
-            upper = self._build.product(upper, self._every_atom)
-        return upper
+        return reduce(self._build.product, [self._every_atom] * domain.sort)
 
     def _chosen(self, node: typed.Quantified, place: Place) -> Term:
         build, frame = self._build, place.frame

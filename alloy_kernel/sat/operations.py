@@ -38,12 +38,9 @@ def operation_for(term: Term, universe: Universe) -> Callable[..., Any]:
             return circuit.iff
         case "at_most":
             return lambda a: -circuit.at_least(algebra.summands(a), data + 1)
-        case "less":
-            return arithmetic.less
-        case "same":
-            return arithmetic.same
-        case "fits":
-            return arithmetic.fits
+        case "less" | "same" | "fits":
+            test: Callable[..., int] = getattr(arithmetic, op)
+            return test
         case "count":
             return lambda a: arithmetic.count(algebra.summands(a))
         case "arithmetic":

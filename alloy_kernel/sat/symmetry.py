@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 
 from alloy_kernel.sat.gates import FALSE, TRUE
-from alloy_kernel.sat.matrix import Algebra, Matrix
+from alloy_kernel.sat.matrix import Algebra, Cells, Matrix
 
 
 def break_symmetries(
@@ -27,7 +27,8 @@ def break_symmetries(
         for swap in unfinished:
             if swap[0] in holding or swap[1] in holding:
                 touched = holding.get(swap[0], []) + holding.get(swap[1], [])
-                _compare(algebra, matrix.cells, touched, swap, swaps[swap], longest)
+                differing = _differing_cells(algebra, matrix.cells, touched, swap)
+                swaps[swap] += islice(differing, longest - len(swaps[swap]))
         unfinished = [swap for swap in unfinished if len(swaps[swap]) < longest]
     circuit = algebra.circuit
     rules = []
@@ -48,14 +49,9 @@ def _tuples_by_atom(algebra: Algebra, matrix: Matrix) -> dict[int, list[tuple[in
     return holding
 
 
-def _compare(
-    algebra: Algebra,
-    cells: dict[int, int],
-    touched: list[tuple[int, list[int]]],
-    swap: tuple[int, int],
-    compared: list[tuple[int, int]],
-    longest: int,
-) -> None:
+def _differing_cells(
+    algebra: Algebra, cells: Cells, touched: list[tuple[int, list[int]]], swap: tuple[int, int]
+) -> Iterator[tuple[int, int]]:
     renamed = {swap[0]: swap[1], swap[1]: swap[0]}.get
     places = set()
     for index, atoms in touched:
@@ -64,4 +60,4 @@ def _compare(
     # Equal pairs are dropped before the list is cut: the next matrix may be compared only once
     # all of this one has been, or what is kept is no prefix of the order.
     pairs = ((cells.get(index, FALSE), cells.get(image, FALSE)) for index, image in sorted(places))
-    compared += islice(((x, y) for x, y in pairs if x != y), longest - len(compared))
+    return ((x, y) for x, y in pairs if x != y)

@@ -7,15 +7,7 @@ from operator import itemgetter
 from typing import Any
 
 from alloy_kernel.logic.problem import Problem
-from alloy_kernel.logic.terms import (
-    FORMULA,
-    LAP,
-    LENGTH,
-    NUMBER,
-    ON_LASSO,
-    STATE,
-    Term,
-)
+from alloy_kernel.logic.terms import FORMULA, LAP, LENGTH, NUMBER, ON_LASSO, STATE, Term
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.lasso import Lasso

@@ -56,9 +56,8 @@ class Universe:
             return self._symbolic.symbols.value(atom, holds)
         if atom >= self._first_integer:
             return atom - self._zero
-        return (
-            self._scopes.strings[atom - self._first_string] if atom >= self._first_string else None
-        )
+        index = atom - self._first_string
+        return self._scopes.strings[index] if index >= 0 else None
 
     def key(self, atom: int) -> tuple[str, int]:
         """What an atom of an unknown's inputs is called at every bit width."""

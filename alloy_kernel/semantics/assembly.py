@@ -45,14 +45,13 @@ class Assembly:
     def run(self, path: Path | None, whole: Span) -> Module:
         self._declare(path)
         for namespace, paragraph, function in self._functions:
-            with self.world:
+            with self.world.recording_errors():
                 function.body = _function_body(namespace, paragraph, function)
         self._check_claims()
         for number, command in enumerate(_of_kind(self.root, tree.Command), 1):
-            with self.world:
-                self.module.commands.append(
-                    check_command(self.root, command, number, self.world.warnings)
-                )
+            with self.world.recording_errors():
+                checked = check_command(self.root, command, number, self.world.warnings)
+                self.module.commands.append(checked)
         self.module.commands = self.module.commands or [default_command(whole)]
         return self.module
 
@@ -68,7 +67,7 @@ class Assembly:
         for namespace, paragraph in self._all(tree.Function):
             self._declare_function(namespace, paragraph)
         signatures.add_fields(defined=True)
-        with world:
+        with world.recording_errors():
             check_field_names(signatures.origins)
         for sig in signatures.origins:
             world.warnings.extend(lints.mutability(sig))
@@ -89,7 +88,7 @@ class Assembly:
             self.world.broken_names.update(name.text for name in broken.names)
             self.world.lacks_a_module |= broken.may_open
         for macro in _of_kind(namespace, tree.Macro):
-            with self.world:
+            with self.world.recording_errors():
                 _declare_once(namespace, "macro", macro.names[0], macro, macro.is_private)
                 check_distinct("parameter", macro.parameters)
 
@@ -103,26 +102,19 @@ class Assembly:
                 self.world.errors.append(Diagnostic("open", span, message))
 
     def _declare_function(self, namespace: Namespace, paragraph: tree.Function) -> None:
-        name = paragraph.names[0].text
-        try:
+        with self.world.recording_errors(paragraph.names):
             function = _function_heading(namespace, paragraph)
-        except AlloyError as error:
-            self.world.errors += error.diagnostics
-            self.world.broken_names.add(name)
-        else:
-            namespace.declare(name, function, function.is_private)
+            namespace.declare(paragraph.names[0].text, function, function.is_private)
             self.module.functions.append(function)
             self._functions.append((namespace, paragraph, function))
 
     def _check_claims(self) -> None:
         for sig, (namespace, origin) in self._signatures.origins.items():
             if origin and origin.fact and sig not in self._signatures.unlinked:
-                with self.world:
-                    sig.facts.append(
-                        Checker(namespace, namespace.world.warnings, sig=sig).formula(origin.fact)
-                    )
+                with self.world.recording_errors():
+                    sig.facts.append(Checker(namespace, sig=sig).formula(origin.fact))
         for namespace, fact in self._all(tree.Fact):
-            with self.world:
+            with self.world.recording_errors():
                 self.module.facts.append(_claim(namespace, fact))
         for namespace, assertion in self._all(tree.Assertion):
             try:
@@ -151,12 +143,12 @@ def _declare_once(
 
 
 def _claim(namespace: Namespace, paragraph: tree.Fact | tree.Assertion) -> Claim:
-    body = Checker(namespace, namespace.world.warnings).formula(paragraph.body)
+    body = Checker(namespace).formula(paragraph.body)
     return Claim(paragraph.names[0].text if paragraph.names else None, paragraph.span, body)
 
 
 def _function_heading(namespace: Namespace, paragraph: tree.Function) -> Function:
-    cx = Checker(namespace, namespace.world.warnings, place="parameter")
+    cx = Checker(namespace, place="parameter")
     check_distinct("parameter", (name for decl in paragraph.parameters for name in decl.names))
     decls, result = both(
         lambda: binders.declare(cx, Binder(cx.variables), paragraph.parameters),
@@ -178,9 +170,7 @@ def _check_timeless(node: Expr) -> None:
 
 
 def _function_body(namespace: Namespace, paragraph: tree.Function, function: Function) -> Expr:
-    cx = Checker(
-        namespace, namespace.world.warnings, {each.name: each for each in function.variables}
-    )
+    cx = Checker(namespace, variables={each.name: each for each in function.variables})
     if function.result is None:
         return cx.formula(paragraph.body)
     draft = operator_types.plain(cx.draft(paragraph.body))

@@ -1,10 +1,13 @@
-"""Walks up and down `extends`."""
+"""Walks up and down `extends`, and through other graphs of declarations."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from alloy_kernel.semantics.typed import Sig
+
+T = TypeVar("T")
 
 
 def lineage(sig: Sig) -> list[Sig]:
@@ -24,3 +27,12 @@ def family(sig: Sig) -> Iterator[Sig]:
     yield sig
     for child in sig.children:
         yield from family(child)
+
+
+def reachable(start: T, successors: Callable[[T], Iterable[T]]) -> set[T]:
+    reached, frontier = {start}, [start]
+    while frontier:
+        new = set(successors(frontier.pop())) - reached
+        reached |= new
+        frontier += new
+    return reached

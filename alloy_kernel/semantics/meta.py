@@ -71,8 +71,6 @@ def _define(namespace: Namespace, atom: Sig, name: str, value: Expr, is_var: boo
 
 def _union(span: Span, atoms: Sequence[Sig]) -> Expr:
     if not atoms:
-        return typed.Name(
-            span, Type(((UNIV,),)), NONE
-        )  # typed widely, so that it joins with anything
+        return typed.Name(span, Type(((UNIV,),)), NONE)  # typed widely, to join with anything
     type = Type(types.merge((atom,) for atom in atoms))
     return typed.Nary(span, type, "+", tuple(named(span, atom) for atom in atoms))

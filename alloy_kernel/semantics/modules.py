@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from alloy_kernel.diagnostics import BUILT_IN, AlloyError, Diagnostic, Source, Span
 from alloy_kernel.semantics.library import is_in_library, library_module, library_names
-from alloy_kernel.semantics.namespaces import Namespace
+from alloy_kernel.semantics.namespaces import Namespace, Opened
 from alloy_kernel.semantics.signatures import Signatures
 from alloy_kernel.semantics.typecheck.context import Exhausted
 from alloy_kernel.semantics.typecheck.unknown_names import find_sig
@@ -27,7 +27,7 @@ class _Request(NamedTuple):
     opener: Namespace
     alias: str
     paragraph: tree.Open
-    files_above: tuple[str, ...]
+    files_above: tuple[str, ...]  # the chain of files that led here, to detect a cycle of opens
 
 
 class Opener:
@@ -43,7 +43,7 @@ class Opener:
         world = root.world
         self._signatures.declare(root)
         for name, exact in root.header.parameters if root.header else ():
-            with world:
+            with world.recording_errors():
                 sig = self._signatures.declare_parameter(root, name)
                 self.exact += [(sig, name.span)] * exact
         waiting = list(_requests(root, (os.path.realpath(path),) if path else ()))
@@ -60,24 +60,21 @@ class Opener:
             namespace.forget_nameable()
 
     def _open_batch(self, requests: list[_Request]) -> list[_Request]:
-        following: list[_Request] = []
-        failed = []
+        """Gives the requests of the modules that it has opened."""
+        world, opened = self._signatures.world, []
         for request in requests:
-            try:
-                following += self._open(request)
-            except AlloyError as error:
-                request.opener.world.errors += error.diagnostics
-                failed.append(request.opener.world)
-        for world in failed:
-            world.lacks_a_module = True
-        return following
+            with world.recording_errors():
+                opened.append(self._open(request))
+        # Only now, since it silences unknown names, and the rest of the batch should report its own.
+        world.lacks_a_module |= len(opened) < len(requests)
+        return [request for following in opened for request in following]
 
     def _open(self, request: _Request) -> list[_Request]:
-        opener, alias, paragraph, above = request
+        opener, alias, paragraph, files_above = request
         file = self._file(opener, paragraph.path)
         assert file.source.path
         identity = os.path.realpath(file.source.path)
-        if identity in above:
+        if identity in files_above:
             message = (
                 f"The module `{paragraph.path.text}` opens itself, directly or through others."
             )
@@ -92,8 +89,8 @@ class Opener:
                 namespace.parameters[name.text] = sig
                 self.exact += [(sig, paragraph.span)] * exact
             self._signatures.declare(namespace)
-            following += _requests(namespace, (*above, identity))
-        opener.open(alias, namespace, paragraph.is_private)
+            following += _requests(namespace, (*files_above, identity))
+        opener.opened[alias] = Opened(namespace, paragraph.is_private)
         return following
 
     def _file(self, opener: Namespace, name: tree.Name) -> tree.File:
@@ -182,13 +179,10 @@ def _implicit(span: Span, path: str, *arguments: tree.Name, alias: str | None = 
 
 def _find_file(folder: Path, opener_name: str, name: tree.Name) -> tree.File:
     """A file is read on every load, and parsed again only if its text has changed."""
-    if name.text == "util/integer":  # every module opens it, and all must mean the same one
+    # Every module opens util/integer, and all must mean the same one.
+    if name.text == "util/integer" or is_in_library(name.span):
         return library_module(name.text)
-    if is_in_library(name.span):
-        return library_module(name.text)
-    for stem in dict.fromkeys(
-        (_by_module_name(folder, opener_name, name.text), folder / name.text)
-    ):
+    for stem in (_by_module_name(folder, opener_name, name.text), folder / name.text):
         for path in (Path(f"{stem}.als"), Path(f"{stem}.md")):
             if os.path.isfile(path):
                 source = read_source(path)

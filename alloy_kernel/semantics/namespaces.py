@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from types import TracebackType
 from typing import NamedTuple
 
 from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source
+from alloy_kernel.semantics.hierarchy import reachable
 from alloy_kernel.semantics.typed import (
     INT,
     NONE,
@@ -50,15 +51,14 @@ class World:
         self.is_mutable = False
         self.unknown_count = 0
 
-    def __enter__(self) -> None:
-        """`with world:` records an `AlloyError`, and goes on after the block."""
-
-    def __exit__(
-        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
-    ) -> bool:
-        if isinstance(error, AlloyError):
+    @contextmanager
+    def recording_errors(self, declared: Iterable[tree.Name] = ()) -> Iterator[None]:
+        """Records an `AlloyError` and goes on after the block. The names are then broken."""
+        try:
+            yield
+        except AlloyError as error:
             self.errors += error.diagnostics
-        return isinstance(error, AlloyError)
+            self.broken_names.update(name.text for name in declared)
 
 
 class Opened(NamedTuple):
@@ -93,9 +93,6 @@ class Namespace:
         self.world.entries[name].append(Entry(meaning, self, is_private))
         if isinstance(meaning, Sig):
             self.sigs[name] = meaning
-
-    def open(self, alias: str, namespace: Namespace, is_private: bool) -> None:
-        self.opened[alias] = Opened(namespace, is_private)
 
     def forget_nameable(self) -> None:
         """To be called once modules have been opened since the last lookup."""
@@ -153,11 +150,9 @@ class Namespace:
         return home, name
 
     def _find_nameable(self) -> set[Namespace]:
-        self._nameable = {self}
-        frontier = [opened.namespace for opened in self.opened.values()]
-        while frontier:
-            namespace = frontier.pop()
-            if namespace not in self._nameable:
-                self._nameable.add(namespace)
-                frontier += [o.namespace for o in namespace.opened.values() if not o.is_private]
+        """The modules whose names need no qualifier here. `private open` is not passed on."""
+        self._nameable = reachable(
+            self,
+            lambda m: [o.namespace for o in m.opened.values() if m is self or not o.is_private],
+        )
         return self._nameable

@@ -37,11 +37,11 @@ class Signatures:
     def declare(self, namespace: Namespace) -> None:
         for paragraph in namespace.paragraphs:
             if isinstance(paragraph, tree.Enum):
-                with self.world:
+                with self.world.recording_errors():
                     self._declare_enum(namespace, paragraph)
             elif isinstance(paragraph, tree.Sig):
                 for name in paragraph.names:
-                    with self.world:
+                    with self.world.recording_errors():
                         self._declare_sig(namespace, paragraph, name)
 
     def declare_parameter(self, root: Namespace, name: tree.Name) -> Sig:
@@ -50,7 +50,7 @@ class Signatures:
 
     def link(self) -> None:
         for sig in self.origins:
-            with self.world:
+            with self.world.recording_errors():
                 self._link(sig, ())
         for sig in self.origins:
             if sig.parent:
@@ -62,11 +62,8 @@ class Signatures:
         for sig, (namespace, paragraph) in self.origins.items():
             for decl in paragraph.fields if paragraph else ():
                 if decl.is_defined == defined:
-                    try:
+                    with self.world.recording_errors(decl.names):
                         _add_field(namespace, sig, decl, sig in self.unlinked)
-                    except AlloyError as error:
-                        self.world.errors += error.diagnostics
-                        self.world.broken_names.update(name.text for name in decl.names)
 
     def _declare_sig(self, namespace: Namespace, paragraph: tree.Sig, name: tree.Name) -> None:
         sig = Sig(
@@ -88,7 +85,7 @@ class Signatures:
         self._add(namespace, None, own, enum)
         for name in values:
             full = namespace.prefix + name.text
-            with self.world:
+            with self.world.recording_errors():
                 value = Sig(full, name.span, enum, multiplicity="one", is_private=is_private)
                 self._add(namespace, None, name, value)
 
@@ -247,7 +244,7 @@ def _add_field(namespace: Namespace, sig: Sig, decl: tree.Decl, is_orphan: bool)
 
 def _field_bound(namespace: Namespace, sig: Sig, decl: tree.Decl) -> Expr:
     place: Place = "body" if decl.is_defined else "field"
-    cx = Checker(namespace, namespace.world.warnings, sig=sig, place=place)
+    cx = Checker(namespace, sig=sig, place=place)
     if decl.is_defined:
         bound = operator_types.as_set(operator_types.plain(cx.draft(decl.bound)), None, cx.warnings)
     else:

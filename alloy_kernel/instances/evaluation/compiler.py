@@ -23,29 +23,8 @@ from alloy_kernel.instances.evaluation.code import (
 from alloy_kernel.instances.evaluation.expression_code import Builder
 from alloy_kernel.instances.evaluation.quantifier_code import quantified
 from alloy_kernel.instances.evaluation.world import World
-from alloy_kernel.semantics.typed import (
-    INT,
-    UNIV,
-    Arrow,
-    Binary,
-    Call,
-    Conditional,
-    Constant,
-    Expr,
-    Field,
-    Function,
-    Let,
-    Name,
-    Nary,
-    Number,
-    Quantified,
-    Sig,
-    Text,
-    Type,
-    Unary,
-    Var,
-    children,
-)
+from alloy_kernel.semantics import typed
+from alloy_kernel.semantics.typed import INT, UNIV, Expr, Field, Function, Sig, Type, Var
 
 _NO_VARIABLES: frozenset[Var] = frozenset()
 _WORTH_REMEMBERING = 8  # the cost from which a look-up by the variables' values is cheaper
@@ -66,7 +45,7 @@ class Compiler:
 
     def compile(self, node: Expr) -> Code:
         # All the uses of a name share their code, unless a message may have to point at one.
-        key = node.target if type(node) is Name else node
+        key = node.target if type(node) is typed.Name else node
         code = self._codes.get(key)
         if code is None:
             code = self._translate(node)
@@ -75,29 +54,29 @@ class Compiler:
         return code
 
     def _translate(self, node: Expr) -> Code:
-        if isinstance(node, Name):
+        if isinstance(node, typed.Name):
             return _name(node)
-        parts = [self.compile(child) for child in children(node)]
+        parts = [self.compile(child) for child in typed.children(node)]
         match node:
-            case Binary() | Unary() | Nary() | Constant():
+            case typed.Binary() | typed.Unary() | typed.Nary() | typed.Constant():
                 return _operation(node, node.op, parts)
-            case Call():
+            case typed.Call():
                 return _call(node, parts, self._body(node.function))
-            case Quantified():
+            case typed.Quantified():
                 return _quantified(node, parts)
-            case Let():
+            case typed.Let():
                 return _let(node, parts)
-            case Conditional():
+            case typed.Conditional():
                 build = expression_code.conditional if node.type.arity else formula_code.conditional
                 code = _combine(node, parts, build)
                 code.may_be_number = parts[1].may_be_number or parts[2].may_be_number
-            case Arrow():
+            case typed.Arrow():
                 code = _combine(node, parts, expression_code.on_sets(relations.product))
                 code.bound = expression_code.arrow_bound(node, _hoisted(parts, code))
-            case Number():
+            case typed.Number():
                 code = _combine(node, parts, expression_code.number)
                 code.may_be_number = True
-            case Text():
+            case typed.Text():
                 code = _combine(node, parts, expression_code.text)
         return code
 
@@ -114,11 +93,7 @@ class Compiler:
 
 
 def _combine(
-    node: Expr,
-    parts: Sequence[Code],
-    build: Builder,
-    traits: int = 0,
-    loops: bool = False,
+    node: Expr, parts: Sequence[Code], build: Builder, traits: int = 0, loops: bool = False
 ) -> Code:
     """The code of a node. One that `loops` runs its parts many times, or is as dear."""
     free, past_depth, cost = _NO_VARIABLES, 0, _WORTH_REMEMBERING if loops else 1
@@ -152,7 +127,7 @@ def _outlasts(part: Code, whole: Code) -> bool:
     return part.cost >= _WORTH_REMEMBERING and len(part.free) < len(whole.free)
 
 
-def _name(node: Name) -> Code:
+def _name(node: typed.Name) -> Code:
     target, run = node.target, expression_code.name(node, ())
     if isinstance(target, Var):
         return Code(node, frozenset([target]), 0, 0, 1, run, _admits_numbers(target.type))
@@ -171,7 +146,7 @@ def may_vary(relation: Sig | Field) -> bool:
 
 
 def _operation(node: Any, op: str, parts: list[Code]) -> Code:
-    build = expression_code.constant if isinstance(node, Constant) else _OPERATORS[op]
+    build = expression_code.constant if isinstance(node, typed.Constant) else _OPERATORS[op]
     traits, loops = _TRAITS.get(op, 0), op in _LOOPS
     if loops and traits & TEMPORAL:  # or nested temporal operators would multiply their scans
         parts = [part.remembered() if part.traits & TEMPORAL else part for part in parts]
@@ -186,17 +161,17 @@ def _operation(node: Any, op: str, parts: list[Code]) -> Code:
     return code
 
 
-def _quantified(node: Quantified, parts: list[Code]) -> Code:
+def _quantified(node: typed.Quantified, parts: list[Code]) -> Code:
     code = _combine(node, parts, quantified, loops=True)
     code.free = code.free.difference(*(decl.variables for decl in node.decls))
     code.may_be_number = node.op == "sum"
     return code
 
 
-def _let(node: Let, parts: list[Code]) -> Code:
+def _let(node: typed.Let, parts: list[Code]) -> Code:
     variable = node.variable
 
-    def build(node: Let, parts: Sequence[Code]) -> Run:
+    def build(node: typed.Let, parts: Sequence[Code]) -> Run:
         bind, body = binder(parts[0], parts[1]), parts[1].run
         return lambda world, bindings, position: body(
             world, {**bindings, variable: bind(world, bindings, position)}, position
@@ -209,8 +184,8 @@ def _let(node: Let, parts: list[Code]) -> Code:
     return code
 
 
-def _call(node: Call, arguments: list[Code], body: Code) -> Code:
-    def build(node: Call, arguments: Sequence[Code]) -> Run:
+def _call(node: typed.Call, arguments: list[Code], body: Code) -> Code:
+    def build(node: typed.Call, arguments: Sequence[Code]) -> Run:
         run = body.run if _admits_numbers(node.type) else body.as_set()
         binders = [
             (variable, binder(_passed(argument, variable), body))

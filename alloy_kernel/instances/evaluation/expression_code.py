@@ -13,24 +13,13 @@ from alloy_kernel.instances.evaluation.code import Bindings, Code, Deferred, Ope
 from alloy_kernel.instances.evaluation.relations import EMPTY
 from alloy_kernel.instances.evaluation.world import World
 from alloy_kernel.instances.trace import Tuples
-from alloy_kernel.semantics.typed import (
-    Arrow,
-    Binary,
-    Conditional,
-    Constant,
-    Expr,
-    Name,
-    Number,
-    Sig,
-    Text,
-    Unary,
-    Var,
-)
+from alloy_kernel.semantics import typed
+from alloy_kernel.semantics.typed import Expr, Sig, Var
 
 Builder = Callable[[Any, Sequence[Code]], Run]
 
 
-def name(node: Name, parts: Sequence[Code]) -> Run:
+def name(node: typed.Name, parts: Sequence[Code]) -> Run:
     target = node.target
     if isinstance(target, Var):
         return _variable(target)
@@ -48,9 +37,9 @@ def _variable(variable: Var) -> Run:
     return read
 
 
-def constant(node: Constant, parts: Sequence[Code]) -> Run:
+def constant(node: typed.Constant, parts: Sequence[Code]) -> Run:
     if node.op == "iden":
-        return lambda world, bindings, position: world.identity(position)
+        return lambda world, bindings, position: world.diagonal(position, 2)
     if node.op == "int_next":
         return lambda world, bindings, position: world.successor()
     if node.op == "int_min":
@@ -58,16 +47,16 @@ def constant(node: Constant, parts: Sequence[Code]) -> Run:
     return lambda world, bindings, position: world.numbers.atoms.stop - 1
 
 
-def number(node: Number, parts: Sequence[Code]) -> Run:
+def number(node: typed.Number, parts: Sequence[Code]) -> Run:
     return lambda world, bindings, position: world.numbers.fit(node.value)
 
 
-def text(node: Text, parts: Sequence[Code]) -> Run:
+def text(node: typed.Text, parts: Sequence[Code]) -> Run:
     value = relations.unary([node.atom])
     return lambda world, bindings, position: value
 
 
-def conditional(node: Conditional, parts: Sequence[Code]) -> Run:
+def conditional(node: typed.Conditional, parts: Sequence[Code]) -> Run:
     condition, then, otherwise = (part.run for part in parts)
 
     def choose(world: World, bindings: Bindings, position: int) -> Any:
@@ -79,14 +68,14 @@ def conditional(node: Conditional, parts: Sequence[Code]) -> Run:
     return choose
 
 
-def arrow_bound(node: Arrow, parts: Sequence[Code]) -> Run:
+def arrow_bound(node: typed.Arrow, parts: Sequence[Code]) -> Run:
     left, right = (part.as_bound() for part in parts)
     return lambda world, bindings, position: Arrowed(
         node, left(world, bindings, position), right(world, bindings, position)
     )
 
 
-def counted_bound(node: Unary, parts: Sequence[Code]) -> Run:
+def counted_bound(node: typed.Unary, parts: Sequence[Code]) -> Run:
     multiplicity = node.op.removesuffix("_of")
     if multiplicity == "set":
         return parts[0].as_bound()
@@ -113,7 +102,7 @@ def on_sets(function: Callable[..., Any]) -> Builder:
     return build
 
 
-def _join(node: Binary, parts: Sequence[Code]) -> Run:
+def _join(node: typed.Binary, parts: Sequence[Code]) -> Run:
     if parts[0].may_be_number:
         left, right = looked_up_in(parts[0], parts[1]), parts[1].as_set()
     else:
@@ -142,13 +131,10 @@ def looked_up_in(key: Code, container: Code) -> Run:
 
 def is_least_integer(node: Expr) -> bool:
     """Whether the node is `0 - N`, which names the least integer when it wraps and N is 2^(w-1)."""
-    return (
-        isinstance(node, Binary)
-        and node.op == "-"
-        and isinstance(node.left, Number)
-        and isinstance(node.right, Number)
-        and node.left.value == 0
-    )
+    match node:
+        case typed.Binary(op="-", left=typed.Number(value=0), right=typed.Number()):
+            return True
+    return False
 
 
 def _difference(node: Any, parts: Sequence[Code]) -> Run:
@@ -165,23 +151,23 @@ def _difference(node: Any, parts: Sequence[Code]) -> Run:
     return least_or_difference
 
 
-def _reflexive_closure(node: Unary, parts: Sequence[Code]) -> Run:
+def _reflexive_closure(node: typed.Unary, parts: Sequence[Code]) -> Run:
     relation = parts[0].run
 
     def close(world: World, bindings: Bindings, position: int) -> Tuples:
-        return world.identity(position) | relations.closure(relation(world, bindings, position))
+        return world.diagonal(position, 2) | relations.closure(relation(world, bindings, position))
 
     return close
 
 
-def _cardinality(node: Unary, parts: Sequence[Code]) -> Run:
+def _cardinality(node: typed.Unary, parts: Sequence[Code]) -> Run:
     tuples = parts[0].as_set()
     return lambda world, bindings, position: world.numbers.fit(
         len(tuples(world, bindings, position))
     )
 
 
-def _arithmetic(node: Binary, parts: Sequence[Code]) -> Run:
+def _arithmetic(node: typed.Binary, parts: Sequence[Code]) -> Run:
     left, right = (part.as_number() for part in parts)
     op, span = node.op, node.span
     return lambda world, bindings, position: world.numbers.apply(

@@ -68,31 +68,22 @@ class World:
             return _atoms(range(scopes.max_seq))
         if sig is STRING:
             return _atoms(scopes.strings)
-        return self._universe(position) if sig is UNIV else frozenset()
+        return self.diagonal(position, 1) if sig is UNIV else frozenset()
 
-    def identity(self, position: int) -> Tuples:
-        key = ("iden", position)
+    def diagonal(self, position: int, arity: int) -> Tuples:
+        """`univ` at a position if the arity is 1, and `iden` if it is 2."""
+        key = ("diagonal", arity, position)
         if key not in self.memo:
-            pairs = frozenset([row + row for row in self._others(position)])
-            self.memo[key] = self._with_integers(pairs, 2)
-        identity: Tuples = self.memo[key]
-        return identity
+            state = self.states[position]
+            declared = [state[sig] for sig in self.trace.module.sigs if not sig.subset_of]
+            atoms = self.built_in(STRING, position).union(*declared)
+            listed = atoms if arity == 1 else frozenset([row + row for row in atoms])
+            self.memo[key] = self._with_integers(listed, arity)
+        tuples: Tuples = self.memo[key]
+        return tuples
 
     def successor(self) -> Tuples:
         return _successor(self.trace.scopes.integers)
-
-    def _universe(self, position: int) -> Tuples:
-        key = ("univ", position)
-        if key not in self.memo:
-            self.memo[key] = self._with_integers(self._others(position), 1)
-        universe: Tuples = self.memo[key]
-        return universe
-
-    def _others(self, position: int) -> Tuples:
-        """The atoms that exist at a position and are not integers."""
-        state = self.states[position]
-        declared = [state[sig] for sig in self.trace.module.sigs if not sig.subset_of]
-        return self.built_in(STRING, position).union(*declared)
 
     def _with_integers(self, listed: Tuples, arity: int) -> Tuples:
         integers = self.trace.scopes.integers

@@ -63,10 +63,7 @@ class BitVectors:
     def select(self, options: Sequence[tuple[int, Bits]], width: int) -> Bits:
         """The vector whose literal holds, of which there is exactly one."""
         sized = [(chosen, resized(bits, width)) for chosen, bits in options]
-        return [
-            self._circuit.pairs([x for chosen, bits in sized for x in (chosen, bits[place])], True)
-            for place in range(width)
-        ]
+        return [self._circuit.select([(x, bits[i]) for x, bits in sized]) for i in range(width)]
 
     def equal(self, a: Bits, b: Bits) -> int:
         return self._circuit.all([self._circuit.iff(x, y) for x, y in _aligned(a, b)])

@@ -170,6 +170,9 @@ class Arithmetic:
             return self._table((self._wrap(value), x, TRUE) for value, x in a.cases.items())
         return Binary(self._circuit, self._integers[0], self._integers[-1], a.bits)
 
+    def _binary(self, least: int, greatest: int, bits: Bits) -> Number:
+        return self._wrapped(Binary(self._circuit, least, greatest, bits))
+
     def _table(self, outcomes: Iterable[tuple[int, int, int]], exclusive: bool = False) -> Number:
         """The number that has a value when both literals of one of its outcomes hold."""
         terms: dict[int, list[int]] = {}
@@ -222,13 +225,13 @@ class Arithmetic:
         if op in ("div", "rem"):
             most = max(-a.least, a.greatest, 1)
             bits = self._vectors.divide(a.bits, b.bits)[op == "rem"]
-            return self._wrapped(Binary(self._circuit, -most, most, bits))
+            return self._binary(-most, most, bits)
         corners = [compute(v, w) for v in (a.least, a.greatest) for w in (b.least, b.greatest)]
         width = max(map(bits_for, corners))
         vectors = self._vectors
         circuit_for = {"add": vectors.add, "sub": vectors.subtract, "mul": vectors.multiply}[op]
         bits = circuit_for(a.bits, b.bits, width)
-        return self._wrapped(Binary(self._circuit, min(corners), max(corners), bits))
+        return self._binary(min(corners), max(corners), bits)
 
     def _shift(self, op: str, a: Number, count: Number) -> Number:
         if self._wraps:  # only the lowest bits of the count are read
@@ -240,18 +243,14 @@ class Arithmetic:
 
     def _shift_by(self, op: str, a: Number, places: int) -> Number:
         if op == "<<":
-            least, greatest, bits = (
-                a.least << places,
-                a.greatest << places,
-                [FALSE] * places + a.bits,
-            )
-            return self._wrapped(Binary(self._circuit, least, greatest, bits))
+            bits = [FALSE] * places + a.bits
+            return self._binary(a.least << places, a.greatest << places, bits)
         if op == ">>>" and a.least < 0:
             modulus = 1 << self._bitwidth
             unsigned = [*resized(a.bits, self._bitwidth), FALSE]
             a = self.choose(a.bits[-1], Binary(self._circuit, 0, modulus - 1, unsigned), a)
         bits = a.bits[places:] or a.bits[-1:]
-        return self._wrapped(Binary(self._circuit, a.least >> places, a.greatest >> places, bits))
+        return self._binary(a.least >> places, a.greatest >> places, bits)
 
     def less(self, a: Number, b: Number) -> int:
         if a.least == a.greatest or a.greatest < b.least or a.least >= b.greatest:
@@ -259,8 +258,7 @@ class Arithmetic:
         if b.least == b.greatest:
             return -a.at_least(b.least)
         if a.by_cases and b.by_cases and max(len(a.cases), len(b.cases)) <= SWITCHES.small_count:
-            flat = [y for value, x in a.cases.items() for y in (x, b.at_least(value + 1))]
-            return self._circuit.pairs(flat, True)
+            return self._circuit.select([(x, b.at_least(v + 1)) for v, x in a.cases.items()])
         return self._vectors.less(a.bits, b.bits)
 
     def same(self, a: Number, b: Number) -> int:
@@ -269,8 +267,7 @@ class Arithmetic:
         if b.least == b.greatest:
             return a.is_(b.least)
         if a.by_cases and b.by_cases:
-            flat = [y for value, x in a.cases.items() for y in (x, b.cases.get(value, FALSE))]
-            return self._circuit.pairs(flat, True)
+            return self._circuit.select([(x, b.cases.get(v, FALSE)) for v, x in a.cases.items()])
         return self._vectors.equal(a.bits, b.bits)
 
     def fits(self, a: Number) -> int:

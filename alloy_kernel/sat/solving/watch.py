@@ -31,7 +31,7 @@ class TooLarge(Exception):
 
 class Watch:
     def __init__(self, most_work: float | None = None) -> None:
-        self._most_work = most_work
+        self._most_work = inf if most_work is None else most_work
         self.work = 0  # gates made, and bindings of variables tried
         self.on_stop: list[Callable[[], None]] = []
         self.start(None)
@@ -40,6 +40,7 @@ class Watch:
         self._timeout = timeout
         self._report = report
         self._started = monotonic()
+        self._deadline = inf if timeout is None else self._started + timeout
         self.solving = False
         self._schedule(self._started)
 
@@ -53,12 +54,10 @@ class Watch:
 
     @property
     def is_overdue(self) -> bool:
-        return self._timeout is not None and self.seconds >= self._timeout
+        return monotonic() >= self._deadline
 
     def _schedule(self, now: float) -> None:
-        self._due = now + _TICK
-        if self._timeout is not None:
-            self._due = min(self._due, self._started + self._timeout)
+        self._due = min(now + _TICK, self._deadline)
 
     def until_due(self) -> float:
         return max(0.0, self._due - monotonic())
@@ -67,7 +66,7 @@ class Watch:
     def limited(self, work: int) -> Iterator[None]:
         """Allows at most so much more work, for a while."""
         before = self._most_work
-        self._most_work = min(self.work + work, inf if before is None else before)
+        self._most_work = min(self.work + work, before)
         try:
             yield
         finally:
@@ -75,7 +74,7 @@ class Watch:
 
     def spend(self, work: int) -> None:
         self.work += work
-        if self._most_work is not None and self.work > self._most_work:
+        if self.work > self._most_work:
             raise OutOfEffort
         self.check()
 
@@ -83,7 +82,7 @@ class Watch:
         now = monotonic()
         if now < self._due:
             return
-        if self._timeout is not None and now >= self._started + self._timeout:
+        if now >= self._deadline:
             raise OutOfTime(f"The time limit of {self._timeout:g} s ran out.")
         self._schedule(now)
         if self._report is not None:

@@ -87,20 +87,18 @@ class Server:
         self._cancelled = -1  # questions up to this ticket are no longer wanted
 
     def listen(self) -> None:
+        """Reads requests in a thread of its own, so that "cancel" arrives during a search."""
         try:
-            self._take_requests()
+            while (request := receive(sys.stdin.buffer)) is not None:
+                if request[0] == "cancel":
+                    with self._lock:
+                        self._cancelled = request[1]
+                        if self._solving is not None:
+                            self._solving.cancel()
+                else:
+                    self._requests.put(request)
         finally:
             os._exit(0)
-
-    def _take_requests(self) -> None:
-        while (request := receive(sys.stdin.buffer)) is not None:
-            if request[0] == "cancel":
-                with self._lock:
-                    self._cancelled = request[1]
-                    if self._solving is not None:
-                        self._solving.cancel()
-            else:
-                self._requests.put(request)
 
     def serve(self) -> None:
         while True:

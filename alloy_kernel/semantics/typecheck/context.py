@@ -96,13 +96,13 @@ class Context(ABC):
     def __init__(
         self,
         namespace: Namespace,
-        warnings: Warnings,
+        warnings: Warnings | None = None,
         variables: Mapping[str, Local] | None = None,
         sig: Sig | None = None,
         place: Place = "body",
     ) -> None:
         self.namespace = namespace
-        self.warnings = warnings
+        self.warnings = namespace.world.warnings if warnings is None else warnings
         self.variables = dict(variables or {})
         self.sig = sig
         self.place = place

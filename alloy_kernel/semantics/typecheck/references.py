@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.semantics import lints, typed, types
+from alloy_kernel.semantics.hierarchy import reachable
 from alloy_kernel.semantics.namespaces import BUILT_IN_SIGS, Entry
 from alloy_kernel.semantics.typecheck import operator_types, overloads
 from alloy_kernel.semantics.typecheck.context import (
@@ -328,13 +329,7 @@ def _far_fetched(cx: Context, span: Span, target: Field | Var) -> Draft:
 
 
 def _inherits(sig: Sig, ancestor: Sig) -> bool:
-    seen, frontier = {sig}, [sig]
-    while frontier:
-        below = frontier.pop()
-        above = {below.parent, *below.subset_of} - seen
-        frontier += filter(None, above)
-        seen.update(filter(None, above))
-    return ancestor in seen
+    return ancestor in reachable(sig, lambda below: filter(None, (below.parent, *below.subset_of)))
 
 
 def _unknown(cx: Context, name: tree.Name) -> AlloyError:

@@ -7,7 +7,8 @@ name then takes the meaning that meets its own relevant type.
 from __future__ import annotations
 
 from alloy_kernel.semantics import types
-from alloy_kernel.semantics.typed import NONE, Sig
+from alloy_kernel.semantics.hierarchy import reachable
+from alloy_kernel.semantics.typed import NONE
 from alloy_kernel.semantics.types import Product, Products
 
 Sides = tuple[Products, Products]
@@ -81,21 +82,12 @@ def of_closure(relation: Products, wanted: Products) -> Products:
     successors = {a: {b for b in sigs if types.common_sig(a, b) is not NONE} for a in sigs}
     for source, target in edges:
         successors[source].add(target)
-    reach = {sig: _reachable(sig, successors) for sig in sigs}
+    reach = {sig: reachable(sig, successors.__getitem__) for sig in sigs}
     return tuple(
         (source, target)
         for source, target in edges
         if any(source in reach[first] and last in reach[target] for first, last in ends)
     )
-
-
-def _reachable(start: Sig, successors: dict[Sig, set[Sig]]) -> set[Sig]:
-    reached, frontier = {start}, [start]
-    while frontier:
-        new = successors[frontier.pop()] - reached
-        reached |= new
-        frontier += new
-    return reached
 
 
 def _inhabited(wanted: Products, *possible: Product) -> list[Product]:
