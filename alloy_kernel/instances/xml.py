@@ -14,7 +14,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 def to_xml(trace: Trace, command: Command) -> str:
     root = Element("alloy", builddate="alloy-kernel")
-    writer = _Writer(trace)
+    writer = _InstanceWriter(trace)
     files = source_files(trace.module)
     header = _header(trace, command, next(iter(files)))
     for state in trace.states:
@@ -65,7 +65,7 @@ def _flags(**flags: bool) -> dict[str, str]:
     return {name: "yes" for name, is_set in flags.items() if is_set}
 
 
-class _Writer:
+class _InstanceWriter:
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
         self._sigs = [SEQ_INT, INT, UNIV, STRING, *trace.module.sigs]

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from alloy_kernel.logic.atoms import Atoms, enum_orders
 from alloy_kernel.logic.integers import Integers
-from alloy_kernel.logic.lower_expressions import Expressions, Frame
+from alloy_kernel.logic.lower_expressions import ExpressionLowerer, SlotFrame
 from alloy_kernel.logic.problem import Constraint, Kind
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.terms import (
@@ -32,7 +32,7 @@ class Declarations:
         self._build = build = integers.build
         self._atoms = atoms
         self._itemize = itemize
-        self.expressions = Expressions(integers, self.meaning)
+        self.expressions = ExpressionLowerer(integers, self.meaning)
         self.every_atom = build.union(
             (self._constant(range(atoms.count)), build.integers, build.strings), 1
         )
@@ -131,14 +131,14 @@ class Declarations:
         may_list = SWITCHES.lists_integers and not self._itemize
         if not may_list or field.is_defined or not has_integers or not _is_plain(field.bound):
             return None
-        bound = self.expressions.set(field.bound, Frame({}))
+        bound = self.expressions.set(field.bound, SlotFrame({}))
         if bound.free or bound.flags & PARTIAL:
             return None
         return self._build.product(self._upper(field.sig), bound)
 
     def _definition(self, field: Field) -> Term | None:
         """A defined field's value, if that is sure to be a set that the field can hold."""
-        frame = Frame({}).bind(field.sig.this, self._this)
+        frame = SlotFrame({}).bind(field.sig.this, self._this)
         value = self.expressions.value(field.bound, frame)
         if value.sort == NUMBER or value.op == "either" or value.flags & PARTIAL:
             return None
@@ -146,11 +146,11 @@ class Declarations:
         whole = self._build.binder("collect", value.sort + 1, FIRST_VARIABLE, owners, value)
         return whole if field.is_var or not whole.free & VARYING else None
 
-    def frame_of(self, sig: Sig) -> Frame:
+    def frame_of(self, sig: Sig) -> SlotFrame:
         """Where `this` is an atom of the signature."""
         if sig.multiplicity == "one" and not self._itemize:
-            return Frame({sig.this: self.meaning(sig)})
-        return Frame({}).bind(sig.this, self._this)
+            return SlotFrame({sig.this: self.meaning(sig)})
+        return SlotFrame({}).bind(sig.this, self._this)
 
     def for_each(self, sig: Sig, formula: Term) -> Term:
         """That a formula made in `frame_of(sig)` holds of every atom of the signature."""

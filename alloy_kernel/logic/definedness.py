@@ -2,7 +2,7 @@
 
 With exact integers a term can be undefined for two reasons. A *fault*, such as a division by zero,
 has no value at any bit width. A number that is used as a set and has no atom lies *outside* the
-scope. Either makes the nearest formula unknown, and a `Reading` says what that counts as.
+scope. Either makes the nearest formula unknown, and a `UnknownAs` says what that counts as.
 
 Where a term is defined, reading it as if everything were gives the same value. So it is enough
 to guard each comparison by "its operands are defined".
@@ -18,18 +18,18 @@ from alloy_kernel.logic.integers import LONGEST_SHIFT, PARTIAL_OPERATORS
 from alloy_kernel.logic.terms import FALLIBLE, FORMULA, PARTIAL, Term
 
 
-class Reading(NamedTuple):
+class UnknownAs(NamedTuple):
     """The truth value that an unknown formula takes, for each reason."""
 
     fault: bool
     outside: bool
 
-    def negated(self) -> Reading:
-        return Reading(not self.fault, not self.outside)
+    def negated(self) -> UnknownAs:
+        return UnknownAs(not self.fault, not self.outside)
 
 
-SURELY = Reading(fault=False, outside=False)  # for what must hold: a fact, or a run's formula
-REFUTING = Reading(fault=True, outside=False)  # for a negated assertion, which a fault refutes
+SURELY = UnknownAs(fault=False, outside=False)  # for what must hold: a fact, or a run's formula
+REFUTING = UnknownAs(fault=True, outside=False)  # for a negated assertion, which a fault refutes
 
 
 class Definedness:
@@ -39,13 +39,13 @@ class Definedness:
         self._undefined = cache(self._is_undefined)
         self._outside = cache(self._is_outside)
 
-    def read(self, formula: Term, reading: Reading) -> Term:
+    def read(self, formula: Term, reading: UnknownAs) -> Term:
         return self._read(formula, reading) if formula.flags & PARTIAL else formula
 
-    def _reading(self, formula: Term, reading: Reading) -> Term:
+    def _reading(self, formula: Term, reading: UnknownAs) -> Term:
         build, args = self._build, formula.args
         if not formula.flags & FALLIBLE and reading.fault != reading.outside:
-            return self.read(formula, Reading(reading.outside, reading.outside))
+            return self.read(formula, UnknownAs(reading.outside, reading.outside))
         match formula.op:
             case "not":
                 return build.not_(self.read(args[0], reading.negated()))
@@ -73,7 +73,7 @@ class Definedness:
                 return self._guarded(self.read(args[0], reading), args[1:], reading)
         return self._guarded(formula, args, reading)
 
-    def _guarded(self, value: Term, operands: tuple[Term, ...], reading: Reading) -> Term:
+    def _guarded(self, value: Term, operands: tuple[Term, ...], reading: UnknownAs) -> Term:
         """`value` where the operands are defined. Lying outside the scope goes before a fault."""
         build = self._build
 
@@ -85,7 +85,7 @@ class Definedness:
             return value
         return unless(build.any_of(map(self._outside, operands)), reading.outside, value)
 
-    def _can_go_either_way(self, formula: Term, reading: Reading) -> Term:
+    def _can_go_either_way(self, formula: Term, reading: UnknownAs) -> Term:
         build = self._build
         otherwise = self.read(formula, reading.negated())
         return build.and_(self.read(formula, reading), build.not_(otherwise))

@@ -13,9 +13,9 @@ from alloy_kernel.logic.builder import Builder
 from alloy_kernel.logic.declarations import Declarations
 from alloy_kernel.logic.definedness import REFUTING, SURELY, Definedness
 from alloy_kernel.logic.integers import Integers, bits_for
-from alloy_kernel.logic.lower_expressions import Frame
+from alloy_kernel.logic.lower_expressions import SlotFrame
 from alloy_kernel.logic.problem import AsSystem, Constraint, Kind, Problem
-from alloy_kernel.logic.skolems import Place, Skolemizer
+from alloy_kernel.logic.skolems import Site, Skolemizer
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.terms import PARTIAL, conjuncts
 from alloy_kernel.semantics.typed import Command, Field, Module, Sig, Type
@@ -112,8 +112,8 @@ class _Lowering:
             for fact in sig.facts:
                 if fact in built_in:
                     continue
-                place = Place(declarations.frame_of(sig), "")
-                for span, formula in self._skolemizer.each_state(fact, place):
+                site = Site(declarations.frame_of(sig), "")
+                for span, formula in self._skolemizer.each_state(fact, site):
                     rule = self._build.always(declarations.for_each(sig, formula))
                     self._constraints.append(Constraint("appended-fact", sig, span, rule))
 
@@ -121,16 +121,16 @@ class _Lowering:
         build = self._build
         for fact in self._module.facts:
             is_step = fact is self._system.step
-            place = Place(Frame({}), "", when="often" if is_step else "now")
-            for span, formula in self._skolemizer.parts(fact.body, place):
+            site = Site(SlotFrame({}), "", when="often" if is_step else "now")
+            for span, formula in self._skolemizer.parts(fact.body, site):
                 rule = build.always(build.step(formula)) if is_step else formula
                 self._constraints.append(Constraint("fact", fact, span, rule))
 
     def _add_command(self) -> None:
         command = self._command
         owner = "" if "$" in command.label else command.label.rpartition("/")[2]
-        place = Place(Frame({}), owner, positive=command.kind == "run")
-        for span, formula in self._skolemizer.parts(command.formula, place):
+        site = Site(SlotFrame({}), owner, positive=command.kind == "run")
+        for span, formula in self._skolemizer.parts(command.formula, site):
             kind: Kind = "premise" if formula in self._skolemizer.premises else "command"
             self._constraints.append(Constraint(kind, command, span, formula))
 

@@ -13,25 +13,25 @@ from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.typed import Decl, Expr, Field, Function, Sig, Var
 
 
-class Frame(NamedTuple):
+class SlotFrame(NamedTuple):
     """What the variables in sight stand for, and the first slot that none of them reads."""
 
     values: Mapping[Var, Term | Postponed]
     depth: int = FIRST_VARIABLE
 
-    def let(self, variable: Var, value: Term | Postponed) -> Frame:
-        return Frame({**self.values, variable: value}, self.depth)
+    def let(self, variable: Var, value: Term | Postponed) -> SlotFrame:
+        return SlotFrame({**self.values, variable: value}, self.depth)
 
-    def bind(self, variable: Var, term: Term) -> Frame:
+    def bind(self, variable: Var, term: Term) -> SlotFrame:
         """With the next slot taken, by `term`."""
-        return Frame({**self.values, variable: term}, self.depth + 1)
+        return SlotFrame({**self.values, variable: term}, self.depth + 1)
 
 
 class Postponed(NamedTuple):
     """A formula named by `let`. It is lowered where it is used, in that place's polarity."""
 
     node: Expr
-    frame: Frame
+    frame: SlotFrame
 
 
 MOST_UNFOLDINGS = 100_000
@@ -48,7 +48,7 @@ def bindings(decls: Sequence[Decl]) -> list[tuple[Var, Decl, Sequence[Var]]]:
     ]
 
 
-class Expressions:
+class ExpressionLowerer:
     def __init__(self, integers: Integers, meaning: Callable[[Sig | Field], Term]) -> None:
         self.build = integers.build
         self.integers = integers
@@ -58,7 +58,7 @@ class Expressions:
         self._calls: dict[tuple[Any, ...], Term] = {}
         self._unfoldings = 0
         self._active: list[Function] = []
-        self._lowerers: dict[type, Callable[[Any, Frame], Term]] = {
+        self._lowerers: dict[type, Callable[[Any, SlotFrame], Term]] = {
             typed.Name: self._name,
             typed.Constant: self._constant,
             typed.Number: lambda node, _: integers.literal(node.value, node.span),
@@ -73,23 +73,23 @@ class Expressions:
             typed.Call: self._call,
         }
 
-    def value(self, node: Expr, frame: Frame) -> Term:
+    def value(self, node: Expr, frame: SlotFrame) -> Term:
         return self._lowerers[type(node)](node, frame)
 
-    def set(self, node: Expr, frame: Frame) -> Term:
+    def set(self, node: Expr, frame: SlotFrame) -> Term:
         term = self._lowerers[type(node)](node, frame)
         return term if term.sort > 0 and term.op != "either" else self.integers.as_set(term)
 
-    def number(self, node: Expr, frame: Frame) -> Term:
+    def number(self, node: Expr, frame: SlotFrame) -> Term:
         return self.integers.as_number(self.value(node, frame))
 
-    def enter_let(self, node: typed.Let, frame: Frame) -> Frame:
+    def enter_let(self, node: typed.Let, frame: SlotFrame) -> SlotFrame:
         if node.value.type.arity == 0:
             return frame.let(node.variable, Postponed(node.value, frame))
         return frame.let(node.variable, self.value(node.value, frame))
 
     @contextmanager
-    def enter_call(self, node: typed.Call, arguments: Sequence[Term]) -> Iterator[Frame]:
+    def enter_call(self, node: typed.Call, arguments: Sequence[Term]) -> Iterator[SlotFrame]:
         function = node.function
         if function in self._active:
             raise AlloyError.at(
@@ -106,7 +106,7 @@ class Expressions:
         self._active.append(function)
         try:
             values = dict(zip(function.variables, arguments, strict=True))
-            yield Frame(values, max(FIRST_VARIABLE, free.bit_length()))
+            yield SlotFrame(values, max(FIRST_VARIABLE, free.bit_length()))
         finally:
             self._active.pop()
 
@@ -117,7 +117,7 @@ class Expressions:
             fix = "Keep the result of an inner call in a field, and define that field by a fact."
             raise AlloyError.at("too-many-calls", node.span, message, fix)
 
-    def _call(self, node: typed.Call, frame: Frame) -> Term:
+    def _call(self, node: typed.Call, frame: SlotFrame) -> Term:
         arguments = [self.value(argument, frame) for argument in node.arguments]
         key = (node.function, *arguments)
         result = self._calls.get(key)
@@ -126,7 +126,7 @@ class Expressions:
                 result = self._calls[key] = self.value(node.function.body, inner)
         return result
 
-    def _name(self, node: typed.Name, frame: Frame) -> Term:
+    def _name(self, node: typed.Name, frame: SlotFrame) -> Term:
         if not isinstance(node.target, Var):
             return self.meaning(node.target)
         value = frame.values[node.target]
@@ -135,7 +135,7 @@ class Expressions:
         self.count_unfolding(node)
         return self.value(*value)
 
-    def _constant(self, node: typed.Constant, _: Frame) -> Term:
+    def _constant(self, node: typed.Constant, _: SlotFrame) -> Term:
         build = self.build
         match node.op:
             case "iden":
@@ -148,11 +148,11 @@ class Expressions:
                 return build.number(self.integers.greatest)
         assert_never(node.op)
 
-    def _text(self, node: typed.Text, _: Frame) -> Term:
+    def _text(self, node: typed.Text, _: SlotFrame) -> Term:
         self.strings[node.atom] = None
         return self.build.make("string", 1, data=node.atom)
 
-    def _unary(self, node: typed.Unary, frame: Frame) -> Term:
+    def _unary(self, node: typed.Unary, frame: SlotFrame) -> Term:
         build, op = self.build, node.op
         match op:
             case "not":
@@ -193,7 +193,7 @@ class Expressions:
                 return build.not_(build.temporal("since", build.true, build.not_(operand)))
         assert_never(op)
 
-    def _binary(self, node: typed.Binary, frame: Frame) -> Term:
+    def _binary(self, node: typed.Binary, frame: SlotFrame) -> Term:
         build, integers, op = self.build, self.integers, node.op
         left = self.value(node.left, frame)
         if op == "in":
@@ -251,7 +251,7 @@ class Expressions:
                 return magnitude == -self.integers.least
         return False
 
-    def _nary(self, node: typed.Nary, frame: Frame) -> Term:
+    def _nary(self, node: typed.Nary, frame: SlotFrame) -> Term:
         build, op = self.build, node.op
         if op == "and" or op == "or":
             parts = [self.value(operand, frame) for operand in node.operands]
@@ -293,17 +293,19 @@ class Expressions:
             build.forall(slot, elements, unbranched),
         )
 
-    def _arrow(self, node: typed.Arrow, frame: Frame) -> Term:
+    def _arrow(self, node: typed.Arrow, frame: SlotFrame) -> Term:
         return self.build.product(self.set(node.left, frame), self.set(node.right, frame))
 
-    def _conditional(self, node: typed.Conditional, frame: Frame) -> Term:
+    def _conditional(self, node: typed.Conditional, frame: SlotFrame) -> Term:
         build = self.build
         condition, then, otherwise = (self.value(part, frame) for part in typed.children(node))
         if then.sort != FORMULA:
             return build.if_(condition, then, otherwise)
         return build.and_(build.implies(condition, then), build.or_(condition, otherwise))
 
-    def binders(self, node: typed.Quantified, frame: Frame) -> tuple[list[tuple[int, Term]], Frame]:
+    def binders(
+        self, node: typed.Quantified, frame: SlotFrame
+    ) -> tuple[list[tuple[int, Term]], SlotFrame]:
         """Each variable's slot and domain, outermost first, and the frame of the body."""
         binders = []
         for variable, decl, others in bindings(node.decls):
@@ -313,7 +315,7 @@ class Expressions:
             frame = frame.bind(variable, self.build.variable(frame.depth, 1))
         return binders, frame
 
-    def _quantified(self, node: typed.Quantified, frame: Frame) -> Term:
+    def _quantified(self, node: typed.Quantified, frame: SlotFrame) -> Term:
         build, op = self.build, node.op
         binders, frame = self.binders(node, frame)
         body = self.number(node.body, frame) if op == "sum" else self.value(node.body, frame)
@@ -330,7 +332,7 @@ class Expressions:
             return build.counted(op, body)
         return build.signed(body, op != "some")
 
-    def domain(self, decl: Decl, others: Sequence[Var], frame: Frame) -> Term:
+    def domain(self, decl: Decl, others: Sequence[Var], frame: SlotFrame) -> Term:
         """What a variable ranges over, less the values of the `others`."""
         domain = self.set(decl.bound, frame)
         for other in others:
@@ -339,7 +341,7 @@ class Expressions:
             domain = self.build.like("difference", domain, taken)
         return domain
 
-    def conforms(self, value: Term, bound: Expr, frame: Frame) -> Term:
+    def conforms(self, value: Term, bound: Expr, frame: SlotFrame) -> Term:
         """`value in bound`, with the bound's multiplicities."""
         container = self.set(bound, frame)
         inside = self.integers.member(value, container)
@@ -349,7 +351,7 @@ class Expressions:
             return inside
         return self.build.given(self.build.and_(inside, counts), value, container)
 
-    def multiplicities(self, value: Term, bound: Expr, frame: Frame) -> Term:
+    def multiplicities(self, value: Term, bound: Expr, frame: SlotFrame) -> Term:
         """What the multiplicities in `bound` say of a value that lies in it."""
         build = self.build
         if isinstance(bound, typed.Unary) and bound.op in _BOUNDS:
@@ -362,7 +364,7 @@ class Expressions:
             ("prefixes", bound.right, bound.left_multiplicity, bound.left),
         ]
         parts = []
-        inner = Frame(frame.values, frame.depth + 1)
+        inner = SlotFrame(frame.values, frame.depth + 1)
         for op, keys, multiplicity, rest in sides:
             if multiplicity == "set" and not isinstance(rest, typed.Arrow | typed.Unary):
                 continue

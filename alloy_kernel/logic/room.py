@@ -55,7 +55,7 @@ class Column(NamedTuple):
         return self.atoms.bit_count() + self.integers
 
 
-class Value(NamedTuple):
+class Estimate(NamedTuple):
     columns: tuple[Column, ...] = ()
     is_functional: bool = False  # the last column has one atom for each value of the others
 
@@ -78,8 +78,8 @@ class Meeting(NamedTuple):
 
 def stored_count_width(problem: Problem) -> int:
     """The bits of the greatest number that needs an atom and depends on no unknown integer."""
-    walk = _Walk(problem, {})
-    return bits_for(max((each.magnitude for each in walk.stored if not each.unknowns), default=0))
+    survey = _Survey(problem, {})
+    return bits_for(max((each.magnitude for each in survey.stored if not each.unknowns), default=0))
 
 
 class Room(NamedTuple):
@@ -92,25 +92,25 @@ def needed_room(problem: Problem, rounds: float = inf) -> Room:
     has_fields = any(map(_has_integers, problem.meanings.values()))
     if not has_fields and _NUMERIC.isdisjoint(problem.build.operators()):
         return Room(0, is_estimate=False)
-    growth = _Growth(_first_magnitudes(_Walk(problem, {})), rounds)
-    while growth.feed(walk := _Walk(problem, growth.magnitudes)):
+    growth = _Growth(_first_magnitudes(_Survey(problem, {})), rounds)
+    while growth.feed(survey := _Survey(problem, growth.magnitudes)):
         pass
     needs = list(growth.magnitudes.values())
-    needs += (each.need + 1 for each in walk.meetings if _must_catch_up(each, walk))
-    needs += (each.magnitude for each in walk.stored if not each.unknowns)
+    needs += (each.need + 1 for each in survey.meetings if _must_catch_up(each, survey))
+    needs += (each.magnitude for each in survey.stored if not each.unknowns)
     if "indices" in problem.build.operators():  # a sequence may be as long as the scope says
         needs.append(problem.command.scope.overall or 0)
     # Each stored integer may have to differ from all the others, or to lie beyond them all.
-    needs.append(walk.cells // 2)
-    needs += (bound + walk.cells for bound in walk.bounds)
-    computes = any(own.is_computed or other.is_computed for own, other, _ in walk.meetings)
+    needs.append(survey.cells // 2)
+    needs += (bound + survey.cells for bound in survey.bounds)
+    computes = any(own.is_computed or other.is_computed for own, other, _ in survey.meetings)
     return Room(bits_for(max(needs)), computes)
 
 
-def _must_catch_up(meeting: Meeting, walk: _Walk) -> bool:
+def _must_catch_up(meeting: Meeting, survey: _Survey) -> bool:
     """Not where a number is just stored, nor where one number stands on both sides."""
     own, other, is_equation = meeting
-    are_single = all(walk.chains.get(each, 1) == 1 for each in own.unknowns)
+    are_single = all(survey.chains.get(each, 1) == 1 for each in own.unknowns)
     is_same = are_single and not own.unknowns.isdisjoint(other.unknowns)
     return not is_same and (own.is_computed or not is_equation)
 
@@ -126,15 +126,15 @@ class _Growth:
         # With what each had to match from inside a sum, whose other terms may grow with it.
         self._solved: set[tuple[Unknown, int]] = set()
 
-    def feed(self, walk: _Walk) -> bool:
+    def feed(self, survey: _Survey) -> bool:
         """One round. Returns whether any has grown."""
         grown: dict[Unknown, int] = {}
         cycles = set()
         sources = self._sources.copy()
-        for meeting in walk.meetings:
+        for meeting in survey.meetings:
             own, other, is_equation = meeting
             origins = other.unknowns.union(*(sources.get(each, ()) for each in other.unknowns))
-            chain = max((walk.chains.get(each, 1) for each in origins), default=1)
+            chain = max((survey.chains.get(each, 1) for each in origins), default=1)
             for unknown in own.unknowns:
                 is_cycle = unknown in origins
                 if own.is_computed:  # a factor need not be as great as its product
@@ -156,18 +156,18 @@ class _Growth:
         return bool(grown)
 
 
-def _first_magnitudes(walk: _Walk) -> dict[Unknown, int]:
+def _first_magnitudes(survey: _Survey) -> dict[Unknown, int]:
     """Past the numbers that each unknown meets, itself or through others."""
     magnitudes: dict[Unknown, int] = {}
-    for meeting in walk.meetings:
+    for meeting in survey.meetings:
         for unknown in meeting.own.unknowns:
             # `x' - x = 50` adds up along a chain, and `x' = x - 5` needs as much to start from.
-            repeats = walk.chains.get(unknown, 1) if meeting.own.slack else 1
+            repeats = survey.chains.get(unknown, 1) if meeting.own.slack else 1
             least = meeting.need * repeats + (not meeting.is_equation)
             magnitudes[unknown] = max(magnitudes.get(unknown, _ORDINARY), least)
     links = [
         own.unknowns | other.unknowns
-        for own, other, _ in walk.meetings
+        for own, other, _ in survey.meetings
         if not own.is_computed and not other.is_computed
     ]
     for _ in range(len(magnitudes)):
@@ -187,15 +187,15 @@ def _has_integers(term: Term) -> bool:
     )
 
 
-Binders = tuple[tuple[int, Value], ...]  # each slot in sight, with what its variable may be
+Binders = tuple[tuple[int, Estimate], ...]  # each slot in sight, with what its variable may be
 
 
-class _Walk:
+class _Survey:
     """One pass over the constraints, with a magnitude for each unknown."""
 
     def __init__(self, problem: Problem, magnitudes: dict[Unknown, int]) -> None:
         self._problem, self._magnitudes = problem, magnitudes
-        self._values: dict[tuple[Term, Binders], Value] = {}
+        self._values: dict[tuple[Term, Binders], Estimate] = {}
         self.meetings: list[Meeting] = []
         self.stored: list[Column] = []  # the numbers that need an atom
         self.chains: dict[Unknown, int] = {}  # how many of its values can follow from each other
@@ -204,14 +204,14 @@ class _Walk:
         for constraint in problem.constraints:
             self._value(constraint.formula, ())
 
-    def _value(self, term: Term, binders: Binders) -> Value:
+    def _value(self, term: Term, binders: Binders) -> Estimate:
         binders = tuple(each for each in binders if term.free >> each[0] & 1)
         value = self._values.get((term, binders))
         if value is None:
             value = self._values[term, binders] = self._work_out(term, binders)
         return value
 
-    def _work_out(self, term: Term, binders: Binders) -> Value:
+    def _work_out(self, term: Term, binders: Binders) -> Estimate:
         match term.op:
             case "variable":
                 return next(value for slot, value in reversed(binders) if slot == term.data)
@@ -222,13 +222,13 @@ class _Walk:
         operands = [self._value(arg, binders) for arg in term.args]
         if term.sort == FORMULA:
             self._compare(term, operands)
-            return Value()
+            return Estimate()
         if term.op in ("next", "closed"):
             return operands[0]
         if term.op in ("if", "either"):
             return _either(operands[1:], all(each.is_functional for each in operands[1:]))
         if term.sort == NUMBER:
-            return Value((_number(term, operands),), True)
+            return Estimate((_number(term, operands),), True)
         return self._set(term, operands) if operands else self._constant(term)
 
     def _owned(self, column: Column, unknown: Unknown) -> Column:
@@ -241,7 +241,7 @@ class _Walk:
             magnitude=magnitude, unknowns=column.unknowns - {any_integer} | {unknown}
         )
 
-    def _relation(self, relation: Relation) -> Value:
+    def _relation(self, relation: Relation) -> Estimate:
         upper = self._value(relation.upper, ()).columns
         columns = tuple(self._owned(column, relation) for column in upper)
         is_functional = bool(relation.unique >> (len(columns) - 1))
@@ -253,35 +253,35 @@ class _Walk:
             self.cells += states * prod(keys)
             if is_functional and columns[-1].unknowns:
                 columns = (*columns[:-1], columns[-1]._replace(integers=prod(keys)))
-        return Value(columns, is_functional)
+        return Estimate(columns, is_functional)
 
-    def _binder(self, term: Term, binders: Binders) -> Value:
+    def _binder(self, term: Term, binders: Binders) -> Estimate:
         domain = self._value(term.args[0], binders)
         columns = tuple(self._owned(column, term) for column in domain.columns)
-        variable = Value(columns, term.op != "choose" or term.data[1][1])
+        variable = Estimate(columns, term.op != "choose" or term.data[1][1])
         body = self._value(term.args[1], (*binders, (term.data[0], variable)))
         if term.op == "sum":
-            return Value((_summed(body.columns[0], domain.size),), True)
-        return Value((*columns, *body.columns)) if term.op == "collect" else Value()
+            return Estimate((_summed(body.columns[0], domain.size),), True)
+        return Estimate((*columns, *body.columns)) if term.op == "collect" else Estimate()
 
-    def _constant(self, term: Term) -> Value:
+    def _constant(self, term: Term) -> Estimate:
         scopes, build = self._problem.scopes, self._problem.build
         any_integer = Column(0, DEFAULT_SCOPE, 0, frozenset([build.integers]))
         match term.op:
             case "atoms":
                 columns = [{row[at] for row in term.data} for at in range(term.sort)]
                 masks = tuple(Column(sum(1 << atom for atom in each)) for each in columns)
-                return Value(masks, len(term.data) < 2)
+                return Estimate(masks, len(term.data) < 2)
             case "integers":
-                return Value((any_integer,))
+                return Estimate((any_integer,))
             case "int_next":
-                return Value((any_integer, any_integer), True)
+                return Estimate((any_integer, any_integer), True)
             case "indices" | "index_next":
-                return Value((Column(0, scopes.max_seq, scopes.max_seq),) * term.sort)
+                return Estimate((Column(0, scopes.max_seq, scopes.max_seq),) * term.sort)
         strings = (1 << len(scopes.strings)) - 1 << self._problem.atom_count
-        return Value((Column(strings),), term.op == "string")
+        return Estimate((Column(strings),), term.op == "string")
 
-    def _set(self, term: Term, operands: list[Value]) -> Value:
+    def _set(self, term: Term, operands: list[Estimate]) -> Estimate:
         a, b = operands[0], operands[-1]
         match term.op:
             case "atom":
@@ -292,12 +292,12 @@ class _Walk:
                     operands, term.op == "override" and all(v.is_functional for v in operands)
                 )
             case "product":
-                return Value(a.columns + b.columns, b.is_functional)
+                return Estimate(a.columns + b.columns, b.is_functional)
             case "join":
                 return self._join(term, a, b)
             case "intersection":
                 self._equate(a.columns, b.columns)
-                return Value(
+                return Estimate(
                     tuple(map(_shared, a.columns, b.columns)), a.is_functional or b.is_functional
                 )
             case "difference":
@@ -305,32 +305,32 @@ class _Walk:
             case "restrict_first" | "restrict_last":
                 self._equate([a.columns[0 if term.op == "restrict_first" else -1]], b.columns)
             case "suffixes":
-                return Value(a.columns[-term.sort :], a.is_functional)
+                return Estimate(a.columns[-term.sort :], a.is_functional)
             case "prefixes":
-                return Value(a.columns[: term.sort])
+                return Estimate(a.columns[: term.sort])
             case "column":
-                return Value((a.columns[term.data],))
+                return Estimate((a.columns[term.data],))
             case "transpose":
-                return Value(a.columns[::-1])
+                return Estimate(a.columns[::-1])
             case "closure":
-                return Value(a.columns)
+                return Estimate(a.columns)
             case "identity":
-                return Value(a.columns * 2, True)
+                return Estimate(a.columns * 2, True)
             case "star":
-                return _either([a, Value(b.columns * 2)], False)
+                return _either([a, Estimate(b.columns * 2)], False)
         return a
 
-    def _join(self, term: Term, a: Value, b: Value) -> Value:
+    def _join(self, term: Term, a: Estimate, b: Estimate) -> Estimate:
         for keys, table in ((a, term.args[1]), (b, term.args[0])):
             is_successor = (table.args[0] if table.op == "transpose" else table).op == "int_next"
             if is_successor and len(keys.columns) == 1:
                 moved = _arithmetic("add", keys.columns[0], Column(0, 1, 1))
-                return Value((moved._replace(integers=keys.size),), keys.is_functional)
+                return Estimate((moved._replace(integers=keys.size),), keys.is_functional)
         self._equate(a.columns[-1:], b.columns[:1])
         is_functional = a.is_functional and b.is_functional and len(b.columns) > 1
-        return Value(a.columns[:-1] + b.columns[1:], is_functional)
+        return Estimate(a.columns[:-1] + b.columns[1:], is_functional)
 
-    def _compare(self, term: Term, operands: Sequence[Value]) -> None:
+    def _compare(self, term: Term, operands: Sequence[Estimate]) -> None:
         if term.op == "less":
             left, right = (each.columns[0] for each in operands)
             self.meetings += _meetings(left, right, is_equation=False)
@@ -353,16 +353,16 @@ def _meetings(left: Column, right: Column, is_equation: bool) -> Iterator[Meetin
             yield Meeting(own, other, is_equation)
 
 
-def _either(values: Sequence[Value], is_functional: bool) -> Value:
+def _either(values: Sequence[Estimate], is_functional: bool) -> Estimate:
     columns = zip(*(each.columns for each in values), strict=True)
-    return Value(tuple(reduce(Column.__or__, each) for each in columns), is_functional)
+    return Estimate(tuple(reduce(Column.__or__, each) for each in columns), is_functional)
 
 
 def _shared(a: Column, b: Column) -> Column:
     return min(a, b, key=lambda column: column.integers)._replace(atoms=a.atoms & b.atoms)
 
 
-def _number(term: Term, operands: Sequence[Value]) -> Column:
+def _number(term: Term, operands: Sequence[Estimate]) -> Column:
     if term.op == "number":
         return Column(0, 1, abs(term.data))
     a = operands[0]

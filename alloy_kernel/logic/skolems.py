@@ -13,7 +13,7 @@ from math import prod
 from typing import Literal, NamedTuple
 
 from alloy_kernel.diagnostics import Span
-from alloy_kernel.logic.lower_expressions import Expressions, Frame, Postponed, bindings
+from alloy_kernel.logic.lower_expressions import ExpressionLowerer, Postponed, SlotFrame, bindings
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.terms import FORMULA, PARTIAL, VARYING, Relation, Term, conjuncts, subterms
 from alloy_kernel.semantics import typed
@@ -33,22 +33,22 @@ class Skolem:
     is_atom: bool
 
 
-class Place(NamedTuple):
+class Site(NamedTuple):
     """Where in a formula we are. `owner` names the predicate or command, for witnesses."""
 
-    frame: Frame
+    frame: SlotFrame
     owner: str
     positive: bool = True
     when: When = "now"
 
-    def flipped(self) -> Place:
-        return Place(self.frame, self.owner, not self.positive, self.when)
+    def flipped(self) -> Site:
+        return Site(self.frame, self.owner, not self.positive, self.when)
 
-    def within(self, frame: Frame) -> Place:
-        return Place(frame, self.owner, self.positive, self.when)
+    def within(self, frame: SlotFrame) -> Site:
+        return Site(frame, self.owner, self.positive, self.when)
 
-    def at(self, when: When) -> Place:
-        return self if self.when == "often" else Place(self.frame, self.owner, self.positive, when)
+    def at(self, when: When) -> Site:
+        return self if self.when == "often" else Site(self.frame, self.owner, self.positive, when)
 
 
 Parts = Iterator[tuple[Span, Term]]
@@ -57,7 +57,7 @@ Parts = Iterator[tuple[Span, Term]]
 class Skolemizer:
     def __init__(
         self,
-        expressions: Expressions,
+        expressions: ExpressionLowerer,
         every_atom: Term,
         atoms_in: Callable[[typed.Type], int],
         itemize: bool,
@@ -79,108 +79,108 @@ class Skolemizer:
         self._calls: dict[tuple[object, ...], list[tuple[Span, Term]]] = {}
         self.skolems: list[Skolem] = []
 
-    def parts(self, node: Expr, place: Place) -> Parts:
+    def parts(self, node: Expr, site: Site) -> Parts:
         """Conjuncts that together say `node`, or its negation, each with its text."""
         expressions, build = self._expressions, self._build
-        if not (self._splits or self._holds_existential(node, place.positive)):
-            yield self._plain(node, place)
+        if not (self._splits or self._holds_existential(node, site.positive)):
+            yield self._plain(node, site)
             return
         match node:
-            case typed.Unary(op="not") if self._is_premise(place):
-                yield from self._premise(node.operand, place.flipped(), has_goals=True)
+            case typed.Unary(op="not") if self._is_premise(site):
+                yield from self._premise(node.operand, site.flipped(), has_goals=True)
             case typed.Unary(op="not"):
-                yield from self._quoting(node, self.parts(node.operand, place.flipped()))
+                yield from self._quoting(node, self.parts(node.operand, site.flipped()))
             case typed.Unary(op="always" | "eventually" | "after"):
-                yield from self._quoting(node, self._in_time(node, place))
+                yield from self._quoting(node, self._in_time(node, site))
             case typed.Nary(op="and" | "or"):
-                branches = [(operand, place) for operand in node.operands]
-                yield from self._connect(node, branches, (node.op == "and") == place.positive)
-            case typed.Binary(op="implies") if self._is_premise(place):
-                yield from self._premise(node.left, place.flipped())
-                yield from self.parts(node.right, place)
+                branches = [(operand, site) for operand in node.operands]
+                yield from self._connect(node, branches, (node.op == "and") == site.positive)
+            case typed.Binary(op="implies") if self._is_premise(site):
+                yield from self._premise(node.left, site.flipped())
+                yield from self.parts(node.right, site)
             case typed.Binary(op="implies"):
-                branches = [(node.left, place.flipped()), (node.right, place)]
-                yield from self._connect(node, branches, not place.positive)
+                branches = [(node.left, site.flipped()), (node.right, site)]
+                yield from self._connect(node, branches, not site.positive)
             case typed.Conditional():
-                condition = expressions.value(node.condition, place.frame)
+                condition = expressions.value(node.condition, site.frame)
                 cases = [(condition, node.then), (build.not_(condition), node.otherwise)]
-                rules = [(case, self._branch(body, place)) for case, body in cases]
-                combine = build.implies if place.positive else build.and_
-                join = build.all_of if place.positive else build.any_of
+                rules = [(case, self._branch(body, site)) for case, body in cases]
+                combine = build.implies if site.positive else build.and_
+                join = build.all_of if site.positive else build.any_of
                 formula = join([combine(case, body) for case, (body, _) in rules])
                 yield node.span, build.and_(formula, *[tidy for _, (_, tidy) in rules])
             case typed.Let():
-                inner = expressions.enter_let(node, place.frame)
-                yield from self.parts(node.body, place.within(inner))
+                inner = expressions.enter_let(node, site.frame)
+                yield from self.parts(node.body, site.within(inner))
             case typed.Name(target=Var() as variable):
-                named = place.frame.values[variable]
+                named = site.frame.values[variable]
                 assert isinstance(named, Postponed)
                 expressions.count_unfolding(node)
-                frame = Frame(named.frame.values, place.frame.depth)
-                yield from self.parts(named.node, place.within(frame))
+                frame = SlotFrame(named.frame.values, site.frame.depth)
+                yield from self.parts(named.node, site.within(frame))
             case typed.Call():
-                yield from self._call(node, place)
+                yield from self._call(node, site)
             case typed.Quantified(op="all" | "some" | "no"):
-                yield from self._quantified(node, place)
+                yield from self._quantified(node, site)
             case _:
-                yield self._plain(node, place)
+                yield self._plain(node, site)
 
-    def _plain(self, node: Expr, place: Place) -> tuple[Span, Term]:
-        formula = self._expressions.value(node, place.frame)
-        return node.span, self._build.signed(formula, place.positive)
+    def _plain(self, node: Expr, site: Site) -> tuple[Span, Term]:
+        formula = self._expressions.value(node, site.frame)
+        return node.span, self._build.signed(formula, site.positive)
 
-    def _is_premise(self, place: Place) -> bool:
-        is_assumed = not place.positive and place.when == "now"
+    def _is_premise(self, site: Site) -> bool:
+        is_assumed = not site.positive and site.when == "now"
         return self._as_system and is_assumed and not self.marks_steps
 
-    def _premise(self, node: Expr, place: Place, has_goals: bool = False) -> Parts:
+    def _premise(self, node: Expr, site: Site, has_goals: bool = False) -> Parts:
         """In `not (system and eventually bad)` the premise stands beside the goal."""
         self.marks_steps = True
-        parts = [(span, f) for span, whole in self.parts(node, place) for f in conjuncts([whole])]
+        parts = [(span, f) for span, whole in self.parts(node, site) for f in conjuncts([whole])]
         self.marks_steps = False
         formulas = [formula for _, formula in parts]
         if any(term.op == "step" for term in subterms(formulas)):
             self.premises.update(f for f in formulas if not (has_goals and _is_eventuality(f)))
         yield from parts
 
-    def each_state(self, node: Expr, place: Place) -> Parts:
+    def each_state(self, node: Expr, site: Site) -> Parts:
         """The parts of a formula that is to hold in every state."""
-        place = place.at("often")
+        site = site.at("often")
         if not self.marks_steps:
-            return self.parts(node, place)
+            return self.parts(node, site)
         step = self._build.step
-        return ((span, step(f) if is_step else f) for span, f, is_step in self._rules(node, place))
+        return ((span, step(f) if is_step else f) for span, f, is_step in self._rules(node, site))
 
-    def _rules(self, node: Expr, place: Place) -> Iterator[tuple[Span, Term, bool]]:
+    def _rules(self, node: Expr, site: Site) -> Iterator[tuple[Span, Term, bool]]:
         """Each conjunct as it is spelled out, and whether it is a step.
 
         Of `lone Inside and step`, the first is about every state. The second is a step, with
         whatever guards its predicate has.
         """
         build = self._build
-        match node if place.positive else None:
+        match node if site.positive else None:
             case typed.Nary(op="and", operands=operands):
                 for operand in operands:
-                    yield from self._rules(operand, place)
+                    yield from self._rules(operand, site)
             case typed.Binary(op="implies", left=left, right=right):
-                otherwise = self._whole(left, place.flipped())
-                for span, rule, is_step in self._rules(right, place):
+                otherwise = self._whole(left, site.flipped())
+                for span, rule, is_step in self._rules(right, site):
                     yield span, build.or_(otherwise, rule), is_step or _reads_next_state(otherwise)
             case typed.Quantified(op="all") as each if all(d.is_first_order for d in each.decls):
-                binders, frame = self._expressions.binders(each, place.frame)
-                for span, rule, is_step in self._rules(each.body, place.within(frame).at("often")):
+                binders, frame = self._expressions.binders(each, site.frame)
+                for span, rule, is_step in self._rules(each.body, site.within(frame).at("often")):
                     for slot, domain in reversed(binders):
                         rule = build.forall(slot, domain, rule)
                     yield span, rule, is_step or _reads_next_state(rule)
             case _:
-                parts = list(self.parts(node, place))
+                parts = list(self.parts(node, site))
                 is_step = any(_reads_next_state(formula) for _, formula in parts)
                 yield from ((span, formula, is_step) for span, formula in parts)
 
-    def _whole(self, node: Expr, place: Place) -> Term:
-        if not (self.marks_steps or self._holds_existential(node, place.positive)):
-            return self._plain(node, place)[1]
-        return self._build.all_of([formula for _, formula in self.parts(node, place)])
+    def _whole(self, node: Expr, site: Site) -> Term:
+        if not (self.marks_steps or self._holds_existential(node, site.positive)):
+            return self._plain(node, site)[1]
+        return self._build.all_of([formula for _, formula in self.parts(node, site)])
 
     @staticmethod
     def _quoting(node: Expr, parts: Parts) -> Parts:
@@ -219,44 +219,44 @@ class Skolemizer:
                 return holds(node.then, positive) or holds(node.otherwise, positive)
         return isinstance(node, typed.Name)
 
-    def _connect(self, node: Expr, branches: list[tuple[Expr, Place]], conjoin: bool) -> Parts:
+    def _connect(self, node: Expr, branches: list[tuple[Expr, Site]], conjoin: bool) -> Parts:
         if conjoin or len(branches) == 1:
-            for branch, place in branches:
-                yield from self.parts(branch, place)
+            for branch, site in branches:
+                yield from self.parts(branch, site)
             return
-        lowered = [self._branch(branch, place) for branch, place in branches]
+        lowered = [self._branch(branch, site) for branch, site in branches]
         either = self._build.any_of([formula for formula, _ in lowered])
         yield node.span, self._build.and_(either, *[tidy for _, tidy in lowered])
 
-    def _branch(self, node: Expr, place: Place) -> tuple[Term, Term]:
+    def _branch(self, node: Expr, site: Site) -> tuple[Term, Term]:
         """One alternative, and that its witnesses have values only if it is taken."""
         build = self._build
         before = len(self.skolems)
-        formula = self._whole(node, place)
+        formula = self._whole(node, site)
         chosen = build.any_of([build.some(skolem.term) for skolem in self.skolems[before:]])
         return formula, build.implies(chosen, formula)
 
-    def _in_time(self, node: typed.Unary, place: Place) -> Parts:
+    def _in_time(self, node: typed.Unary, site: Site) -> Parts:
         build = self._build
         self._expressions.saw_time = True
         if node.op == "after":
-            for span, formula in self.parts(node.operand, place.at("later")):
+            for span, formula in self.parts(node.operand, site.at("later")):
                 yield span, build.next(formula)
-        elif (node.op == "always") == place.positive:
-            for span, formula in self.each_state(node.operand, place):
+        elif (node.op == "always") == site.positive:
+            for span, formula in self.each_state(node.operand, site):
                 yield span, build.always(formula)
         else:
-            yield node.span, build.eventually(self._whole(node.operand, place.at("later")))
+            yield node.span, build.eventually(self._whole(node.operand, site.at("later")))
 
-    def _call(self, node: typed.Call, place: Place) -> Parts:
+    def _call(self, node: typed.Call, site: Site) -> Parts:
         expressions = self._expressions
-        arguments = [expressions.value(argument, place.frame) for argument in node.arguments]
-        key = (node.function, place.positive, place.when, self.marks_steps, *arguments)
+        arguments = [expressions.value(argument, site.frame) for argument in node.arguments]
+        key = (node.function, site.positive, site.when, self.marks_steps, *arguments)
         parts = self._calls.get(key)
         if parts is None:
             owner, witnesses = node.function.name.rpartition("/")[2], len(self.skolems)
             with expressions.enter_call(node, arguments) as frame:
-                inner = Place(frame, owner, place.positive, place.when)
+                inner = Site(frame, owner, site.positive, site.when)
                 parts = list(dict.fromkeys(self.parts(node.function.body, inner)))
             if len(self.skolems) == witnesses:  # else another call needs witnesses of its own
                 self._calls[key] = parts
@@ -264,12 +264,12 @@ class Skolemizer:
             parts = [(node.span, self._build.all_of([formula for _, formula in parts]))]
         yield from parts
 
-    def _quantified(self, node: typed.Quantified, place: Place) -> Parts:
-        inner = place.flipped() if node.op == "no" else place
+    def _quantified(self, node: typed.Quantified, site: Site) -> Parts:
+        inner = site.flipped() if node.op == "no" else site
         first_order = all(decl.is_first_order for decl in node.decls)
-        if (node.op == "some") != place.positive:
-            yield self._expanded(node, inner, True) if first_order else self._plain(node, place)
-        elif place.when != "often" and len(self.skolems) < SWITCHES.most_witnesses:
+        if (node.op == "some") != site.positive:
+            yield self._expanded(node, inner, True) if first_order else self._plain(node, site)
+        elif site.when != "often" and len(self.skolems) < SWITCHES.most_witnesses:
             yield from self._witnessed(node, inner)
         elif first_order and self._has_few_bindings(node):
             yield self._expanded(node, inner, False)
@@ -282,28 +282,28 @@ class Skolemizer:
         sizes = [self._atoms_in(variable.type) for variable, _, _ in bindings(node.decls)]
         return (prod(sizes) if len(sizes) > 2 else 0) < SWITCHES.few_bindings
 
-    def _expanded(self, node: typed.Quantified, place: Place, universal: bool) -> tuple[Span, Term]:
+    def _expanded(self, node: typed.Quantified, site: Site, universal: bool) -> tuple[Span, Term]:
         build = self._build
-        binders, frame = self._expressions.binders(node, place.frame)
-        body = self._whole(node.body, place.within(frame).at("often"))
+        binders, frame = self._expressions.binders(node, site.frame)
+        body = self._whole(node.body, site.within(frame).at("often"))
         for slot, domain in reversed(binders):
             body = (build.forall if universal else build.exists)(slot, domain, body)
         return node.span, body
 
-    def _witnessed(self, node: typed.Quantified, place: Place) -> Parts:
-        build, frame = self._build, place.frame
+    def _witnessed(self, node: typed.Quantified, site: Site) -> Parts:
+        build, frame = self._build, site.frame
         declared = []
         for variable, decl, others in bindings(node.decls):
             upper = domain = self._expressions.domain(decl, others, frame)
-            if domain.on_lasso or (place.when == "later" and domain.free & VARYING):
+            if domain.on_lasso or (site.when == "later" and domain.free & VARYING):
                 upper = self._upper_in_any_state(domain)
             is_atom = decl.is_first_order
-            name = f"{place.owner}_{variable.name}" if place.owner else variable.name
+            name = f"{site.owner}_{variable.name}" if site.owner else variable.name
             witness = build.relation(Relation(name, upper, unique=int(is_atom)))
             self.skolems.append(Skolem(name, variable, witness, is_atom))
             declared.append((domain, self._declared(witness, domain, decl, frame)))
             frame = frame.let(variable, witness)
-        parts = self.parts(node.body, place.within(frame))
+        parts = self.parts(node.body, site.within(frame))
         if not any(domain.flags & PARTIAL for domain, _ in declared):
             yield from ((declarations_span(node), rule) for _, rule in declared)
             yield from parts
@@ -319,8 +319,8 @@ class Skolemizer:
             return domain
         return reduce(self._build.product, [self._every_atom] * domain.sort)
 
-    def _chosen(self, node: typed.Quantified, place: Place) -> Term:
-        build, frame = self._build, place.frame
+    def _chosen(self, node: typed.Quantified, site: Site) -> Term:
+        build, frame = self._build, site.frame
         binders = []
         for variable, decl, others in bindings(node.decls):
             domain = self._expressions.domain(decl, others, frame)
@@ -328,13 +328,13 @@ class Skolemizer:
             frame = frame.bind(variable, chosen)
             rule = self._declared(chosen, domain, decl, frame)
             binders.append((slot, domain, rule, (variable, decl.is_first_order)))
-        body = self._whole(node.body, place.within(frame).at("often"))
+        body = self._whole(node.body, site.within(frame).at("often"))
         for slot, domain, rule, tag in reversed(binders):
             body = build.given(build.and_(rule, body), domain)
             body = build.binder("choose", FORMULA, slot, domain, body, tag)
         return body
 
-    def _declared(self, value: Term, domain: Term, decl: typed.Decl, frame: Frame) -> Term:
+    def _declared(self, value: Term, domain: Term, decl: typed.Decl, frame: SlotFrame) -> Term:
         counts = self._expressions.multiplicities(value, decl.bound, frame)
         return self._build.and_(counts, self._build.subset(value, domain))
 

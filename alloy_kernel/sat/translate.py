@@ -12,13 +12,13 @@ from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.lasso import Lasso
 from alloy_kernel.sat.matrix import Matrix
-from alloy_kernel.sat.numeric.numbers import Number
+from alloy_kernel.sat.numeric.numbers import CircuitInt
 from alloy_kernel.sat.operations import operation_for
 from alloy_kernel.sat.universe import Universe
 from alloy_kernel.sat.unknowns import Unknowns
 from alloy_kernel.semantics.typed import Var
 
-# Gives a literal, a Matrix or a Number, as the term's sort says.
+# Gives a literal, a Matrix or a CircuitInt, as the term's sort says.
 Value = Callable[[], Any]
 _ANYWHERE = -1
 
@@ -188,7 +188,7 @@ class Translator:
         slots, algebra, both = self._slots, self._algebra, self._circuit.both
         stride = algebra.size ** max(0, term.sort - 1)
 
-        def value() -> Matrix | Number:
+        def value() -> Matrix | CircuitInt:
             over, saved = domain(), slots[slot]
             self._circuit.watch.spend(len(over.cells))
             found = []

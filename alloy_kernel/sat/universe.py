@@ -11,7 +11,7 @@ from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import TRUE
 from alloy_kernel.sat.matrix import Algebra, Matrix
-from alloy_kernel.sat.numeric.numbers import Arithmetic, Number
+from alloy_kernel.sat.numeric.numbers import CircuitInt, IntOperators
 from alloy_kernel.sat.solving.watch import TooLarge
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Universe:
         }
         wraps, half = scopes.ints == "wrap", 1 << (scopes.wrap_width - 1)
         numbers = range(-half, half) if wraps else scopes.integers
-        self.arithmetic = Arithmetic(circuit, numbers, wraps)
+        self.arithmetic = IntOperators(circuit, numbers, wraps)
         self._symbolic: SymbolicAlgebra | None = None
         if problem.in_binary:
             from alloy_kernel.sat.numeric.symbolic_algebra import SymbolicAlgebra
@@ -96,14 +96,14 @@ class Universe:
         size = self.algebra.size
         return self.algebra.constant([atom * size + atom + 1 for atom in atoms[:-1]], 2)
 
-    def atom_of(self, number: Number) -> Matrix:
+    def atom_of(self, number: CircuitInt) -> Matrix:
         if self._symbolic and not number.by_cases:
             symbol = self._symbolic.symbols.of(number)
             return self.algebra.matrix(1, {symbol: self.arithmetic.fits(number)})
         cases = number.cases_among(self._scopes.integers)
         return self.algebra.matrix(1, {self._zero + value: x for value, x in cases.items()}, 1)
 
-    def total(self, a: Matrix) -> Number:
+    def total(self, a: Matrix) -> CircuitInt:
         """The sum of the integers in a set."""
         if self._symbolic and self._symbolic.has_symbols(a):
             return self._symbolic.total(a)

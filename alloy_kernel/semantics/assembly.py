@@ -37,29 +37,29 @@ class Assembly:
 
     def __init__(self, root: Namespace) -> None:
         self.root = root
-        self.world = root.world
+        self.program = root.program
         self.module = Module([], [], [], [], [], [], [], root)
-        self._signatures = Signatures(self.world)
+        self._signatures = Signatures(self.program)
         self._functions: list[tuple[Namespace, tree.Function, Function]] = []
 
     def run(self, path: Path | None, whole: Span) -> Module:
         self._declare(path)
         for namespace, paragraph, function in self._functions:
-            with self.world.recording_errors():
+            with self.program.recording_errors():
                 function.body = _function_body(namespace, paragraph, function)
         self._check_claims()
         for number, command in enumerate(_of_kind(self.root, tree.Command), 1):
-            with self.world.recording_errors():
-                checked = check_command(self.root, command, number, self.world.warnings)
+            with self.program.recording_errors():
+                checked = check_command(self.root, command, number, self.program.warnings)
                 self.module.commands.append(checked)
         self.module.commands = self.module.commands or [default_command(whole)]
         return self.module
 
     def _declare(self, path: Path | None) -> None:
-        world, signatures = self.world, self._signatures
+        program, signatures = self.program, self._signatures
         opener = Opener(signatures)
         opener.open_all(self.root, path)
-        for namespace in world.namespaces:
+        for namespace in program.namespaces:
             self._declare_broken_and_macros(namespace)
         signatures.link()
         self._make_exact(opener.exact)
@@ -67,28 +67,28 @@ class Assembly:
         for namespace, paragraph in self._all(tree.Function):
             self._declare_function(namespace, paragraph)
         signatures.add_fields(defined=True)
-        with world.recording_errors():
+        with program.recording_errors():
             check_field_names(signatures.origins)
         for sig in signatures.origins:
-            world.warnings.extend(lints.mutability(sig))
+            program.warnings.extend(lints.mutability(sig))
         if user := next((p for _, p in self._all(tree.Paragraph) if p.uses_meta), None):
             from alloy_kernel.semantics.meta import add_meta_signatures
 
             self.module.facts += add_meta_signatures(self.root, user.span)
-        self.module.sigs = [sig for space in world.namespaces for sig in space.sigs.values()]
+        self.module.sigs = [sig for space in program.namespaces for sig in space.sigs.values()]
 
     def _all(self, kind: type[P]) -> Iterator[tuple[Namespace, P]]:
-        for namespace in self.world.namespaces:
+        for namespace in self.program.namespaces:
             for paragraph in _of_kind(namespace, kind):
                 yield namespace, paragraph
 
     def _declare_broken_and_macros(self, namespace: Namespace) -> None:
         for broken in _of_kind(namespace, tree.Broken):
-            self.world.errors.append(broken.error)
-            self.world.broken_names.update(name.text for name in broken.names)
-            self.world.lacks_a_module |= broken.may_open
+            self.program.errors.append(broken.error)
+            self.program.broken_names.update(name.text for name in broken.names)
+            self.program.lacks_a_module |= broken.may_open
         for macro in _of_kind(namespace, tree.Macro):
-            with self.world.recording_errors():
+            with self.program.recording_errors():
                 _declare_once(namespace, "macro", macro.names[0], macro, macro.is_private)
                 check_distinct("parameter", macro.parameters)
 
@@ -99,10 +99,10 @@ class Assembly:
                 message = (
                     f"This module needs an exact scope, which the `var` `{sig.name}` cannot have."
                 )
-                self.world.errors.append(Diagnostic("open", span, message))
+                self.program.errors.append(Diagnostic("open", span, message))
 
     def _declare_function(self, namespace: Namespace, paragraph: tree.Function) -> None:
-        with self.world.recording_errors(paragraph.names):
+        with self.program.recording_errors(paragraph.names):
             function = _function_heading(namespace, paragraph)
             namespace.declare(paragraph.names[0].text, function, function.is_private)
             self.module.functions.append(function)
@@ -111,10 +111,10 @@ class Assembly:
     def _check_claims(self) -> None:
         for sig, (namespace, origin) in self._signatures.origins.items():
             if origin and origin.fact and sig not in self._signatures.unlinked:
-                with self.world.recording_errors():
+                with self.program.recording_errors():
                     sig.facts.append(Checker(namespace, sig=sig).formula(origin.fact))
         for namespace, fact in self._all(tree.Fact):
-            with self.world.recording_errors():
+            with self.program.recording_errors():
                 self.module.facts.append(_claim(namespace, fact))
         for namespace, assertion in self._all(tree.Assertion):
             try:
@@ -122,8 +122,8 @@ class Assembly:
                 for name in assertion.names:
                     _declare_once(namespace, "assertion", name, claim)
             except AlloyError as error:
-                self.world.errors += error.diagnostics
-                self.world.broken_assertions.update(name.text for name in assertion.names)
+                self.program.errors += error.diagnostics
+                self.program.broken_assertions.update(name.text for name in assertion.names)
 
 
 def _of_kind(namespace: Namespace, kind: type[P]) -> list[P]:

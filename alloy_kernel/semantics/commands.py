@@ -51,7 +51,7 @@ def _formula(root: Namespace, node: tree.Command, warnings: Warnings) -> Expr:
 
 def _target(root: Namespace, verb: str, name: tree.Name) -> Function | Claim:
     bare = name.text.rpartition("/")[2]
-    if bare in root.world.broken_names or bare in root.world.broken_assertions:
+    if bare in root.program.broken_names or bare in root.program.broken_assertions:
         raise already_reported()
     kind = Function if verb == "run" else Claim
     entries = root.own(name.text, kind) or root.lookup(name.text, kind)

@@ -18,8 +18,8 @@ from alloy_kernel.semantics.typed import FORMULA, NONE, UNIV, Claim, Expr, Field
 
 def add_meta_signatures(root: Namespace, span: Span) -> list[Claim]:
     """Gives the facts that keep empty whichever of them has no member."""
-    world = root.world
-    described = [(space, sig) for space in world.namespaces for sig in space.sigs.values()]
+    program = root.program
+    described = [(space, sig) for space in program.namespaces for sig in space.sigs.values()]
     all_sigs, all_fields = (
         _add(root, Sig(name, span, is_abstract=True)) for name in ("sig$", "field$")
     )
@@ -35,7 +35,7 @@ def add_meta_signatures(root: Namespace, span: Span) -> list[Claim]:
             root, atoms[sig], "parent", _union(sig.span, [atoms[sig.parent]] if sig.parent else [])
         )
         _define(root, atoms[sig], "subfields", _union(sig.span, [atoms[f] for f in inherited]))
-    world.meta_atoms = [*all_sigs.children, *all_fields.children]
+    program.meta_atoms = [*all_sigs.children, *all_fields.children]
     empty = [sig for sig in (all_sigs, all_fields) if not sig.children]
     for name, is_var in (("static$", False), ("var$", True)):
         members = tuple(atom for subject, atom in atoms.items() if subject.is_var == is_var)

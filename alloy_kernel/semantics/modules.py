@@ -12,7 +12,7 @@ from alloy_kernel.diagnostics import BUILT_IN, AlloyError, Diagnostic, Source, S
 from alloy_kernel.semantics.library import is_in_library, library_module, library_names
 from alloy_kernel.semantics.namespaces import Namespace, Opened
 from alloy_kernel.semantics.signatures import Signatures
-from alloy_kernel.semantics.typecheck.context import Exhausted
+from alloy_kernel.semantics.typecheck.context import LimitExceeded
 from alloy_kernel.semantics.typecheck.unknown_names import find_sig
 from alloy_kernel.semantics.typecheck.wording import counted
 from alloy_kernel.semantics.typed import NONE, Sig
@@ -40,15 +40,15 @@ class Opener:
         self._files: dict[tuple[Path, str, str], tree.File] = {}
 
     def open_all(self, root: Namespace, path: Path | None) -> None:
-        world = root.world
+        program = root.program
         self._signatures.declare(root)
         for name, exact in root.header.parameters if root.header else ():
-            with world.recording_errors():
+            with program.recording_errors():
                 sig = self._signatures.declare_parameter(root, name)
                 self.exact += [(sig, name.span)] * exact
         waiting = list(_requests(root, (os.path.realpath(path),) if path else ()))
         while waiting:
-            for namespace in world.namespaces:
+            for namespace in program.namespaces:
                 namespace.forget_nameable()
             # An argument may be a signature of a module that is still to be opened.
             is_ready = [_has_arguments(request) for request in waiting]
@@ -56,17 +56,17 @@ class Opener:
             batch = list(zip(waiting, is_ready, strict=True))
             waiting = [request for request, ready in batch if not ready]
             waiting += self._open_batch([request for request, ready in batch if ready])
-        for namespace in world.namespaces:
+        for namespace in program.namespaces:
             namespace.forget_nameable()
 
     def _open_batch(self, requests: list[_Request]) -> list[_Request]:
         """Gives the requests of the modules that it has opened."""
-        world, opened = self._signatures.world, []
+        program, opened = self._signatures.program, []
         for request in requests:
-            with world.recording_errors():
+            with program.recording_errors():
                 opened.append(self._open(request))
-        # Only now, since it silences unknown names, and the rest of the batch should report its own.
-        world.lacks_a_module |= len(opened) < len(requests)
+        # Set last: it silences unknown names, and the rest of the batch must report its own.
+        program.lacks_a_module |= len(opened) < len(requests)
         return [request for following in opened for request in following]
 
     def _open(self, request: _Request) -> list[_Request]:
@@ -106,12 +106,12 @@ class Opener:
 
 def _instance(request: _Request, file: tree.File) -> Namespace:
     opener = request.opener
-    if len(opener.world.namespaces) >= MAX_MODULES:
+    if len(opener.program.namespaces) >= MAX_MODULES:
         message = f"This model opens more than the limit of {MAX_MODULES:,} modules."
-        raise Exhausted(AlloyError.at("too-large", request.paragraph.span, message))
+        raise LimitExceeded(AlloyError.at("too-large", request.paragraph.span, message))
     assert file.source.path
     prefix, folder = f"{opener.prefix}{request.alias}/", file.source.path.parent
-    namespace = Namespace(opener.world, prefix, folder, file.header, file.paragraphs)
+    namespace = Namespace(opener.program, prefix, folder, file.header, file.paragraphs)
     namespace.source = file.source
     return namespace
 
@@ -142,7 +142,7 @@ def _requests(namespace: Namespace, above: tuple[str, ...]) -> Iterator[_Request
         alias = paragraph.names[0].text if paragraph.names else default
         if _written(numbered.setdefault(alias, paragraph)) != _written(paragraph):
             message = f"Another module is already opened as `{alias}`."
-            namespace.world.errors.append(Diagnostic("open", paragraph.span, message))
+            namespace.program.errors.append(Diagnostic("open", paragraph.span, message))
     taken = set(numbered)
     for alias, paragraph in numbered.items():
         last = paragraph.path.text.rpartition("/")[2]

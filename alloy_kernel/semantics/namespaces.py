@@ -36,7 +36,7 @@ class Entry(NamedTuple):
     is_private: bool
 
 
-class World:
+class Program:
     """All the modules of one model, and what has been found wrong with them."""
 
     def __init__(self) -> None:
@@ -71,13 +71,13 @@ class Namespace:
 
     def __init__(
         self,
-        world: World,
+        program: Program,
         prefix: str,
         folder: Path,
         header: tree.Header | None,
         paragraphs: Sequence[tree.Paragraph],
     ) -> None:
-        self.world = world
+        self.program = program
         self.prefix = prefix
         self.folder = folder
         self.header = header
@@ -87,10 +87,10 @@ class Namespace:
         self.sigs: dict[str, Sig] = {}
         self.opened: dict[str, Opened] = {}
         self._nameable: set[Namespace] | None = None
-        world.namespaces.append(self)
+        program.namespaces.append(self)
 
     def declare(self, name: str, meaning: Meaning, is_private: bool = False) -> None:
-        self.world.entries[name].append(Entry(meaning, self, is_private))
+        self.program.entries[name].append(Entry(meaning, self, is_private))
         if isinstance(meaning, Sig):
             self.sigs[name] = meaning
 
@@ -99,7 +99,7 @@ class Namespace:
         self._nameable = None
 
     def own(self, name: str, kinds: Kinds) -> list[Entry]:
-        entries = self.world.entries.get(name, ())
+        entries = self.program.entries.get(name, ())
         return [each for each in entries if each.owner is self and isinstance(each.meaning, kinds)]
 
     def lookup(self, name: str, kinds: Kinds) -> list[Entry]:
@@ -113,7 +113,7 @@ class Namespace:
         nameable = home._nameable or home._find_nameable()
         found = [
             entry
-            for entry in self.world.entries.get(name, ())
+            for entry in self.program.entries.get(name, ())
             if entry.owner in nameable
             and isinstance(entry.meaning, kinds)
             and (entry.owner is self or not entry.is_private)
@@ -134,7 +134,7 @@ class Namespace:
     def visible(self) -> Iterator[tuple[str, Entry]]:
         """Every name that needs no qualifier here."""
         nameable = self._nameable or self._find_nameable()
-        for name, entries in self.world.entries.items():
+        for name, entries in self.program.entries.items():
             for entry in entries:
                 if entry.owner is self or (entry.owner in nameable and not entry.is_private):
                     yield name, entry

@@ -11,8 +11,8 @@ from alloy_kernel.diagnostics import BUILT_IN, AlloyError, Diagnostic, Source, S
 from alloy_kernel.semantics.assembly import Assembly
 from alloy_kernel.semantics.commands import check_command
 from alloy_kernel.semantics.library import is_in_library
-from alloy_kernel.semantics.namespaces import Meaning, Namespace, World
-from alloy_kernel.semantics.typecheck.context import Exhausted
+from alloy_kernel.semantics.namespaces import Meaning, Namespace, Program
+from alloy_kernel.semantics.typecheck.context import LimitExceeded
 from alloy_kernel.semantics.typecheck.expression_types import Checker
 from alloy_kernel.semantics.typecheck.wording import counted
 from alloy_kernel.semantics.typed import Command, Expr, Module, Var
@@ -29,16 +29,16 @@ from alloy_kernel.syntax.skim import skim
 def resolve_source(source: Source, warnings: Iterable[Diagnostic] = ()) -> Module:
     """What it opens is looked for beside its file, or else in the working directory."""
     _, header, paragraphs = parse_leniently(source)
-    world, start = World(), Span(source, 0, 0)
-    world.warnings += warnings
-    return _resolve(Namespace(world, "", Path.cwd(), header, paragraphs), start)
+    program, start = Program(), Span(source, 0, 0)
+    program.warnings += warnings
+    return _resolve(Namespace(program, "", Path.cwd(), header, paragraphs), start)
 
 
 def resolve_paragraphs(
     paragraphs: Iterable[tree.Paragraph], folder: Path, header: tree.Header | None = None
 ) -> Module:
     """One module of paragraphs from any number of sources."""
-    return _resolve(Namespace(World(), "", folder.absolute(), header, list(paragraphs)), BUILT_IN)
+    return _resolve(Namespace(Program(), "", folder.absolute(), header, list(paragraphs)), BUILT_IN)
 
 
 def resolve_command(
@@ -113,30 +113,30 @@ def visible_names(module: Module) -> dict[str, list[Meaning]]:
 def opened_sources(module: Module) -> list[Source]:
     """The files that the module opens, as they were read. The library's are left out."""
     root: Namespace = module.namespace
-    sources = dict.fromkeys(space.source for space in root.world.namespaces)
+    sources = dict.fromkeys(space.source for space in root.program.namespaces)
     return [source for source in sources if source and not is_in_library(Span(source, 0, 0))]
 
 
 def _resolve(root: Namespace, whole: Span) -> Module:
-    world = root.world
+    program = root.program
     try:
         module = Assembly(root).run(whole.source.path, whole)
-    except Exhausted as exhausted:
-        raise AlloyError(_in_order(root, [*world.errors, *exhausted.error.diagnostics])) from None
-    if world.errors:
-        raise AlloyError(_in_order(root, world.errors))
-    module.warnings = _users_own(root, world.warnings)
+    except LimitExceeded as exceeded:
+        raise AlloyError(_in_order(root, [*program.errors, *exceeded.error.diagnostics])) from None
+    if program.errors:
+        raise AlloyError(_in_order(root, program.errors))
+    module.warnings = _users_own(root, program.warnings)
     return module
 
 
 @contextmanager
 def _checking(root: Namespace, warnings: list[Diagnostic] | None) -> Iterator[list[Diagnostic]]:
     found: list[Diagnostic] = []
-    root.world.unknown_count = 0
+    root.program.unknown_count = 0
     try:
         yield found
-    except Exhausted as exhausted:
-        raise exhausted.error from None
+    except LimitExceeded as exceeded:
+        raise exceeded.error from None
     except AlloyError as error:
         raise AlloyError(_in_order(root, error.diagnostics)) from None
     if warnings is not None:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from alloy_kernel.diagnostics import AlloyError, Diagnostic, Span
 from alloy_kernel.semantics import types
 from alloy_kernel.semantics.hierarchy import lineage
-from alloy_kernel.semantics.namespaces import Namespace, World
+from alloy_kernel.semantics.namespaces import Namespace, Program
 from alloy_kernel.semantics.typecheck import binders, operator_types
-from alloy_kernel.semantics.typecheck.context import Exhausted, Place
+from alloy_kernel.semantics.typecheck.context import LimitExceeded, Place
 from alloy_kernel.semantics.typecheck.drafts import already_reported, each
 from alloy_kernel.semantics.typecheck.expression_types import Checker
 from alloy_kernel.semantics.typecheck.unknown_names import find_sig
@@ -28,8 +28,8 @@ class Origin(NamedTuple):
 class Signatures:
     """Every signature of a model with where it was written. After `link`, parents come first."""
 
-    def __init__(self, world: World) -> None:
-        self.world = world
+    def __init__(self, program: Program) -> None:
+        self.program = program
         self.origins: dict[Sig, Origin] = {}
         self.unlinked: set[Sig] = set()  # those with a fault in their ancestry
         self._heights: dict[Sig, int] = {}
@@ -37,11 +37,11 @@ class Signatures:
     def declare(self, namespace: Namespace) -> None:
         for paragraph in namespace.paragraphs:
             if isinstance(paragraph, tree.Enum):
-                with self.world.recording_errors():
+                with self.program.recording_errors():
                     self._declare_enum(namespace, paragraph)
             elif isinstance(paragraph, tree.Sig):
                 for name in paragraph.names:
-                    with self.world.recording_errors():
+                    with self.program.recording_errors():
                         self._declare_sig(namespace, paragraph, name)
 
     def declare_parameter(self, root: Namespace, name: tree.Name) -> Sig:
@@ -50,7 +50,7 @@ class Signatures:
 
     def link(self) -> None:
         for sig in self.origins:
-            with self.world.recording_errors():
+            with self.program.recording_errors():
                 self._link(sig, ())
         for sig in self.origins:
             if sig.parent:
@@ -62,7 +62,7 @@ class Signatures:
         for sig, (namespace, paragraph) in self.origins.items():
             for decl in paragraph.fields if paragraph else ():
                 if decl.is_defined == defined:
-                    with self.world.recording_errors(decl.names):
+                    with self.program.recording_errors(decl.names):
                         _add_field(namespace, sig, decl, sig in self.unlinked)
 
     def _declare_sig(self, namespace: Namespace, paragraph: tree.Sig, name: tree.Name) -> None:
@@ -75,7 +75,7 @@ class Signatures:
             is_var=paragraph.is_var,
             is_private=paragraph.is_private,
         )
-        self.world.is_mutable |= paragraph.has_var
+        self.program.is_mutable |= paragraph.has_var
         self._add(namespace, paragraph, name, sig)
 
     def _declare_enum(self, namespace: Namespace, paragraph: tree.Enum) -> None:
@@ -85,7 +85,7 @@ class Signatures:
         self._add(namespace, None, own, enum)
         for name in values:
             full = namespace.prefix + name.text
-            with self.world.recording_errors():
+            with self.program.recording_errors():
                 value = Sig(full, name.span, enum, multiplicity="one", is_private=is_private)
                 self._add(namespace, None, name, value)
 
@@ -93,7 +93,7 @@ class Signatures:
         self, namespace: Namespace, paragraph: tree.Sig | None, name: tree.Name, sig: Sig
     ) -> Sig:
         if earlier := namespace.sigs.get(name.text) or namespace.parameters.get(name.text):
-            self.world.broken_names.update(_field_names(paragraph))
+            self.program.broken_names.update(_field_names(paragraph))
             raise declared_twice("signature", name, earlier.span)
         namespace.declare(name.text, sig, sig.is_private)
         self.origins[sig] = Origin(namespace, paragraph)
@@ -107,7 +107,7 @@ class Signatures:
             message = f"`{sig.name}` is its own ancestor, through `extends` or `in`."
             raise AlloyError.at("hierarchy", sig.span, message)
         if len(below) > MAX_DEPTH:
-            raise Exhausted(too_deep(sig.span))
+            raise LimitExceeded(too_deep(sig.span))
         namespace, paragraph = self.origins[sig]
         try:
             if paragraph and paragraph.parents:
@@ -119,7 +119,7 @@ class Signatures:
                 _attach(sig, paragraph, parents)
         except AlloyError:
             self.unlinked.add(sig)
-            self.world.broken_names.add(sig.name.rpartition("/")[2])
+            self.program.broken_names.add(sig.name.rpartition("/")[2])
             raise
         finally:
             self._finish(sig)
@@ -128,7 +128,7 @@ class Signatures:
         above = [self._heights.get(each, 0) for each in (sig.parent, *sig.subset_of) if each]
         self._heights[sig] = 1 + max(above, default=0)
         if self._heights[sig] > MAX_DEPTH:
-            raise Exhausted(too_deep(sig.span))
+            raise LimitExceeded(too_deep(sig.span))
         give_type(sig)
 
 

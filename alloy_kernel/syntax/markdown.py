@@ -30,13 +30,13 @@ _EARLIER_EXAMPLE = (
 )
 
 
-class Block(NamedTuple):
+class FencedBlock(NamedTuple):
     lines: range  # with its fences, counted from 0
     code: list[str]  # each line in its own columns
 
 
 class Markdown(NamedTuple):
-    blocks: list[Block]
+    blocks: list[FencedBlock]
     warnings: list[Diagnostic]  # of what looks like a block, but is left out
 
 
@@ -55,13 +55,15 @@ def read_markdown(source: Source) -> Markdown:
     if earlier is None:
         return Markdown(blocks, list(_warnings(source, lines, list(_hidden_fences(tokens)))))
     comments = {line for each in tokens if each.type == "html_block" for line in _lines(each)}
-    meant = [Block(each, lines[each[1] : each[-1]]) for each in earlier if each[0] not in comments]
+    meant = [
+        FencedBlock(each, lines[each[1] : each[-1]]) for each in earlier if each[0] not in comments
+    ]
     examples = {each.lines.start for each in blocks} - {each.lines.start for each in meant}
     left_out = [(start, _EARLIER_EXAMPLE) for start in sorted(examples)]
     return Markdown(meant, list(_warnings(source, lines, left_out)))
 
 
-def blank_prose(text: str, blocks: list[Block]) -> str:
+def blank_prose(text: str, blocks: list[FencedBlock]) -> str:
     """Empties each line outside the blocks, so that lines keep their numbers."""
     lines = [""] * (text.count("\n") + 1)
     for block in blocks:
@@ -95,14 +97,14 @@ def _lines(token: Token) -> range:
     return range(*token.map)
 
 
-def _block(fence: Token, lines: list[str]) -> Block:
+def _block(fence: Token, lines: list[str]) -> FencedBlock:
     """The marks of the quotes around it become spaces."""
     contents = fence.content.removesuffix("\n").split("\n") if fence.content else []
     code = []
     for index, content in zip(_lines(fence)[1:], contents, strict=False):
         margin = len(lines[index]) - len(content.lstrip(" \t"))
         code.append(lines[index][:margin].replace(">", " ") + lines[index][margin:])
-    return Block(_lines(fence), code)
+    return FencedBlock(_lines(fence), code)
 
 
 def _hidden_fences(tokens: list[Token]) -> Iterator[tuple[int, str]]:

@@ -9,13 +9,13 @@ from typing import NamedTuple
 from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source, Span
 from alloy_kernel.syntax.lexer import tokenize
 from alloy_kernel.syntax.limits import MAX_CHARACTERS, too_long
-from alloy_kernel.syntax.markdown import Block, blank_prose, has_front_matter, read_markdown
+from alloy_kernel.syntax.markdown import FencedBlock, blank_prose, has_front_matter, read_markdown
 
 
 class ModelFile(NamedTuple):
     source: Source  # its Alloy
     whole: Source  # with the prose, if it is Markdown
-    blocks: Sequence[Block] = ()
+    blocks: Sequence[FencedBlock] = ()
     warnings: Sequence[Diagnostic] = ()
 
 

@@ -6,7 +6,7 @@ import pytest
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.solving.watch import Watch
-from alloy_kernel.sat.solving.worker import Session
+from alloy_kernel.sat.solving.worker import CircuitSolver
 
 INPUTS = 5
 ASSIGNMENTS = list(itertools.product((False, True), repeat=INPUTS))
@@ -43,16 +43,16 @@ def test_clauses_allow_what_the_circuit_does_as_it_grows(seed):
     for index, x in enumerate(inputs):
         tables[x] = [row[index] for row in ASSIGNMENTS]
         tables[-x] = [not row[index] for row in ASSIGNMENTS]
-    session, sent, required = Session("minisat22"), 0, []
+    loaded, sent, required = CircuitSolver("minisat22"), 0, []
     for _ in range(3):
         for _ in range(8):
             grow(circuit, tables, rng)
         required.append(rng.choice([x for x in list(tables)[-8:] if any(tables[x])]))
-        session.add(circuit.gates[sent:], required[-1:])
+        loaded.add(circuit.gates[sent:], required[-1:])
         sent = len(circuit.gates)
         assumed = rng.choice(list(tables))
         for number, row in enumerate(ASSIGNMENTS):
             fixed = [x if value else -x for x, value in zip(inputs, row, strict=True)]
             expected = all(tables[x][number] for x in [*required, assumed])
-            assert session.solve([assumed, *fixed], None, [])[0] == expected
+            assert loaded.solve([assumed, *fixed], None, [])[0] == expected
             assert circuit.valuation(x for x in fixed if x > 0)(assumed) == tables[assumed][number]

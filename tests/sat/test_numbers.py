@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from alloy_kernel.sat.circuit import Circuit
-from alloy_kernel.sat.numeric.numbers import Arithmetic, Binary, Count, Table
+from alloy_kernel.sat.numeric.numbers import BinaryInt, Count, IntOperators, OneHotInt
 from alloy_kernel.sat.solving.watch import Watch
 
 INTEGERS = range(-4, 4)
@@ -14,12 +14,12 @@ INTEGERS = range(-4, 4)
 def binary(circuit):
     bits = list(circuit.inputs(3))
     values = {v: [x for place, x in enumerate(bits) if v >> place & 1] for v in INTEGERS}
-    return Binary(circuit, -4, 3, bits), values
+    return BinaryInt(circuit, -4, 3, bits), values
 
 
 def table(circuit):
     cases = dict(zip(INTEGERS, circuit.inputs(8), strict=True))
-    return Table(circuit, cases), {value: [x] for value, x in cases.items()}
+    return OneHotInt(circuit, cases), {value: [x] for value, x in cases.items()}
 
 
 def count(circuit):
@@ -51,7 +51,7 @@ def expected(op, a, b, wraps):
 @pytest.mark.parametrize("forms", list(itertools.product([binary, table, count], repeat=2)))
 def test_every_operator_on_every_pair(forms, wraps):
     circuit = Circuit(Watch())
-    arithmetic = Arithmetic(circuit, INTEGERS, wraps)
+    arithmetic = IntOperators(circuit, INTEGERS, wraps)
     (left, lefts), (right, rights) = forms[0](circuit), forms[1](circuit)
     operators = ("add", "sub", "mul", "div", "rem", "<<", ">>", ">>>")
     results = {op: arithmetic.apply(op, left, right) for op in operators}

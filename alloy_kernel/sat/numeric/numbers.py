@@ -15,7 +15,7 @@ from alloy_kernel.sat.numeric.bits import Bits, BitVectors, resized
 Cases = dict[int, int]
 
 
-class Number:
+class CircuitInt:
     """An integer from `least` to `greatest`. A subclass has one form, and derives the others."""
 
     by_cases = False
@@ -59,13 +59,13 @@ class Number:
         return -BitVectors(self.circuit).less(self.bits, constant(self.circuit, value).bits)
 
 
-class Binary(Number):
+class BinaryInt(CircuitInt):
     def __init__(self, circuit: Circuit, least: int, greatest: int, bits: Bits) -> None:
         super().__init__(circuit, least, greatest)
         self.bits = resized(bits, self.width)
 
 
-class Table(Number):
+class OneHotInt(CircuitInt):
     by_cases = True
 
     def __init__(self, circuit: Circuit, cases: Cases) -> None:
@@ -82,7 +82,7 @@ class Table(Number):
         return self.circuit.any([x for case, x in self.cases.items() if case >= value])
 
 
-class Count(Number):
+class Count(CircuitInt):
     """How many of some literals hold."""
 
     def __init__(self, circuit: Circuit, literals: Sequence[int]) -> None:
@@ -93,7 +93,7 @@ class Count(Number):
 
     @cached_property
     def bits(self) -> Bits:
-        ones = [Binary(self.circuit, 0, 1, [x, FALSE]) for x in self._open]
+        ones = [BinaryInt(self.circuit, 0, 1, [x, FALSE]) for x in self._open]
         return total([*ones, constant(self.circuit, self.least)], _add_in_binary).bits
 
     @cached_property
@@ -112,11 +112,13 @@ class Count(Number):
         return self.circuit.at_least(self._open, value - self.least)
 
 
-def constant(circuit: Circuit, value: int) -> Number:
-    return Table(circuit, {value: TRUE})
+def constant(circuit: Circuit, value: int) -> CircuitInt:
+    return OneHotInt(circuit, {value: TRUE})
 
 
-def total(numbers: Sequence[Number], add: Callable[[Number, Number], Number]) -> Number:
+def total(
+    numbers: Sequence[CircuitInt], add: Callable[[CircuitInt, CircuitInt], CircuitInt]
+) -> CircuitInt:
     """The sum of one or more numbers, as a balanced tree."""
     if len(numbers) == 1:
         return numbers[0]
@@ -124,10 +126,10 @@ def total(numbers: Sequence[Number], add: Callable[[Number, Number], Number]) ->
     return add(total(numbers[:half], add), total(numbers[half:], add))
 
 
-def _add_in_binary(a: Number, b: Number) -> Number:
+def _add_in_binary(a: CircuitInt, b: CircuitInt) -> CircuitInt:
     least, greatest = a.least + b.least, a.greatest + b.greatest
     width = max(bits_for(least), bits_for(greatest))
-    return Binary(a.circuit, least, greatest, BitVectors(a.circuit).add(a.bits, b.bits, width))
+    return BinaryInt(a.circuit, least, greatest, BitVectors(a.circuit).add(a.bits, b.bits, width))
 
 
 def _quotient(a: int, b: int) -> int:
@@ -145,7 +147,7 @@ _OPERATORS: dict[str, Callable[[int, int], int]] = {
 }
 
 
-class Arithmetic:
+class IntOperators:
     """The operators. An undefined result is some number: lowering keeps instances off it."""
 
     def __init__(self, circuit: Circuit, integers: range, wraps: bool) -> None:
@@ -156,51 +158,53 @@ class Arithmetic:
         self._wraps = wraps
         self.zero = constant(circuit, 0)
 
-    def constant(self, value: int) -> Number:
+    def constant(self, value: int) -> CircuitInt:
         return constant(self._circuit, self._wrap(value))
 
     def _wrap(self, value: int) -> int:
         half = self._integers.stop
         return (value + half) % (2 * half) - half if self._wraps else value
 
-    def _wrapped(self, a: Number) -> Number:
+    def _wrapped(self, a: CircuitInt) -> CircuitInt:
         if not self._wraps or (a.least in self._integers and a.greatest in self._integers):
             return a
         if a.by_cases:
             return self._table((self._wrap(value), x, TRUE) for value, x in a.cases.items())
-        return Binary(self._circuit, self._integers[0], self._integers[-1], a.bits)
+        return BinaryInt(self._circuit, self._integers[0], self._integers[-1], a.bits)
 
-    def _binary(self, least: int, greatest: int, bits: Bits) -> Number:
-        return self._wrapped(Binary(self._circuit, least, greatest, bits))
+    def _binary(self, least: int, greatest: int, bits: Bits) -> CircuitInt:
+        return self._wrapped(BinaryInt(self._circuit, least, greatest, bits))
 
-    def _table(self, outcomes: Iterable[tuple[int, int, int]], exclusive: bool = False) -> Number:
+    def _table(
+        self, outcomes: Iterable[tuple[int, int, int]], exclusive: bool = False
+    ) -> CircuitInt:
         """The number that has a value when both literals of one of its outcomes hold."""
         terms: dict[int, list[int]] = {}
         for value, x, y in outcomes:
             terms.setdefault(value, []).extend((x, y))
         pairs = self._circuit.pairs
-        return Table(self._circuit, {v: pairs(flat, exclusive) for v, flat in terms.items()})
+        return OneHotInt(self._circuit, {v: pairs(flat, exclusive) for v, flat in terms.items()})
 
-    def count(self, literals: Sequence[int]) -> Number:
+    def count(self, literals: Sequence[int]) -> CircuitInt:
         return self._wrapped(Count(self._circuit, literals))
 
-    def sum_of(self, members: Cases, exclusive: bool) -> Number:
+    def sum_of(self, members: Cases, exclusive: bool) -> CircuitInt:
         """The sum of those integers whose literals hold."""
         if exclusive:
             others = {value: x for value, x in members.items() if value}
-            return Table(self._circuit, {**others, 0: -self._circuit.any(others.values())})
+            return OneHotInt(self._circuit, {**others, 0: -self._circuit.any(others.values())})
         return self.sum([(x, self.constant(value)) for value, x in members.items() if value])
 
-    def sum(self, terms: Sequence[tuple[int, Number]]) -> Number:
+    def sum(self, terms: Sequence[tuple[int, CircuitInt]]) -> CircuitInt:
         numbers = [self.choose(x, number, self.zero) for x, number in terms] or [self.zero]
         return total(numbers, lambda a, b: self.apply("add", a, b))
 
-    def choose(self, condition: int, a: Number, b: Number) -> Number:
+    def choose(self, condition: int, a: CircuitInt, b: CircuitInt) -> CircuitInt:
         if abs(condition) == TRUE:
             return a if condition == TRUE else b
         return self.select([(condition, a), (-condition, b)])
 
-    def select(self, options: Sequence[tuple[int, Number]]) -> Number:
+    def select(self, options: Sequence[tuple[int, CircuitInt]]) -> CircuitInt:
         """The number whose literal holds, of which there is exactly one."""
         if all(number.by_cases for _, number in options):
             cases = ((v, chosen, x) for chosen, number in options for v, x in number.cases.items())
@@ -208,9 +212,9 @@ class Arithmetic:
         least, greatest = min(n.least for _, n in options), max(n.greatest for _, n in options)
         width = max(number.width for _, number in options)
         bits = self._vectors.select([(chosen, number.bits) for chosen, number in options], width)
-        return Binary(self._circuit, least, greatest, bits)
+        return BinaryInt(self._circuit, least, greatest, bits)
 
-    def apply(self, op: str, a: Number, b: Number) -> Number:
+    def apply(self, op: str, a: CircuitInt, b: CircuitInt) -> CircuitInt:
         if op not in _OPERATORS:
             return self._shift(op, a, b)
         compute = _OPERATORS[op]
@@ -233,26 +237,28 @@ class Arithmetic:
         bits = circuit_for(a.bits, b.bits, width)
         return self._binary(min(corners), max(corners), bits)
 
-    def _shift(self, op: str, a: Number, count: Number) -> Number:
+    def _shift(self, op: str, a: CircuitInt, count: CircuitInt) -> CircuitInt:
         if self._wraps:  # only the lowest bits of the count are read
             read = (self._bitwidth - 1).bit_length()
-            count = Binary(self._circuit, 0, (1 << read) - 1, [*resized(count.bits, read), FALSE])
+            count = BinaryInt(
+                self._circuit, 0, (1 << read) - 1, [*resized(count.bits, read), FALSE]
+            )
         places = count.cases_among(range(1, LONGEST_SHIFT + 1))
         options = [(x, self._shift_by(op, a, n)) for n, x in places.items()]
         return self.select([*options, (-self._circuit.any(places.values()), a)])
 
-    def _shift_by(self, op: str, a: Number, places: int) -> Number:
+    def _shift_by(self, op: str, a: CircuitInt, places: int) -> CircuitInt:
         if op == "<<":
             bits = [FALSE] * places + a.bits
             return self._binary(a.least << places, a.greatest << places, bits)
         if op == ">>>" and a.least < 0:
             modulus = 1 << self._bitwidth
             unsigned = [*resized(a.bits, self._bitwidth), FALSE]
-            a = self.choose(a.bits[-1], Binary(self._circuit, 0, modulus - 1, unsigned), a)
+            a = self.choose(a.bits[-1], BinaryInt(self._circuit, 0, modulus - 1, unsigned), a)
         bits = a.bits[places:] or a.bits[-1:]
         return self._binary(a.least >> places, a.greatest >> places, bits)
 
-    def less(self, a: Number, b: Number) -> int:
+    def less(self, a: CircuitInt, b: CircuitInt) -> int:
         if a.least == a.greatest or a.greatest < b.least or a.least >= b.greatest:
             return b.at_least(a.least + 1) if a.greatest >= b.least else TRUE
         if b.least == b.greatest:
@@ -261,7 +267,7 @@ class Arithmetic:
             return self._circuit.select([(x, b.at_least(v + 1)) for v, x in a.cases.items()])
         return self._vectors.less(a.bits, b.bits)
 
-    def same(self, a: Number, b: Number) -> int:
+    def same(self, a: CircuitInt, b: CircuitInt) -> int:
         if a.least == a.greatest:
             return b.is_(a.least)
         if b.least == b.greatest:
@@ -270,7 +276,7 @@ class Arithmetic:
             return self._circuit.select([(x, b.cases.get(v, FALSE)) for v, x in a.cases.items()])
         return self._vectors.equal(a.bits, b.bits)
 
-    def fits(self, a: Number) -> int:
+    def fits(self, a: CircuitInt) -> int:
         """Whether the number has an atom."""
         return self._circuit.both(
             a.at_least(self._integers.start), -a.at_least(self._integers.stop)

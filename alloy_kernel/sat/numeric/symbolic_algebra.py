@@ -14,7 +14,7 @@ from typing import NamedTuple
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.matrix import Algebra, Cells, Matrix
-from alloy_kernel.sat.numeric.numbers import Number
+from alloy_kernel.sat.numeric.numbers import CircuitInt
 from alloy_kernel.sat.numeric.symbols import Symbols
 
 _Integers = tuple[int, ...]  # the atoms for integers in one tuple
@@ -147,7 +147,7 @@ class SymbolicAlgebra(Algebra):
             group.append((integers, x))
         return self.matrix(a.arity, cells, a.unique)
 
-    def total(self, a: Matrix) -> Number:
+    def total(self, a: Matrix) -> CircuitInt:
         symbols, cells = self.symbols, self.distinct(a).cells.items()
         terms = [(x, symbols.number(atom)) for atom, x in cells if symbols.is_integer(atom)]
         return symbols.arithmetic.sum(terms)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from alloy_kernel.logic.scopes import WIDEST
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import FALSE, TRUE
-from alloy_kernel.sat.numeric.numbers import Arithmetic, Binary, Number
+from alloy_kernel.sat.numeric.numbers import BinaryInt, CircuitInt, IntOperators
 
 _MOST_SYMBOLS = 1 << 24  # more than fit in the limit on a formula's size
 
@@ -19,7 +19,7 @@ class Symbols:
     """
 
     def __init__(
-        self, circuit: Circuit, arithmetic: Arithmetic, first_integer: int, integers: range
+        self, circuit: Circuit, arithmetic: IntOperators, first_integer: int, integers: range
     ) -> None:
         self._circuit = circuit
         self.arithmetic = arithmetic
@@ -29,22 +29,22 @@ class Symbols:
         self.tags = range(self.listed.stop, self.listed.stop + WIDEST + 2)
         self.every = self.tags.stop
         self.end = self.every + _MOST_SYMBOLS
-        self._numbers: dict[int, Number] = {}
-        self._symbols: dict[Number, int] = {}
+        self._numbers: dict[int, CircuitInt] = {}
+        self._symbols: dict[CircuitInt, int] = {}
         self._equalities: dict[tuple[int, int], int] = {}
         self.inputs: dict[int, range] = {}  # of each symbol that `unknown` made
 
     def is_integer(self, atom: int) -> bool:
         return atom >= self.every or atom in self.listed
 
-    def number(self, atom: int) -> Number:
+    def number(self, atom: int) -> CircuitInt:
         return self._numbers.get(atom) or self.arithmetic.constant(atom - self._zero)
 
     def value(self, symbol: int, holds: Callable[[int], bool]) -> int:
         *bits, sign = map(holds, self._numbers[symbol].bits)
         return sum(bit << place for place, bit in enumerate(bits)) - (sign << len(bits))
 
-    def of(self, number: Number) -> int:
+    def of(self, number: CircuitInt) -> int:
         """The symbol for a number that is within the bit width wherever the symbol is present."""
         if number not in self._symbols:
             symbol = self._symbols[number] = self.every + 1 + len(self._symbols)
@@ -58,7 +58,7 @@ class Symbols:
         inputs = circuit.inputs(integers.stop.bit_length())
         sign, *differing = inputs
         bits = [*(-circuit.iff(sign, bit) for bit in differing), sign]
-        symbol = self.of(Binary(circuit, integers[0], integers[-1], bits))
+        symbol = self.of(BinaryInt(circuit, integers[0], integers[-1], bits))
         self.inputs[symbol] = inputs
         return symbol
 

@@ -25,7 +25,7 @@ _SLICE = 3_000
 MOST_GIGABYTES = 4
 
 
-class Session:
+class CircuitSolver:
     """One circuit in one solver."""
 
     def __init__(self, backend: str) -> None:
@@ -80,10 +80,10 @@ class Session:
 class Server:
     def __init__(self) -> None:
         self._requests: SimpleQueue[Any] = SimpleQueue()
-        self._sessions: dict[int, Session] = {}
+        self._circuits: dict[int, CircuitSolver] = {}
         self._enumerators: dict[int, Enumerator] = {}
         self._lock = threading.Lock()
-        self._solving: Session | None = None
+        self._solving: CircuitSolver | None = None
         self._cancelled = -1  # questions up to this ticket are no longer wanted
 
     def listen(self) -> None:
@@ -104,9 +104,9 @@ class Server:
         while True:
             verb, key, *details = self._requests.get()
             if verb == "open":
-                self._sessions[key] = Session(*details)
+                self._circuits[key] = CircuitSolver(*details)
             elif verb == "add":
-                self._sessions[key].add(*details)
+                self._circuits[key].add(*details)
             elif verb == "pose":
                 self._enumerators[key] = Enumerator(*details)
             elif verb == "enumerate":
@@ -114,17 +114,17 @@ class Server:
             elif verb == "drop":
                 del self._enumerators[key]
             elif verb == "close":
-                self._sessions.pop(key).solver.delete()
+                self._circuits.pop(key).solver.delete()
             else:
-                self._answer(self._sessions[key], *details)
+                self._answer(self._circuits[key], *details)
 
-    def _answer(self, session: Session, ticket: int, *question: Any) -> None:
+    def _answer(self, loaded: CircuitSolver, ticket: int, *question: Any) -> None:
         with self._lock:
-            session.cancelled = ticket <= self._cancelled
-            if session.interruptible:
-                session.solver.clear_interrupt()
-            self._solving = session
-        answer = session.solve(*question)
+            loaded.cancelled = ticket <= self._cancelled
+            if loaded.interruptible:
+                loaded.solver.clear_interrupt()
+            self._solving = loaded
+        answer = loaded.solve(*question)
         with self._lock:
             self._solving = None
         send(sys.stdout.buffer, (ticket, *answer))

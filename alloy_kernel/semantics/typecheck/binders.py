@@ -144,7 +144,7 @@ def _comprehension_type(span: Span, variables: list[Var]) -> Type:
 
 def _meta_atoms(cx: Context, node: tree.Quantified, decls: list[Decl]) -> list[Sig]:
     """The meta signatures over which this quantifier is written out, if it is."""
-    atoms, (decl, *others) = cx.namespace.world.meta_atoms, decls
+    atoms, (decl, *others) = cx.namespace.program.meta_atoms, decls
     if not atoms or others or len(decl.variables) > 1 or node.op not in ("all", "some", "set"):
         return []
     products = decl.bound.type.products
@@ -163,7 +163,7 @@ def _expanded(
     for sig in atoms:
         atom = named(variable.span, sig)
         binder.bind(variable.name, Argument([Reading(None, settled(atom))]))
-        cx.effort.check_size(span, "This quantifier over meta signatures")
+        cx.expansion.check_size(span, "This quantifier over meta signatures")
         is_member, body = typed.Binary(span, FORMULA, "in", atom, domain), cx.formula(node.body)
         holds = typed.Nary(span, FORMULA, "and", (is_member, body))
         if node.op == "set":

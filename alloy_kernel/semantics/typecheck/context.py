@@ -51,7 +51,7 @@ class Argument(NamedTuple):
 Local = Var | Argument | None  # None is a variable whose declaration has failed
 
 
-class Effort:
+class Expansion:
     """Counts the nodes and the depth of an expression, as macros unfold in it."""
 
     __slots__ = ("deepest", "depth", "size")
@@ -59,7 +59,7 @@ class Effort:
     def __init__(self) -> None:
         self.depth = self.deepest = self.size = 0
 
-    def descend(self, span: Span) -> Effort:
+    def descend(self, span: Span) -> Expansion:
         self.add(span, 1, 1)
         return self
 
@@ -67,14 +67,14 @@ class Effort:
         self.size += size
         if self.depth + height > self.deepest:
             if self.depth + height > MAX_DEPTH:
-                raise Exhausted(too_deep(span))
+                raise LimitExceeded(too_deep(span))
             self.deepest = self.depth + height
 
     def check_size(self, span: Span, culprit: str) -> None:
         if self.size > MAX_EXPANSION:
             message = f"{culprit} unfolds beyond the limit of {MAX_EXPANSION:,} terms."
             fix = "Move what is repeated into a `fun` or a `pred`."
-            raise Exhausted(AlloyError.at("too-large", span, message, fix))
+            raise LimitExceeded(AlloyError.at("too-large", span, message, fix))
 
     def __enter__(self) -> None:
         self.depth += 1
@@ -83,7 +83,7 @@ class Effort:
         self.depth -= 1
 
 
-class Exhausted(Exception):
+class LimitExceeded(Exception):
     """A limit is passed. Unlike an `AlloyError`, it ends the checking of the whole model."""
 
     def __init__(self, error: AlloyError) -> None:
@@ -102,11 +102,11 @@ class Context(ABC):
         place: Place = "body",
     ) -> None:
         self.namespace = namespace
-        self.warnings = namespace.world.warnings if warnings is None else warnings
+        self.warnings = namespace.program.warnings if warnings is None else warnings
         self.variables = dict(variables or {})
         self.sig = sig
         self.place = place
-        self.effort = Effort()
+        self.expansion = Expansion()
         self.macro_depth = 0
         self.used: set[Var] = set()
         self.far_fetched: set[Expr] = set()
@@ -127,7 +127,7 @@ class Context(ABC):
 
     def inside_macro(self, namespace: Namespace, arguments: Mapping[str, Local]) -> Context:
         inner = type(self)(namespace, self.warnings, arguments)
-        inner.effort, inner.macro_depth = self.effort, self.macro_depth + 1
+        inner.expansion, inner.macro_depth = self.expansion, self.macro_depth + 1
         return inner
 
     @contextmanager

@@ -24,7 +24,7 @@ _SEQ_INDICES = Type(((typed.SEQ_INT,),))
 
 class Checker(Context):
     def draft(self, node: tree.Expr) -> Draft:
-        with self.effort.descend(node.span):
+        with self.expansion.descend(node.span):
             return _RULES[type(node)](self, node)
 
 
@@ -112,7 +112,7 @@ def _comparison(cx: Context, node: tree.Binary, op: str) -> Expr:
 def _sequence(cx: Context, node: tree.Binary) -> Expr:
     now, then = _formulas(cx, ";", (node.left, node.right))
     cx.warnings.extend(
-        lints.semicolon(node.left.span, node.right.span, cx.namespace.world.is_mutable)
+        lints.semicolon(node.left.span, node.right.span, cx.namespace.program.is_mutable)
     )
     later = typed.Unary(node.right.span, FORMULA, "after", then)
     return typed.Nary(node.span, FORMULA, "and", (now, later))

@@ -14,7 +14,7 @@ from alloy_kernel.semantics.typecheck.context import (
     Argument,
     Callee,
     Context,
-    Exhausted,
+    LimitExceeded,
     PartialBuiltIn,
     PartialMacro,
 )
@@ -55,7 +55,7 @@ def named(span: Span, target: Sig | Field | Var) -> Expr:
 
 
 def primed(cx: Context, span: Span, operand: Draft) -> Draft:
-    if not cx.namespace.world.is_mutable:
+    if not cx.namespace.program.is_mutable:
         cx.warnings.append(lints.prime(span))
     return operator_types.prime(span, operand)
 
@@ -131,7 +131,7 @@ def _closed(cx: Context, span: Span, callee: Callee) -> Draft:
 def _joined(cx: Context, span: Span, target: tree.Expr, operands: Sequence[tree.Expr]) -> Callee:
     """`target[operands]`, which is the last operand joined to all the rest."""
     if not operands:
-        with cx.effort.descend(span):
+        with cx.expansion.descend(span):
             return _callee(cx, target)
 
     def rest(left: Callee) -> Callee:
@@ -139,7 +139,7 @@ def _joined(cx: Context, span: Span, target: tree.Expr, operands: Sequence[tree.
             return _joined(cx, span, target, operands[:-1])
         return _name(cx, target, left) if isinstance(target, tree.Name) else _callee(cx, target)
 
-    with cx.effort.descend(span):
+    with cx.expansion.descend(span):
         try:
             argument = _argument(cx, operands[-1])
         except AlloyError as error:
@@ -149,11 +149,11 @@ def _joined(cx: Context, span: Span, target: tree.Expr, operands: Sequence[tree.
 
 
 def _argument(cx: Context, node: tree.Expr) -> Argument:
-    effort = cx.effort
-    size, deepest, effort.deepest = effort.size, effort.deepest, effort.depth
+    expansion = cx.expansion
+    size, deepest, expansion.deepest = expansion.size, expansion.deepest, expansion.depth
     callee = _callee(cx, node)
-    height, effort.deepest = effort.deepest - effort.depth, max(effort.deepest, deepest)
-    return Argument(callee, effort.size - size + 1, height + 1)
+    height, expansion.deepest = expansion.deepest - expansion.depth, max(expansion.deepest, deepest)
+    return Argument(callee, expansion.size - size + 1, height + 1)
 
 
 def _applied(cx: Context, span: Span, callee: Callee, argument: Argument, written: Span) -> Callee:
@@ -196,7 +196,7 @@ def _unfolded(cx: Context, span: Span, partial: PartialMacro) -> Callee:
     body = macro.body
     while isinstance(body, tree.Block) and len(body.items) == 1:
         body = body.items[0]
-    with cx.effort.descend(span):
+    with cx.expansion.descend(span):
         callee = _callee(inner, body)
     if not isinstance(callee, list):
         return callee
@@ -207,8 +207,8 @@ def _check_expansion(cx: Context, span: Span, macro: tree.Macro) -> None:
     name = macro.names[0].text
     if cx.macro_depth >= MAX_MACRO_DEPTH:
         message = f"The macro `{name}` unfolds deeper than the limit of {MAX_MACRO_DEPTH} levels."
-        raise Exhausted(AlloyError.at("too-deep", span, message, "A macro cannot use itself."))
-    cx.effort.check_size(span, f"The macro `{name}`")
+        raise LimitExceeded(AlloyError.at("too-deep", span, message, "A macro cannot use itself."))
+    cx.expansion.check_size(span, f"The macro `{name}`")
 
 
 def _moved(span: Span, body: Draft) -> Draft:
@@ -227,7 +227,7 @@ def _name(cx: Context, name: tree.Name, left: Callee) -> Callee:
         if not shorter.text.endswith("'"):
             raise _unknown(cx, name)
         shorter, primes = _unprimed(shorter), primes + 1
-        cx.effort.add(name.span, 1, primes)
+        cx.expansion.add(name.span, 1, primes)
     if isinstance(callee, PartialMacro):
         callee = _unfolded(cx, shorter.span, callee)
     for _ in range(primes):
@@ -251,7 +251,7 @@ def _lookup(cx: Context, name: tree.Name, left: Callee) -> Callee:
     if text in BUILT_IN_SIGS:
         return [Reading(BUILT_IN_SIGS[text], settled(named(span, BUILT_IN_SIGS[text])))]
     bare = text.removeprefix("@")
-    if bare.rpartition("/")[2] in cx.namespace.world.broken_names:
+    if bare.rpartition("/")[2] in cx.namespace.program.broken_names:
         raise already_reported()
     entries = cx.namespace.lookup(bare, _KINDS)
     macros = [PartialMacro(m, owner, ()) for m, owner, _ in entries if isinstance(m, tree.Macro)]
@@ -291,8 +291,8 @@ def _local(cx: Context, span: Span, local: Var | Argument | None) -> Callee:
     if local is None:
         raise already_reported()
     if isinstance(local, Argument):
-        cx.effort.add(span, local.size, local.height)
-        cx.effort.check_size(span, "This argument")
+        cx.expansion.add(span, local.size, local.height)
+        cx.expansion.check_size(span, "This argument")
         return local.callee
     cx.used.add(local)
     return [Reading(None, settled(typed.Name(span, local.type, local)))]
@@ -346,7 +346,7 @@ def _unknown(cx: Context, name: tree.Name) -> AlloyError:
 
 def _declared_as(cx: Context, text: str) -> tuple[str, str] | None:
     """Why a declaration cannot use a name that the model does declare."""
-    paragraphs = [each for space in cx.namespace.world.namespaces for each in space.paragraphs]
+    paragraphs = [each for space in cx.namespace.program.namespaces for each in space.paragraphs]
     for paragraph in paragraphs:
         if isinstance(paragraph, tree.Function) and paragraph.names[0].text == text:
             fix = "Give a wider bound here, and say the rest in a fact or in the body."

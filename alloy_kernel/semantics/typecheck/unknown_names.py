@@ -40,15 +40,15 @@ def unknown(
     variables: Collection[str] = (),
     fix: str | None = None,
 ) -> AlloyError:
-    world, text = namespace.world, name.text.removeprefix("@")
-    if world.lacks_a_module or text.rpartition("/")[2].rstrip("'") in world.broken_names:
+    program, text = namespace.program, name.text.removeprefix("@")
+    if program.lacks_a_module or text.rpartition("/")[2].rstrip("'") in program.broken_names:
         return already_reported()
     if text in SOFT_KEYWORDS and (unfinished := _unfinished_operator(name)):
         return unfinished
-    if text in TEMPORAL_PREFIXES | TEMPORAL_INFIXES and world.is_mutable:
+    if text in TEMPORAL_PREFIXES | TEMPORAL_INFIXES and program.is_mutable:
         message = f"`{text}` cannot stand here."
         return AlloyError.at("syntax", name.span, message, advice_on_word(name.span))
-    world.unknown_count += 1
+    program.unknown_count += 1
     fix = (
         fix or _about_modules(namespace, name, kinds) or _advice(namespace, name, kinds, variables)
     )
@@ -72,7 +72,7 @@ def _advice(
     namespace: Namespace, name: tree.Name, kinds: Kinds, variables: Collection[str]
 ) -> str | None:
     habit, wanted = advice_on_word(name.span), name.text.rpartition("/")[2].removeprefix("@")
-    if namespace.world.unknown_count > _MAX_SUGGESTIONS:
+    if namespace.program.unknown_count > _MAX_SUGGESTIONS:
         return habit
     is_after_dot = name.span.source.text.endswith(".", 0, name.span.start)
     nearest = _nearest(wanted, _candidates(namespace, kinds, variables, is_after_dot))
@@ -86,7 +86,7 @@ def _about_modules(namespace: Namespace, name: tree.Name, kinds: Kinds) -> str |
     if alias and alias.partition("/")[0] not in namespace.opened:
         first = alias.partition("/")[0]
         return f"No module is opened as `{first}`. If you meant to divide, write `div[a, b]`."
-    for entry in namespace.world.entries.get(last, ()):
+    for entry in namespace.program.entries.get(last, ()):
         if entry.is_private and entry.owner is not namespace and isinstance(entry.meaning, kinds):
             return f"It is private to the module `{entry.owner.prefix[:-1]}`."
     return None
