@@ -1,8 +1,8 @@
-"""A canonical form for a set of labelled tuples of atoms.
+"""Canonical labelling of a set of labelled tuples, by individualisation and refinement.
 
-Atoms are coloured by how they occur, until that tells no more of them apart. What is still alike
-is then split into parts that share no fact. Only a part that will not split needs a search: each
-atom of one colour is singled out in turn, and the least result is kept.
+Colour refinement separates atoms by how they occur. Those still alike are split into connected
+components. Only a component that will not split needs a search: each atom of one colour is singled
+out in turn, and the least result is kept.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from math import perm, prod
 from typing import Any
 
 Atoms = tuple[int, ...]
-Fact = tuple[Any, Atoms]  # a label, which sorts among the others, and what it says it of
+Fact = tuple[Any, Atoms]  # a sortable label, and the tuple that has it
 Colours = dict[int, int]
 
 
@@ -72,9 +72,9 @@ def _refined(facts: list[Fact], colours: Colours) -> Colours:
 def _telling_facts(
     facts: list[Fact], colours: Colours, cells: dict[int, list[int]]
 ) -> Iterator[Fact]:
-    """The facts about atoms that are still alike, with the others moved into the labels.
+    """The facts about atoms that share a colour, with all other atoms moved into the labels.
 
-    Where most tuples of some colours have a label, the few that lack it are told instead.
+    A label that most possible tuples have is replaced by its complement, which splits better.
     """
     groups: dict[Any, set[Atoms]] = {}
     for label, atoms in facts:

@@ -1,4 +1,4 @@
-"""Holds what the solver found against the model, before anyone sees it."""
+"""Rechecks the solver's instance against the model with the evaluator, before it is shown."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ def violations(trace: Trace, command: Command | None = None) -> Iterator[str]:
 
 
 def broken_declarations(trace: Trace) -> Iterator[str]:
-    """Only what is said of each state alone, so that a path can be held to it."""
+    """Checks only the signatures and the ownership of fields, which a finite path must obey too."""
     evaluator = Evaluator(trace)
     for sig in trace.module.sigs:
         yield from _broken_declarations(evaluator, sig)

@@ -49,7 +49,7 @@ class Evaluator:
         return value
 
     def doubt(self, node: Expr, bindings: Bindings, position: int) -> Undefined | None:
-        """Why the node has no value, if it has none."""
+        """Why the node is undefined or unknown; None if it has a value."""
         if self.value(node, bindings, position) is not None:
             return None
         self.world.memo.clear()  # an unknown that is remembered does not say why

@@ -1,4 +1,4 @@
-"""Sameness of traces up to a renaming of atoms."""
+"""Isomorphism of traces: equality up to a renaming of atoms."""
 
 from __future__ import annotations
 

@@ -64,7 +64,7 @@ class Scopes:
 
 @dataclass(frozen=True)
 class Witness:
-    """The value that an outermost existential takes: what breaks a check or satisfies a run."""
+    """A skolem: the value of an outermost existential, which breaks a check or satisfies a run."""
 
     name: str  # unique in its trace: "$put_m", as the evaluator and the XML know it
     variable: Var

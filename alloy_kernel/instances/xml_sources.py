@@ -1,6 +1,6 @@
-"""The model behind an instance, as the files that the Alloy Analyzer's evaluator reads again.
+"""The model's files, to embed in an instance's XML for the Alloy Analyzer's evaluator.
 
-It looks each one up by its full path, and has its own `util` modules.
+The Analyzer looks each one up by its full path, and has its own `util` modules.
 """
 
 from __future__ import annotations
@@ -80,7 +80,7 @@ def _joined(root: Namespace, paragraphs: Sequence[tree.Paragraph]) -> str:
 
 
 def _text(paragraph: tree.Paragraph) -> str:
-    """Of `sig A, B {}`, a later cell may have hidden one name."""
+    """A paragraph's text, less any name of `sig A, B {}` that a later cell has redeclared."""
     text = paragraph.span.text
     if not isinstance(paragraph, tree.Sig):
         return text

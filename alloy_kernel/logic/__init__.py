@@ -1,1 +1,4 @@
-"""A small relational language, and lowering a command into it."""
+"""A typed module and a command in; a `Problem` out: bounded relations and constraints on them.
+
+Read `terms.py` first, for the small relational language, and then `lower.py`, the entry point.
+"""

@@ -25,9 +25,10 @@ class Order:
 
 
 class Atoms:
-    """Atoms are numbered from 0. With `pooled`, none is set aside for any signature.
+    """Lower and upper bounds on atoms numbered from 0. With `pooled`, subsignatures reserve none.
 
-    An ordered signature whose atoms are interchangeable is pinned: its order is by number.
+    An ordered signature whose atoms are interchangeable is *pinned*: its order is the constant 0 <
+    1 < 2 ..., which breaks their symmetry.
     """
 
     def __init__(
@@ -69,7 +70,7 @@ class Atoms:
                 self._unsliced |= below | {sig}
 
     def _pin_pools(self, orders: list[Order]) -> None:
-        """A library's order on a whole pool runs by number; the signature takes its first atoms."""
+        """With `pooled`: pins a `util/ordering` of a top-level signature, which takes a prefix."""
         for order in orders:
             sig = order.elements
             is_free = not sig.is_enum and all(other.elements is not sig for other in self.pinned)
@@ -99,7 +100,7 @@ class Atoms:
         return 0 if sig in self._spare else self._limits[sig] - len(self.lower[sig])
 
     def _share(self, sig: Sig, offered: list[int], exclusive: bool) -> None:
-        """Offer a signature's spare atoms to its children: each its own, if they are enough."""
+        """Sets upper bounds. Children get disjoint slices of the spare atoms, if those suffice."""
         spare = self._spare.get(sig, offered)
         exclusive = exclusive or sig in self._spare
         self.upper[sig] = sorted({*self.lower[sig], *spare})

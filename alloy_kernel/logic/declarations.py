@@ -25,7 +25,7 @@ from alloy_kernel.semantics.typed import Field, Module, Sig
 
 
 class Declarations:
-    """With `itemize`, nothing that a declaration says is built in: all of it is a constraint."""
+    """With `itemize`, declarations are constraints and not bounds, so a core can name them."""
 
     def __init__(self, module: Module, integers: Integers, atoms: Atoms, itemize: bool) -> None:
         self._module = module
@@ -118,9 +118,9 @@ class Declarations:
             for product in field.type.products
         ]
         upper = self._listed_integers(field) or build.union(products, field.type.arity)
-        # Even in a conflict, a varying or wide integer stays one number: a set of them is dear.
-        is_dear = field.is_var or self.expressions.integers.in_binary
-        is_counter = is_dear and all(row[-1] is typed.INT for row in field.type.products)
+        # Even with `itemize`, a varying or wide integer stays one number: a set is too costly.
+        is_costly = field.is_var or self.expressions.integers.in_binary
+        is_counter = is_costly and all(row[-1] is typed.INT for row in field.type.products)
         is_free = field.is_defined or (self._itemize and not is_counter)
         unique = 0 if is_free else _unique_columns(field.bound) << 1
         return build.relation(Relation(repr(field), upper, None, field.is_var, unique))
@@ -191,7 +191,7 @@ class Declarations:
             yield "multiplicity", build.counted(sig.multiplicity, members)
 
     def _ever(self, sig: Sig) -> Term:
-        """The atoms that belong to a signature for good, even in states where they don't exist."""
+        """The atoms reserved for a signature over the whole trace, even while they are absent."""
         members = self.meaning(sig)
         if not members.free & VARYING:
             return members
@@ -240,6 +240,7 @@ class Declarations:
             yield "disj", build.forall(FIRST_VARIABLE, build.join(owners, whole), holders)
 
     def _is_owned(self, field: Field, whole: Term) -> Term:
+        """That the field's first column lies in its signature."""
         return self._build.subset(self._build.column(whole, 0), self.meaning(field.sig))
 
     def _declared(self, field: Field, whole: Term) -> Term:
@@ -304,7 +305,7 @@ def _unique_columns(bound: typed.Expr) -> int:
 
 def _unique_on_side(side: typed.Expr, multiplicity: str, keys: typed.Expr) -> int:
     if _demands_tuples(keys):
-        return 0  # the multiplicity binds only those keys that meet the demand by themselves
+        return 0  # the multiplicity skips some keys: see `ExpressionLowerer.multiplicities`
     return (1 << side.type.arity) - 1 if multiplicity in ("one", "lone") else _unique_columns(side)
 
 

@@ -2,10 +2,10 @@
 
 With exact integers a term can be undefined for two reasons. A *fault*, such as a division by zero,
 has no value at any bit width. A number that is used as a set and has no atom lies *outside* the
-scope. Either makes the nearest formula unknown, and a `UnknownAs` says what that counts as.
+scope. Either makes the nearest formula unknown, and `UnknownAs` says what that counts as.
 
-Where a term is defined, reading it as if everything were gives the same value. So it is enough
-to guard each comparison by "its operands are defined".
+The circuit gives an undefined term an arbitrary value. So `div[a, b] > 0` in a fact becomes `b != 0
+and div[a, b] > 0`: each comparison is guarded by "its operands are defined".
 """
 
 from __future__ import annotations
@@ -74,7 +74,7 @@ class Definedness:
         return self._guarded(formula, args, reading)
 
     def _guarded(self, value: Term, operands: tuple[Term, ...], reading: UnknownAs) -> Term:
-        """`value` where the operands are defined. Lying outside the scope goes before a fault."""
+        """`value` if the operands are defined, else as `reading` says. Outside beats a fault."""
         build = self._build
 
         def unless(doubt: Term, truth: bool, rest: Term) -> Term:

@@ -1,6 +1,6 @@
 """Builds formulas, simplifying as it goes.
 
-Each rule also holds in three-valued logic, or is kept from terms that are `PARTIAL`.
+Each simplification is valid in three-valued logic too, or else skips `PARTIAL` terms.
 """
 
 from __future__ import annotations
@@ -52,7 +52,7 @@ class FormulaBuilder(TermTable):
         return self.make("given", FORMULA, formula, *doubtful) if doubtful else formula
 
     def forall(self, slot: int, domain: Term, body: Term) -> Term:
-        """Pushed as far in as it goes, so that each part is expanded over its own variables."""
+        """Miniscoped: `all x | p and q[x]` becomes `(some domain => p) and all x | q[x]`."""
         if domain.flags & PARTIAL or not SWITCHES.pushes_quantifiers:
             return self.binder("forall", FORMULA, slot, domain, body)
         bit = 1 << slot

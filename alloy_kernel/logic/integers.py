@@ -1,4 +1,4 @@
-"""Where numbers meet sets, in both settings of `ints`."""
+"""Builds arithmetic, and the casts between numbers and sets, for exact and wrapping integers."""
 
 from __future__ import annotations
 
@@ -71,7 +71,10 @@ class Integers:
             self.operators.add("atom")
 
     def key_into(self, table: Term, key: Term) -> Term:
-        """`key` as a set to join with `table`. A closed table has no row for a missing atom."""
+        """`key` as a set, to join with `table`.
+
+        Unless the table is `OPEN`, a number with no atom matches nothing, and is not undefined.
+        """
         if key.op == "either":
             return self.build.in_each_case(key, lambda case: self.key_into(table, case))
         if key.sort == NUMBER and not table.flags & OPEN:

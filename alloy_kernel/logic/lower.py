@@ -20,7 +20,7 @@ from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.terms import PARTIAL, conjuncts
 from alloy_kernel.semantics.typed import Command, Field, Module, Sig, Type
 
-# A stored count that needs more is left to the search for a wider instance.
+# The most bits that a stored count adds at first. `search/widths.py` tries wider ones.
 _WIDEST_AT_FIRST = 8
 
 
@@ -35,10 +35,11 @@ def lower(
     as_system: AsSystem | None = None,
     in_binary: bool | None = None,
 ) -> Problem:
-    """With `like`, there are at least the strings and steps of those scopes.
+    """The problem whose solutions are the instances of a run, or the counterexamples of a check.
 
-    With `itemize`, any constraint but the "structure" can be left out, to find a conflict.
-    Unless `in_binary` says how integers are stored, that follows from their width.
+    `like` gives the strings and steps of other scopes, which the problem will have too. With
+    `itemize`, any constraint but the "structure" can be left out, to find an unsat core.
+    `in_binary` stores integers as bit vectors; by default the bit width decides.
     """
 
     def lowered(bitwidth: int) -> _Lowering:

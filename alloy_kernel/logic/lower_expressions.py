@@ -14,7 +14,7 @@ from alloy_kernel.semantics.typed import Decl, Expr, Field, Function, Sig, Var
 
 
 class SlotFrame(NamedTuple):
-    """What the variables in sight stand for, and the first slot that none of them reads."""
+    """The term for each variable in scope. `depth` is the first slot that none of them reads."""
 
     values: Mapping[Var, Term | Postponed]
     depth: int = FIRST_VARIABLE
@@ -23,7 +23,7 @@ class SlotFrame(NamedTuple):
         return SlotFrame({**self.values, variable: value}, self.depth)
 
     def bind(self, variable: Var, term: Term) -> SlotFrame:
-        """With the next slot taken, by `term`."""
+        """Like `let`, for a quantified variable, which takes up the next slot."""
         return SlotFrame({**self.values, variable: term}, self.depth + 1)
 
 
@@ -372,7 +372,8 @@ class ExpressionLowerer:
             key = build.variable(frame.depth, domain.sort)
             image = build.make(op, value.sort - key.sort, value, key)
             rule = build.counted(multiplicity, image), self.multiplicities(image, rest, inner)
-            # As in the Analyzer, only a key that fits its side's multiplicities all alone counts.
+            # As in the Analyzer: in `(A -> one B) -> one C`, only a pair that is an `A -> one B`
+            # all by itself must have one C.
             held = self.multiplicities(key, keys, inner)
             parts.append(build.forall(frame.depth, domain, build.implies(held, build.all_of(rule))))
         if bound.is_seq:

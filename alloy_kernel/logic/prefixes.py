@@ -1,8 +1,8 @@
-"""A check read on finite paths: is there one that breaks it, whatever would come after?
+"""Finite-path semantics for a check: is there a bad prefix, whatever would come after it?
 
-The path is the first states of a lasso, and a flag of our own says which. A formula holds
-*strongly* if the path alone shows that, and *weakly* if the path alone does not refute it. So
-`eventually P` holds weakly on every path, and strongly on one that gets to P.
+The path is the first states of a lasso, marked by the flag `ON_PATH`. A formula holds *strongly* if
+the path alone proves it, and *weakly* if the path alone does not refute it. So `eventually P` holds
+weakly on every path, and strongly on one that reaches P.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ ON_PATH = Sig("on the path", BUILT_IN, is_var=True)  # not empty in the path's s
 
 
 def on_paths(problem: Problem) -> Problem:
-    """The facts hold weakly, and the negated assertion strongly. It was lowered as a system."""
+    """Reads the facts weakly and the negated assertion strongly. Needs `lower(as_system=...)`."""
     build, command = problem.build, problem.command
     own_atom = build.atoms(frozenset([(problem.atom_count,)]))
     flag = build.relation(Relation(ON_PATH.name, own_atom, varies=True))
@@ -60,7 +60,7 @@ class _Reader:
         return build.and_(condition, formula) if strongly else build.implies(condition, formula)
 
     def _read(self, formula: Term, strongly: bool) -> Term:
-        """In a state of the path."""
+        """The formula, read strongly or weakly, in a state that is on the path."""
         build, args, on_path = self._build, formula.args, self._on_path
         reach = self._reach(formula)
         if not reach:

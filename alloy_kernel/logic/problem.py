@@ -40,10 +40,10 @@ class Constraint:
 
 
 class AsSystem(NamedTuple):
-    """Asks for the steps to be marked. Some of the module's facts may stand for other things."""
+    """Asks `lower` to read the model as a transition system, and mark the rules about steps."""
 
-    step: Claim | None = None  # all of it is a rule about each step
-    violations: Collection[Claim] = ()  # negated invariants, which a fault satisfies too
+    step: Claim | None = None  # a fact that is the transition relation
+    violations: Collection[Claim] = ()  # negated invariants; a division by zero satisfies them
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,10 +61,10 @@ class Problem:
     operators: Set[str]  # the arithmetic used, and "atom" if a number must have an atom
     in_binary: bool  # stored integers are bit vectors, not a choice among atoms
     as_system: AsSystem | None
-    premises: Set[Term]  # those of that kind, and their like inside the command's alternatives
+    premises: Set[Term]  # the "premise" formulas, those nested under an `or` too
 
     def with_room_for(self, length: int) -> Problem:
-        """With its traces allowed to be so long, as `1.. steps` does."""
+        """The same problem, with its greatest trace length raised to `length`."""
         assert self.scopes.steps
         least, greatest = self.scopes.steps
         return replace(self, scopes=replace(self.scopes, steps=(least, max(greatest, length))))

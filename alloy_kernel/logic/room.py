@@ -1,9 +1,9 @@
-"""How many bits a command's integers need, where the command states no width.
+"""Estimates the bit width that a command needs, where it states none.
 
-We follow the greatest magnitude through the terms. An integer that the solver chooses (an
-*unknown*) must be able to pass every number that it is compared with, and to hold every number
-that is stored in it. What it then holds goes into the arithmetic again: once for each state of a
-trace, or each atom of a chain, if it feeds itself.
+This is an abstract interpretation of the terms over magnitudes. An integer that the solver chooses
+(an *unknown*) must be able to exceed what it is compared with, and hold what is stored in it: `x >
+100` asks for 8 bits. If it feeds itself, as in `x' = mul[x, 2]`, the estimate is iterated once for
+each state of a trace, or each atom of a chain.
 """
 
 from __future__ import annotations
@@ -65,7 +65,7 @@ class Estimate(NamedTuple):
 
 
 class Meeting(NamedTuple):
-    """Unknowns on one side of a comparison, and what stands on the other."""
+    """One side of a comparison that holds unknowns (`own`), and the opposite side."""
 
     own: Column
     other: Column
@@ -108,7 +108,7 @@ def needed_room(problem: Problem, rounds: float = inf) -> Room:
 
 
 def _must_catch_up(meeting: Meeting, survey: _Survey) -> bool:
-    """Not where a number is just stored, nor where one number stands on both sides."""
+    """Whether the unknowns must exceed the other side. Not in `x = e`, nor in `x < plus[x, 1]`."""
     own, other, is_equation = meeting
     are_single = all(survey.chains.get(each, 1) == 1 for each in own.unknowns)
     is_same = are_single and not own.unknowns.isdisjoint(other.unknowns)
@@ -116,14 +116,14 @@ def _must_catch_up(meeting: Meeting, survey: _Survey) -> bool:
 
 
 class _Growth:
-    """The unknowns' magnitudes, as they hand them on to each other."""
+    """Propagates magnitudes from unknown to unknown, one round at a time."""
 
     def __init__(self, magnitudes: dict[Unknown, int], rounds: float) -> None:
         self.magnitudes = magnitudes
         self._rounds = rounds
         self._sources: dict[Unknown, frozenset[Unknown]] = {}
         self._feedings: Counter[Unknown] = Counter()  # how often each has fed itself
-        # With what each had to match from inside a sum, whose other terms may grow with it.
+        # (x, n) once x in `x + y = n` has grown for n, so that x and y don't raise each other.
         self._solved: set[tuple[Unknown, int]] = set()
 
     def feed(self, survey: _Survey) -> bool:
@@ -157,7 +157,7 @@ class _Growth:
 
 
 def _first_magnitudes(survey: _Survey) -> dict[Unknown, int]:
-    """Past the numbers that each unknown meets, itself or through others."""
+    """Starting values: above the constants that each unknown is compared with, even indirectly."""
     magnitudes: dict[Unknown, int] = {}
     for meeting in survey.meetings:
         for unknown in meeting.own.unknowns:

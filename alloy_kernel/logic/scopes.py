@@ -86,7 +86,7 @@ def _check_entry(entry: SigScope, limits: dict[Sig, int]) -> None:
 
 
 def _from_abstract(sigs: list[Sig], limits: dict[Sig, int]) -> bool:
-    """An abstract signature is the sum of its children, so any one unknown follows."""
+    """An abstract signature's limit is the sum of its children's: solve for one missing term."""
     known = len(limits)
     for sig in sigs:
         if not (sig.is_abstract and sig.children):
@@ -141,7 +141,10 @@ def _raise_to_fit(sig: Sig, limits: dict[Sig, int], exact: set[Sig]) -> int:
 def loosen(
     command: Command, limits: dict[Sig, int], exact: frozenset[Sig]
 ) -> tuple[dict[Sig, int], frozenset[Sig]]:
-    """Room for one more atom where declarations keep the limit, so that a conflict names them."""
+    """Adds a spare atom where a declaration such as `one sig` enforces the limit anyway.
+
+    An unsat core then blames that declaration, which the bounds would otherwise have built in.
+    """
     stated = {entry.sig for entry in command.scope.sigs}
 
     def is_kept(sig: Sig) -> bool:

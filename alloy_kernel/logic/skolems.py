@@ -1,7 +1,7 @@
-"""Lowers a formula that must hold, and has the solver choose the values of its existentials.
+"""Skolemization: lowers a formula that must hold, and lets the solver choose its existentials.
 
-An outermost existential becomes a relation of its own: a witness. One under `all` or `always`
-becomes a "choose" term, which is chosen anew for each binding and state.
+An outermost existential becomes a skolem relation, called a witness. One under `all` or `always`
+becomes a "choose" term, which gets new solver inputs for each binding and state.
 """
 
 from __future__ import annotations
@@ -34,7 +34,7 @@ class Skolem:
 
 
 class Site(NamedTuple):
-    """Where in a formula we are. `owner` names the predicate or command, for witnesses."""
+    """The context of a subformula. `positive` is its polarity; `owner` prefixes skolem names."""
 
     frame: SlotFrame
     owner: str
@@ -74,7 +74,7 @@ class Skolemizer:
         self._splits = itemize or as_system
         self._as_system = as_system
         self.marks_steps = False
-        self.premises: set[Term] = set()  # the parts of those that hold a step
+        self.premises: set[Term] = set()  # the conjuncts of premises that describe steps
         self._has_existential: dict[tuple[Expr, bool], bool] = {}
         self._calls: dict[tuple[object, ...], list[tuple[Span, Term]]] = {}
         self.skolems: list[Skolem] = []
@@ -134,7 +134,10 @@ class Skolemizer:
         return self._as_system and is_assumed and not self.marks_steps
 
     def _premise(self, node: Expr, site: Site, has_goals: bool = False) -> Parts:
-        """In `not (system and eventually bad)` the premise stands beside the goal."""
+        """The conjuncts of an assertion's premise, which join `premises` if they describe steps.
+
+        `has_goals` is for `not (system and eventually bad)`, whose `eventually` is no premise.
+        """
         self.marks_steps = True
         parts = [(span, f) for span, whole in self.parts(node, site) for f in conjuncts([whole])]
         self.marks_steps = False
@@ -152,10 +155,10 @@ class Skolemizer:
         return ((span, step(f) if is_step else f) for span, f, is_step in self._rules(node, site))
 
     def _rules(self, node: Expr, site: Site) -> Iterator[tuple[Span, Term, bool]]:
-        """Each conjunct as it is spelled out, and whether it is a step.
+        """Each conjunct under an `always`, and whether it constrains a step or a single state.
 
-        Of `lone Inside and step`, the first is about every state. The second is a step, with
-        whatever guards its predicate has.
+        In `always (lone Inside and step)`, `lone Inside` is about a state. All of the predicate
+        `step` is about a step, even a guard in it that reads no next state.
         """
         build = self._build
         match node if site.positive else None:
@@ -184,7 +187,7 @@ class Skolemizer:
 
     @staticmethod
     def _quoting(node: Expr, parts: Parts) -> Parts:
-        """The parts; a single one is quoted with the operator that stands before it."""
+        """The parts. A single one takes the whole node's span, to quote its operator too."""
         found = list(parts)
         yield from [(node.span, found[0][1])] if len(found) == 1 else found
 
@@ -229,7 +232,7 @@ class Skolemizer:
         yield node.span, self._build.and_(either, *[tidy for _, tidy in lowered])
 
     def _branch(self, node: Expr, site: Site) -> tuple[Term, Term]:
-        """One alternative, and that its witnesses have values only if it is taken."""
+        """One disjunct, and a rule that its skolems are empty unless it holds."""
         build = self._build
         before = len(self.skolems)
         formula = self._whole(node, site)
@@ -352,6 +355,6 @@ def _is_eventuality(formula: Term) -> bool:
 
 
 def _reads_next_state(formula: Term) -> bool:
-    """Other than as one of all the states to come, under `always` or `until`."""
+    """Whether it has a prime or an `after` that is not under `always` or `until`."""
     terms = subterms([formula], within=lambda term: term.op not in ("always", "until"))
     return any(term.op == "next" for term in terms)

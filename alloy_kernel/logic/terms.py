@@ -1,7 +1,7 @@
 """The small relational language that commands are lowered into.
 
 Terms are interned, so equal terms are one object. `or`, `some x |` and `eventually` are written
-with `not`. A bound variable is a slot, numbered by depth, so renaming one changes nothing.
+with `not`. A bound variable is a slot, numbered by depth (a de Bruijn level).
 """
 
 from __future__ import annotations
@@ -27,6 +27,9 @@ Op = Literal[
     "if", "either", "next",
 ]
 # fmt: on
+# "choose" is a skolemized existential under `all`; "collect" a comprehension; "total" the sum of a
+# set; "atom" a number as a set; "holds" is `set = number`; "within" is `in` a product; "fits" says
+# that a number has an atom. `formulas.py` explains "given" and "step", `TermTable` "closed".
 
 # A term's sort is one of these two, or the arity of a set.
 FORMULA = 0
@@ -145,7 +148,7 @@ class TermTable:
         return term
 
     def closed(self, term: Term) -> Term:
-        """The same set, known to hold only stored atoms."""
+        """The same set without the flag `OPEN`: a greater bit width would add nothing to it."""
         if not term.flags & OPEN:
             return term
         closed = self.make("closed", term.sort, term)

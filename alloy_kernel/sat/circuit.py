@@ -1,4 +1,4 @@
-"""A Boolean circuit that folds constants and never holds one gate twice."""
+"""A Boolean circuit with constant folding and hash-consing: equal gates are one gate."""
 
 from __future__ import annotations
 
@@ -82,9 +82,9 @@ class Circuit:
         return -self.all(map(neg, literals))
 
     def pairs(self, flat: Sequence[int], exclusive: bool | int = False) -> int:
-        """Whether both literals of some pair hold; `flat` is the pairs end to end.
+        """`(a1 and b1) or (a2 and b2) or ...`, where `flat` is `a1, b1, a2, b2, ...`.
 
-        If `exclusive`, what is required of the circuit lets at most one pair's first literal hold.
+        `exclusive` promises that other constraints let at most one `a` hold, which saves variables.
         """
         if len(flat) == 2:
             return self.both(flat[0], flat[1])
@@ -122,7 +122,7 @@ class Circuit:
         return self.pairs((condition, then, -condition, otherwise), True)
 
     def select(self, options: Iterable[tuple[int, int]]) -> int:
-        """The second literal of the option whose first holds, of which there is at most one."""
+        """A multiplexer over (selector, value) pairs. At most one selector may hold."""
         return self.pairs([literal for option in options for literal in option], True)
 
     def iff(self, a: int, b: int) -> int:
@@ -146,7 +146,7 @@ class Circuit:
         return self.all([*within, self.at_most_one([self.any(group) for group in groups])])
 
     def thresholds(self, literals: Sequence[int], most: int) -> list[int]:
-        """For each k from 0 to `most`, whether at least k of the literals hold."""
+        """A totalizer: for each k from 0 to `most`, whether at least k of the literals hold."""
         if len(literals) < 2:
             return [TRUE, *literals][: most + 1]
         half = len(literals) // 2
@@ -169,7 +169,7 @@ class Circuit:
         return -self.at_most_one(literals) if k == 2 else self.thresholds(literals, k)[k]
 
     def forced_inputs(self, literal: int) -> list[int]:
-        """Inputs, or their negations, that plainly hold if the literal does."""
+        """The input literals that asserting this one implies, found by descending its ANDs."""
         gates, forced, pending = self.gates, [], [literal]
         seen = set()
         while pending:

@@ -1,4 +1,4 @@
-"""A problem in a solver: one formula that grows with the trace, and serves every length."""
+"""A problem loaded into an incremental solver, with one formula for all trace lengths."""
 
 from __future__ import annotations
 
@@ -16,15 +16,16 @@ from alloy_kernel.sat.symmetry import break_symmetries
 from alloy_kernel.sat.translate import Translator
 from alloy_kernel.semantics.typed import Field, Sig
 
-# A question costs the solver about as much as translating one gate in so many did.
+# A solver call is charged one unit of work for every so many gates of the circuit.
 _GATES_PER_WORK = 20
 
 
 class Encoding:
-    """States past a trace's end exist too, and are tied to those that the loop leads to.
+    """A lasso of length n is encoded with extra states from n on, equal to those of its loop.
 
-    So a rule about each state and its next few is the same at every length, and is required for
-    good. Only what depends on the whole lasso is made anew, and assumed.
+    So a rule such as `always x' = x + y` is the same at every length, and is asserted once for each
+    state. Only what depends on the whole lasso, such as `eventually p`, is translated for each
+    length, and passed to the solver as an assumption.
     """
 
     def __init__(
@@ -37,8 +38,8 @@ class Encoding:
     ) -> None:
         """`required` is all of the problem's constraints unless given.
 
-        With `pins`, witnesses are tied to certain atoms: good for a verdict, but an instance
-        then exists only under some of its namings.
+        `pins` breaks symmetry on the skolems (see `Unknowns`). That keeps the verdict, but a given
+        instance may then exist only under another naming of its atoms.
         """
         self.problem = problem
         self.circuit = Circuit(watch)
@@ -126,7 +127,7 @@ class Encoding:
         return self._goals[length]
 
     def _require_first_state(self) -> None:
-        """The simple rules go first: each value that they fix is a constant in the others."""
+        """Asserts the cheap rules first, so that the inputs they fix fold in the costly ones."""
         formulas = self._initial + self._invariant
         if self._require_each([f for f in formulas if not f.flags & LOOPS and not f.ahead]):
             self.translator.forget()
@@ -160,7 +161,10 @@ class Encoding:
         return self.circuit.both(self.circuit.any(loops), self._is_loop_state(length))
 
     def _is_loop_state(self, state: int) -> int:
-        """That this state and those read after it equal one shared copy: linear in the length."""
+        """That this state, and those read ahead of it, equal a shared copy of the loop's start.
+
+        Comparing each state with one copy, and not with each other, is linear in the length.
+        """
         same: list[int] = []
         for offset in range(self._ahead):
             matrices = [self.matrix(name, state + offset, 1) for name in self._varying]
@@ -176,7 +180,7 @@ class Encoding:
         return translator.universe.unknown(term.data.name, term.sort, upper, unique)
 
     def canonical(self, length: int, compared: int | None = None) -> int:
-        """A literal that, of each instance and its renamings, holds of at least one."""
+        """The lex-leader predicate: it holds of at least one renaming of every instance."""
         if not self.problem.interchangeable:
             return TRUE
         unknowns = self.translator.unknowns

@@ -8,7 +8,7 @@ Gate = tuple[int, ...]
 TRUE = 1
 FALSE = -1
 
-# Kinds are no valid literal, and not each other's negation, so a gate can be searched whole.
+# No kind equals a literal or its negation, so `x in gate` needs no slicing.
 INPUT = 0
 ALL = 1 << 30  # all of the literals hold
 PAIRS = ALL + 1  # both literals of some pair hold

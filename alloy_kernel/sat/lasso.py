@@ -1,7 +1,7 @@
-"""The temporal operators on a trace of a given length whose last state leads back into it.
+"""Bounded LTL on a lasso: a trace of a given length whose last state loops back into it.
 
-A place in time is a state and a lap of the loop. Laps differ only for past operators, and only
-as many of them as those nest deep.
+A moment is a state and a lap of the loop. `before p` can differ between the first visit to a state
+and the second, so the loop is unrolled once for each level of nested past operators.
 """
 
 from __future__ import annotations
@@ -30,6 +30,7 @@ class Lasso:
         return self._loops[:length]
 
     def at(self, state: int, lap: int, value: Callable[[], Any]) -> Any:
+        """Calls `value` with the clock set to this state and lap."""
         slots = self._slots
         saved = slots[STATE], slots[LAP]
         slots[STATE], slots[LAP] = state, lap
@@ -87,7 +88,7 @@ class Lasso:
         return result
 
     def _earlier(self, rows: Timeline, lap: int, state: int) -> int:
-        """The value just before a place: the loop's first state follows the previous lap."""
+        """The value one step earlier. At the loop's start, that is the end of the previous lap."""
         previous = rows[lap][state - 1] if state else FALSE
         if lap == 0:
             return previous

@@ -1,4 +1,4 @@
-"""A relation whose tuples are present or not as literals say, and the relational operators."""
+"""Relations as sparse Boolean matrices, with a literal for each tuple, and their operators."""
 
 from __future__ import annotations
 
@@ -11,10 +11,10 @@ Cells = dict[int, int]
 
 
 class Matrix:
-    """`cells` maps a tuple, read as a number in base "how many atoms", to a literal, never FALSE.
+    """`cells` maps a tuple to its literal, never FALSE. Of 10 atoms, (3, 7) has the index 37.
 
-    `unique` has a bit for each column whose atom is determined by the other columns. That is
-    required elsewhere, and lets joins become selections and counts stay small.
+    `unique` has a bit for each column that the others determine, as in `f: A -> lone B`. The solver
+    is told that separately; here it turns joins into multiplexers and keeps counts small.
     """
 
     __slots__ = ("arity", "cells", "members", "rows", "unique", "upturned")
@@ -61,7 +61,7 @@ class Algebra:
         return known or self._singletons.setdefault(key, Matrix(arity, {index: TRUE}, -1))
 
     def matrix(self, arity: int, cells: Cells, unique: int = 0) -> Matrix:
-        """A matrix of cells that may be FALSE. Tiny constants are shared, so memos know them."""
+        """Drops FALSE cells. Empty and singleton matrices are interned, so that caches hit."""
         if FALSE in cells.values():
             cells = {index: literal for index, literal in cells.items() if literal != FALSE}
         if len(cells) > 1:
@@ -87,7 +87,7 @@ class Algebra:
         return a
 
     def inputs_of(self, a: Matrix) -> Matrix:
-        """An unknown's matrix, with a cell for each input that decides it."""
+        """A stored relation's matrix, with a cell for each solver input that decides it."""
         return a
 
     def members(self, a: Matrix) -> list[tuple[Matrix, int]]:
@@ -195,7 +195,7 @@ class Algebra:
         return self.matrix(arity, {i: pairs(flat, select) for i, flat in terms.items()}, unique)
 
     def suffixes(self, a: Matrix, prefix: Matrix) -> Matrix:
-        """What follows one given tuple."""
+        """The rest of each tuple of `a` that starts with the one tuple of `prefix`."""
         for atom in self.atoms(next(iter(prefix.cells)), prefix.arity):
             a = self.rows(a).get(atom) or self.empty(a.arity - 1)
         return a
@@ -311,7 +311,7 @@ class Algebra:
         return self.matrix(2, {i * size + j: x for i, row in rows.items() for j, x in row.items()})
 
     def select(self, options: Sequence[tuple[int, Matrix]]) -> Matrix:
-        """The matrix whose literal holds, of which there is at most one."""
+        """A multiplexer over (selector, matrix) pairs. At most one selector may hold."""
         terms: dict[int, list[int]] = {}
         unique = -1
         for chosen, option in options:
@@ -331,7 +331,7 @@ class Algebra:
         return self.circuit.any(a.cells.values())
 
     def summands(self, a: Matrix) -> list[int]:
-        """As few literals as possible of which as many hold as there are tuples."""
+        """Literals of which `#a` hold: one for each tuple, or fewer if a column is `unique`."""
         columns = [column for column in range(a.arity) if a.unique >> column & 1]
         if not columns or len(a.cells) < 2:
             return list(a.cells.values())

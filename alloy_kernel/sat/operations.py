@@ -1,4 +1,4 @@
-"""What each operator that simply needs all of its operands' values does with them."""
+"""For each operator that evaluates all its operands, the function that builds its circuit."""
 
 from __future__ import annotations
 

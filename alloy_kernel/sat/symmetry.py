@@ -1,4 +1,4 @@
-"""Symmetry breaking: of the instances that differ by swapping two atoms, keep the greatest."""
+"""Lex-leader symmetry breaking: of instances that differ by swapping two atoms, keep one."""
 
 from __future__ import annotations
 
@@ -12,9 +12,10 @@ from alloy_kernel.sat.matrix import Algebra, Cells, Matrix
 def break_symmetries(
     algebra: Algebra, classes: Sequence[Sequence[int]], matrices: Iterable[Matrix], longest: int
 ) -> int:
-    """That no swap of neighbours in a class makes the cells, read in order, a greater number.
+    """A literal: the cells are lexicographically no less than after any swap of neighbours.
 
-    Any prefix of that comparison is sound, so each stops after `longest` cells.
+    `classes` lists interchangeable atoms. Comparing only a prefix is sound, so each comparison
+    stops after `longest` cells.
     """
     swaps: dict[tuple[int, int], list[tuple[int, int]]] = {
         swap: [] for atoms in classes for swap in pairwise(atoms)

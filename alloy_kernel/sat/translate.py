@@ -1,4 +1,7 @@
-"""Terms to circuits. Each term becomes a closure that reads the slots, and remembers its values."""
+"""Translates terms to circuits. Each term is compiled to a memoised closure.
+
+The closures share a list of slots: the state, the lap, the length, and the bound variables.
+"""
 
 from __future__ import annotations
 
@@ -46,12 +49,13 @@ class Translator:
         return self.lasso.at(0, 0, self._compile(term, _ANYWHERE))
 
     def forget(self) -> None:
-        """Work out each value anew from now on, since more of the unknowns are known."""
+        """Drops the memoised values, after `Unknowns.settle` has made some inputs constants."""
         self._compiled.clear()
 
     def _compile(self, term: Term, context: int) -> Value:
-        """`context` is the slots that change between calls. If the term reads them all and has one
-        user, no call repeats an earlier one, and there is nothing to remember."""
+        """`context` is the slots that the caller varies. A term with one user that reads exactly
+        those is never asked the same thing twice, so it is not memoised.
+        """
         value = self._compiled.get(term)
         if value is None:
             value = self._fresh(term)
@@ -246,7 +250,7 @@ class Translator:
         on_lasso = term.on_lasso
 
         def value() -> Any:
-            # States past the end exist, and are tied to the loop: only a lasso's own terms turn.
+            # States past the end exist (see `Encoding`), so only `on_lasso` terms must loop back.
             if not on_lasso or slots[STATE] + 1 < slots[LENGTH]:
                 return lasso.at(slots[STATE] + 1, slots[LAP], operand)
             return self._of_sort(term).select(lasso.successors(operand, term.behind))

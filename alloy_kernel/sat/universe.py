@@ -47,7 +47,7 @@ class Universe:
         self.algebra = self._symbolic or Algebra(circuit, size)
         self.strings = self.algebra.constant(self._string_atoms.values())
         self.indices = self.algebra.constant(range(self._zero, self._zero + scopes.max_seq))
-        self.axioms: list[int] = []  # what makes the matrices' `unique` true; still to be required
+        self.axioms: list[int] = []  # at-most-one rules behind `Matrix.unique`, not yet sent
         self._tuples = 0
 
     def builtin(self, atom: int, holds: Callable[[int], bool]) -> int | str | None:
@@ -60,7 +60,7 @@ class Universe:
         return self._scopes.strings[index] if index >= 0 else None
 
     def key(self, atom: int) -> tuple[str, int]:
-        """What an atom of an unknown's inputs is called at every bit width."""
+        """A name for an atom, or for a bit of a stored integer, that is the same at any width."""
         if atom < self._first_integer:
             return "atom", atom
         number, end = atom - self._zero, self._scopes.integers.stop
@@ -120,7 +120,7 @@ class Universe:
     def unknown(
         self, name: str, arity: int, upper: Collection[int], unique: int, lower: Iterable[int] = ()
     ) -> Matrix:
-        """A matrix of new inputs."""
+        """A matrix with a new input for each tuple of `upper`. Those of `lower` are true."""
         unique = unique if SWITCHES.functional_columns else 0
         if self._symbolic:
             upper, unique = self._symbolic.storable(arity, upper, unique)

@@ -13,8 +13,11 @@ from alloy_kernel.sat.universe import Universe
 
 
 class Unknowns:
-    """With `pins`, a witness takes the first atom of its kind that no earlier one may have taken,
-    or one of those. Some renaming of each instance does, and most of the formula then folds."""
+    """With `pins`, symmetry is broken on the skolem constants, and much of the formula folds.
+
+    For `some x, y: A` with interchangeable atoms, x may only be A0, and y only A0 or A1. Every
+    instance has a renaming of that form.
+    """
 
     def __init__(
         self, problem: Problem, universe: Universe, value: Callable[[Term], Matrix], pins: bool
@@ -77,7 +80,7 @@ class Unknowns:
         return sorted(self._value(term).cells)
 
     def settle(self, required: Iterable[int]) -> None:
-        """Put constants in place of inputs whose values are required of the solver."""
+        """Replaces inputs by constants, given input literals that are known to hold."""
         values = {abs(x): TRUE if x > 0 else FALSE for x in required}
         algebra = self._universe.algebra
         places = {bisect(self._starts, x) - 1 for x in values}

@@ -33,7 +33,7 @@ _TEMPORAL = TEMPORAL_PREFIXES | TEMPORAL_INFIXES
 
 
 class Assembly:
-    """An error is recorded in the world, and whatever does not depend on it is still checked."""
+    """Resolves a module phase by phase. After an error, what is independent is still checked."""
 
     def __init__(self, root: Namespace) -> None:
         self.root = root

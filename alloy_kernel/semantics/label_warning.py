@@ -14,7 +14,7 @@ Namesake = Function | Claim | tree.Macro
 
 
 def misleading_label(root: Namespace, node: tree.Command, formula: Expr) -> lints.Found:
-    """`dark: run { ... }` is plainly a label, and gets none."""
+    """Warns of `run dark { ... }`, but not of `dark: run { ... }`, which is plainly a label."""
     name = node.name_after_verb
     if name is None:
         return
@@ -44,7 +44,7 @@ def _uses_any(target: tree.Expr, formula: Expr, name: str, namesakes: list[Names
 
 
 def _called(formula: Expr) -> set[Function]:
-    """Directly or through others."""
+    """The functions that the formula calls, directly or through others."""
     called: set[Function] = set()
     pending = [formula]
     while pending:

@@ -17,7 +17,7 @@ from alloy_kernel.semantics.typed import FORMULA, NONE, UNIV, Claim, Expr, Field
 
 
 def add_meta_signatures(root: Namespace, span: Span) -> list[Claim]:
-    """Gives the facts that keep empty whichever of them has no member."""
+    """Declares them. Returns a fact `no S` for each of `sig$`, `var$`, ... that has no member."""
     program = root.program
     described = [(space, sig) for space in program.namespaces for sig in space.sigs.values()]
     all_sigs, all_fields = (

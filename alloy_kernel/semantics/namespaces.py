@@ -44,7 +44,7 @@ class Program:
         self.entries: defaultdict[str, list[Entry]] = defaultdict(list)
         self.errors: list[Diagnostic] = []
         self.warnings: list[Diagnostic] = []
-        self.broken_names: set[str] = set()  # their uses fail without a further message
+        self.broken_names: set[str] = set()  # failed to declare; their uses give no new message
         self.broken_assertions: set[str] = set()
         self.lacks_a_module = False
         self.meta_atoms: list[Sig] = []

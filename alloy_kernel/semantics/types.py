@@ -1,4 +1,4 @@
-"""The algebra of types: what each relational operator makes of its operands' products.
+"""The algebra of types. A type is a union of products of signatures, such as `A -> B + C -> D`.
 
 While a name is still overloaded, its products may differ in length, and the product of no column
 stands for "a formula". No product at all means that the operator does not apply.

@@ -36,7 +36,7 @@ def _unit_actions() -> frozenset[int]:
 
 @cache
 def _after_units(below: int, state: int, kind: str) -> int:
-    """A name climbs through every level of precedence, so the whole climb is remembered."""
+    """The state after a run of unit reductions. Cached: a name takes one for each precedence."""
     actions, rules, _, _ = _grammar()[0]
     while (action := actions[state].get(kind, 0)) in _unit_actions():
         state = actions[below][rules[~action][0]]
@@ -93,7 +93,7 @@ class Automaton:
         return self._after(self._states, kinds) is not None
 
     def rewind(self) -> int:
-        """Undo what a refused token reduced. Gives the index at which its paragraph starts."""
+        """Undoes the bad token's reductions. Gives the index at which its paragraph starts."""
         first = 0
         if self._goal == "file":
             start = self._starts[2] if len(self._starts) > 2 else self.tokens[self.index].start

@@ -1,4 +1,4 @@
-"""A text that is about to be put between braces, and so must be formulas and nothing else."""
+"""Checks that a text holds only formulas, before a caller wraps it in braces."""
 
 from __future__ import annotations
 

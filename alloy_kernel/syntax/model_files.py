@@ -24,7 +24,7 @@ def read_source(path: Path) -> Source:
 
 
 def read_model(path: Path) -> ModelFile:
-    """A file that is to be a model by itself. With no Alloy in it, any verdict would be hollow."""
+    """Reads a root model. Refuses a file with no Alloy, whose default command would just pass."""
     file = _read(path)
     if len(tokenize(file.source.text)) > 1:  # the last token only marks the end
         return file

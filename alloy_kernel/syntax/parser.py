@@ -49,7 +49,10 @@ def parse_expression(source: Source) -> tree.Expr:
 
 
 def with_old_names(paragraphs: Sequence[tree.Paragraph]) -> Sequence[tree.Paragraph]:
-    """With `pred before {...}` declared and nothing `var`, `{ before p }` is two formulas."""
+    """Reparses paragraphs where an Alloy 5 model uses an Alloy 6 keyword as a name.
+
+    With `pred before {...}` declared and nothing `var`, `{ before p }` is two formulas.
+    """
     words = (SOFT_KEYWORDS - {"var"}) & {
         each.names[0].text
         for each in paragraphs
@@ -108,7 +111,7 @@ def _read(source: Source, tokens: list[Token]) -> list[tree.Header | tree.Paragr
 
 
 def _note_features(part: tree.Header | tree.Paragraph, tokens: list[Token], first: int) -> int:
-    """Record what the part, which starts at token `first`, asks of its module. Gives its end."""
+    """Sets `uses_seq` and `uses_meta` of the part at token `first`. Gives the index after it."""
     index = first
     while tokens[index].start < part.span.end:
         token = tokens[index]

@@ -68,7 +68,7 @@ def _images_fit(
     def suits(rows: Tuples) -> bool:
         return ALLOWS[multiplicity](len(rows)) and fits(rows, images)
 
-    # As in the Analyzer, a tuple is held to this only if it fits `keys` all by itself.
+    # As in the Analyzer, a key is exempt unless it meets the multiplicities of `keys` by itself.
     return all(
         suits(frozenset(groups.get(row, EMPTY))) or not fits(frozenset([row]), keys)
         for row in (groups if suits(EMPTY) else keys.tuples)

@@ -126,9 +126,10 @@ class Deferred:
 
 
 def binder(value: Code, body: Code) -> Run:
-    """Gives what to bind a variable of `body` to, so that it stands for `value`.
+    """Code for what a parameter or `let` variable of `body` is bound to, to stand for `value`.
 
-    That is the plain value wherever it means the same, since calls are remembered by value.
+    That is a `Deferred` if the body may read it in another state, or if it is undefined. Otherwise
+    it is the plain value, since calls are memoised by their arguments.
     """
     run, free = value.run, value.free
     moves = body.traits & TEMPORAL

@@ -1,4 +1,4 @@
-"""Turns the typed tree into closures, and decides which of them remember their values.
+"""Compiles the typed tree to closures, and decides which of them are memoised.
 
 The code does not depend on the trace, so one compilation serves every instance of a module.
 """
@@ -95,7 +95,7 @@ class Compiler:
 def _combine(
     node: Expr, parts: Sequence[Code], build: Builder, traits: int = 0, loops: bool = False
 ) -> Code:
-    """The code of a node. One that `loops` runs its parts many times, or is as dear."""
+    """The code of a node, from that of its parts. `loops` marks it as costly to run."""
     free, past_depth, cost = _NO_VARIABLES, 0, _WORTH_REMEMBERING if loops else 1
     for part in parts:
         if part.free:
@@ -115,7 +115,7 @@ def _unbuilt(world: World, bindings: Bindings, position: int) -> Any:
 
 
 def _hoisted(parts: Sequence[Code], whole: Code) -> list[Code]:
-    """The parts, each remembered if it stays the same while the whole changes."""
+    """Loop-invariant code motion: memoises each part that varies less often than the whole."""
     return [
         part.remembered() if part.cost > 1 and _outlasts(part, whole) else part for part in parts
     ]

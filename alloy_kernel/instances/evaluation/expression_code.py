@@ -113,7 +113,11 @@ def _join(node: typed.Binary, parts: Sequence[Code]) -> Run:
 
 
 def looked_up_in(key: Code, container: Code) -> Run:
-    """`key` as a set. A number needs no atom to be missing from a set that no width would grow."""
+    """`key` as a set, to look up in `container`.
+
+    A number with no atom is simply absent: `100 in x.f` is false. But `100 in Int` is undefined,
+    since a greater bit width would change the answer.
+    """
     run, span = key.run, key.node.span
     if not key.may_be_number:
         return run

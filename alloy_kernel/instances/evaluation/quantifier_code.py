@@ -44,7 +44,7 @@ class Domain:
     def bind(
         self, world: World, bindings: Bindings, position: int, depth: int = 0
     ) -> Iterator[Undefined | None]:
-        """Changes `bindings` in place and yields, for each way; yields why, where it cannot."""
+        """Updates `bindings` in place and yields None for each way, or why a bound is undefined."""
         variable, bound, apart_from = self._ranges[depth]
         is_last = depth + 1 == len(self._ranges)
         if world.tick:

@@ -16,7 +16,7 @@ _MOST_LISTED = 1 << 20
 
 @dataclass(frozen=True, eq=False)
 class Vast(Set[Row]):
-    """Some listed tuples, and for each integer one that has it in every column."""
+    """The `listed` tuples, plus (n,) or (n, n) for every integer n, without storing those."""
 
     integers: range
     arity: int

@@ -19,8 +19,8 @@ _MOST_INTEGERS_LISTED = 256
 class World:
     """A position is an index into the infinite unrolling of the lasso.
 
-    A formula with n nested past operators repeats itself only from the loop's round n + 1 on.
-    So `states` holds that many rounds, and the last position is followed by the last round's first.
+    A formula with n nested past operators is periodic only from lap n + 1 of the loop on. So
+    `states` holds that many laps, and the last lap loops back to its own start.
     """
 
     def __init__(self, trace: Trace) -> None:

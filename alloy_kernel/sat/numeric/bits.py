@@ -1,4 +1,4 @@
-"""Two's-complement circuits. A vector has its lowest bit first, and repeats its last for ever."""
+"""Two's-complement circuits. A vector has its lowest bit first, and is sign-extended at need."""
 
 from __future__ import annotations
 
@@ -61,7 +61,7 @@ class BitVectors:
         return [self._circuit.choose(condition, x, y) for x, y in _aligned(a, b)]
 
     def select(self, options: Sequence[tuple[int, Bits]], width: int) -> Bits:
-        """The vector whose literal holds, of which there is exactly one."""
+        """A multiplexer over (selector, vector) pairs. Exactly one selector must hold."""
         sized = [(chosen, resized(bits, width)) for chosen, bits in options]
         return [self._circuit.select([(x, bits[i]) for x, bits in sized]) for i in range(width)]
 

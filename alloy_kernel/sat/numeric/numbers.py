@@ -1,4 +1,4 @@
-"""Integers in a circuit, each in the form that suits it: by cases, as a count, or in binary."""
+"""Integers in a circuit, in one of three encodings: one-hot, a unary count, or binary."""
 
 from __future__ import annotations
 
@@ -148,7 +148,7 @@ _OPERATORS: dict[str, Callable[[int, int], int]] = {
 
 
 class IntOperators:
-    """The operators. An undefined result is some number: lowering keeps instances off it."""
+    """The operators. An undefined result is arbitrary: `logic/definedness.py` guards its uses."""
 
     def __init__(self, circuit: Circuit, integers: range, wraps: bool) -> None:
         self._circuit = circuit
@@ -178,7 +178,7 @@ class IntOperators:
     def _table(
         self, outcomes: Iterable[tuple[int, int, int]], exclusive: bool = False
     ) -> CircuitInt:
-        """The number that has a value when both literals of one of its outcomes hold."""
+        """The number that equals v when x and y hold, for each outcome (v, x, y)."""
         terms: dict[int, list[int]] = {}
         for value, x, y in outcomes:
             terms.setdefault(value, []).extend((x, y))
@@ -205,7 +205,7 @@ class IntOperators:
         return self.select([(condition, a), (-condition, b)])
 
     def select(self, options: Sequence[tuple[int, CircuitInt]]) -> CircuitInt:
-        """The number whose literal holds, of which there is exactly one."""
+        """A multiplexer over (selector, number) pairs. Exactly one selector must hold."""
         if all(number.by_cases for _, number in options):
             cases = ((v, chosen, x) for chosen, number in options for v, x in number.cases.items())
             return self._table(cases, exclusive=True)

@@ -57,7 +57,7 @@ class SymbolicAlgebra(Algebra):
         return bool(self._columns(a).symbolic)
 
     def listed(self, a: Matrix, columns: int = -1) -> Matrix:
-        """With each integer's own atom in place of `every`, in the columns that have a bit."""
+        """Expands `every` to a tuple for each integer, in the columns of the bit mask."""
         columns &= self._columns(a).every
         return self._spelled(a, columns) if columns else a
 
@@ -76,7 +76,7 @@ class SymbolicAlgebra(Algebra):
         return self.matrix(a.arity, cells)
 
     def _split(self, index: int, arity: int, columns: int) -> tuple[tuple[int, ...], _Integers]:
-        """A tuple's outline, and the integers that the outline leaves out."""
+        """The tuple with its integers blanked out (its outline), and those integers."""
         atoms = self.atoms(index, arity)
         integers = []
         for column, atom in enumerate(atoms):
@@ -239,7 +239,10 @@ class SymbolicAlgebra(Algebra):
         return super().equal(a, b)
 
     def storable(self, arity: int, upper: Collection[int], unique: int) -> tuple[list[int], int]:
-        """An unknown's tuples and `unique`. Only a last column of one number keeps `every`."""
+        """A stored relation's upper bound and `unique` mask, with `every` expanded.
+
+        `every` stays only in a last column that holds one number, which becomes a bit vector.
+        """
         symbols, last = self.symbols, 1 << (arity - 1)
         rows = ([min(atom, symbols.every) for atom in self.atoms(i, arity)] for i in upper)
         bound = Matrix(arity, dict.fromkeys(map(self.index, rows), TRUE))

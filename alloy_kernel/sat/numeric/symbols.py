@@ -13,9 +13,10 @@ _MOST_SYMBOLS = 1 << 24  # more than fit in the limit on a formula's size
 
 
 class Symbols:
-    """After the integers' own atoms come a tag for each bit, then `every`, then the symbols.
+    """Extra atoms, numbered after the integers' own: a tag for each bit, `every`, the symbols.
 
-    `every` stands for all integers at once. A symbol stands for one, and two may be equal.
+    `every` stands for all integers at once. A symbol stands for one, and two may be equal. Tags
+    only label the bits of a stored number, in `SymbolicAlgebra.inputs_of`.
     """
 
     def __init__(
@@ -52,8 +53,10 @@ class Symbols:
         return self._symbols[number]
 
     def unknown(self) -> int:
-        """A symbol made of new inputs: a sign, and then the bits in which the number differs from
-        that sign. So a small number has few true inputs, and the same ones at every width."""
+        """A symbol made of new inputs: a sign, and each bit XOR the sign.
+
+        So a number near 0 has few true inputs, and the same ones at every width.
+        """
         circuit, integers = self._circuit, self._integers
         inputs = circuit.inputs(integers.stop.bit_length())
         sign, *differing = inputs

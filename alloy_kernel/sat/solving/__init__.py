@@ -1,1 +1,1 @@
-"""TODO."""
+"""Runs SAT solvers in child processes. `solver.py` asks, and `worker.py` answers."""

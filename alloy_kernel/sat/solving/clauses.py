@@ -1,7 +1,7 @@
-"""Gates to clauses, in the solver process.
+"""Gates to clauses: the Tseitin encoding with polarities (Plaisted-Greenbaum), done lazily.
 
-A gate is encoded only in the direction in which it is needed, and only once it is. One that has a
-single user gets no variable: its clauses are merged into that user's.
+A gate is encoded only in the direction in which it is needed. A private gate, one with a single
+user, gets no variable: its clauses are merged into that user's.
 """
 
 from __future__ import annotations
@@ -54,7 +54,7 @@ class Encoder(dict[int, int]):
         self.finish()
 
     def finish(self) -> None:
-        """Emit what is pending: for each literal, clauses for "the guard or the literal"."""
+        """Emits the clauses of "guard or literal" for each pending pair. A guard is a clause."""
         pending, gates = self._pending, self._gates
         while pending:
             literal, guard = pending.pop()

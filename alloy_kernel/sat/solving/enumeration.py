@@ -1,4 +1,4 @@
-"""Asks a solver process for all the solutions of a formula, many inputs at a time."""
+"""All-solutions SAT: asks a solver process for every solution, for many inputs at a time."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from alloy_kernel.sat.solving import process as pool
 from alloy_kernel.sat.solving.clauses import Encoder
 from alloy_kernel.sat.solving.watch import Exhausted, Watch
 
-# The places, in some list of literals, of those that hold.
+# An assignment to a list of literals, given as the indices of the true ones.
 Valuation = tuple[int, ...]
 
 _NO_CIRCUIT = -1
@@ -48,7 +48,7 @@ class Enumeration:
     def first_solutions(
         self, question: Question, inputs: Sequence[Valuation], most: int
     ) -> list[list[Valuation]]:
-        """The same, but only for the first few inputs if those have very many."""
+        """Like `solutions`, but may answer only the first few inputs, if the reply grows large."""
         key = id(question)
         if key not in self._told:
             self._told[key] = question

@@ -12,14 +12,14 @@ from pysat.solvers import Solver
 if TYPE_CHECKING:
     from alloy_kernel.sat.solving.enumeration import Valuation
 
-# Each question leaves a variable behind, and a model takes time for each: so start afresh often.
+# Each question leaves an activation variable behind, which slows `get_model`: so restart often.
 _QUESTIONS_PER_SOLVER = 500
 _MOST_BLOCKED = 200  # more blocking clauses than this slow the solver more than a split does
 _ANSWER_SIZE = 20_000
 
 
 class Enumerator:
-    """A pinned input that the formula does not read is 0."""
+    """Enumerates with blocking clauses. A pinned input that no clause reads is passed as 0."""
 
     def __init__(
         self, clauses: list[list[int]], variables: int, pinned: list[int], shown: list[int]
@@ -62,7 +62,7 @@ class Enumerator:
         return found
 
     def _others(self, cube: list[int], known: list[Valuation]) -> Iterator[Valuation]:
-        """The solutions not yet known. A switch of their own turns the blocking clauses on."""
+        """The solutions not in `known`. A fresh activation literal guards the blocking clauses."""
         if self._switch > self._variables + _QUESTIONS_PER_SOLVER:
             self._restart()
         solver, shown = self._solver, self._shown

@@ -1,6 +1,6 @@
-"""An incremental SAT solver for one circuit, running in other processes.
+"""An incremental SAT solver for one circuit, running in child processes.
 
-All that it knows is kept here too, so a process that dies or forgets is simply told again.
+The gates and assertions are kept here too, and sent again if a process dies or evicts them.
 """
 
 from __future__ import annotations
@@ -30,7 +30,7 @@ _numbers = count()
 
 class Answer(NamedTuple):
     outcome: bool | None  # None if the conflicts allowed were not enough
-    literals: list[int]  # the inputs that hold, or else the assumptions that are to blame
+    literals: list[int]  # the true inputs, or else an unsat core of the assumptions
 
 
 class Solver:
@@ -98,7 +98,7 @@ class Solver:
         return rank < len(BACKENDS) and is_worth_it and pool.has_spare_core()
 
     def _update(self, rank: int) -> Process:
-        """The process that runs the backend of this rank, told all that it lacks."""
+        """The process for `BACKENDS[rank]`, once it has been sent the gates that it lacks."""
         key = self._keys[rank]
         if rank == len(self._processes):
             self._circuit.watch.on_stop.append(self.rest)
@@ -121,7 +121,7 @@ class Solver:
         return process
 
     def rest(self) -> None:
-        """Let others use the processes until the next question."""
+        """Returns the processes to the pool until the next question."""
         while self._processes:
             pool.give_back(self._processes.pop())
         pool.start_ahead()

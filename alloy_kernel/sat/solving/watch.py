@@ -1,4 +1,4 @@
-"""Keeps a long computation within its time and its effort, and reports on it."""
+"""Enforces a time limit and a deterministic work limit, and reports progress."""
 
 from __future__ import annotations
 
@@ -64,7 +64,7 @@ class Watch:
 
     @contextmanager
     def limited(self, work: int) -> Iterator[None]:
-        """Allows at most so much more work, for a while."""
+        """Inside the block, allows at most this much more work."""
         before = self._most_work
         self._most_work = min(self.work + work, before)
         try:

@@ -46,7 +46,7 @@ class CircuitSolver:
     def solve(
         self, assumptions: list[int], conflicts: int | None, prefer: list[int]
     ) -> tuple[bool | None, list[int]]:
-        """True and the inputs that hold; False and the assumptions to blame; or None."""
+        """(True, the true inputs), (False, an unsat core), or (None, []) if stopped early."""
         encoder, solver = self.encoder, self.solver
         assumed = [encoder[literal] for literal in assumptions]
         encoder.finish()

@@ -31,7 +31,7 @@ def settled(node: Expr) -> Draft:
 
 
 def already_reported() -> AlloyError:
-    """For an expression that depends on a broken declaration: it fails with no word of its own."""
+    """An error with no message, for what depends on a declaration whose error is reported."""
     return AlloyError([])
 
 

@@ -40,6 +40,7 @@ _RELEVANCE: dict[str, Callable[[Products, Products, Products], relevance.Sides]]
 
 
 def plain(draft: Draft) -> Draft:
+    """Refuses a draft with a multiplicity, such as `A -> one B`, where none may stand."""
     if draft.sized:
         raise type_errors.misplaced_multiplicity(draft)
     return draft

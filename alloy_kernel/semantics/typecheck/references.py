@@ -1,4 +1,4 @@
-"""Names, joins, calls and macros. They are one thing, since `a.f[b]` may be any of them."""
+"""Names, joins, calls and macros, typed together because `a.f[b]` may be any of them."""
 
 from __future__ import annotations
 
@@ -270,9 +270,9 @@ def _lookup(cx: Context, name: tree.Name, left: Callee) -> Callee:
 
 
 def _joinable(cx: Context, entries: list[Entry], left: list[Reading]) -> list[Entry]:
-    """Without the fields whose join with `left` is empty, so long as another one's is not.
+    """Prunes fields whose join with `left` is empty, provided that some other join is not.
 
-    One of each further arity stays: only such a one may fit the expression around the join.
+    One field of each other arity is kept, in case only that arity fits the enclosing expression.
     """
     ends = [product[-1:] for each in left if each.draft for product in each.draft.products]
     owners = tuple(ends) + (cx.sig.this.type.products if cx.sig else ())
@@ -322,7 +322,7 @@ def _readings(cx: Context, name: tree.Name, entry: Entry) -> list[Reading]:
 
 
 def _far_fetched(cx: Context, span: Span, target: Field | Var) -> Draft:
-    """Inside a signature, an implicit receiver or another's field is taken only if it must be."""
+    """Marks a last-resort reading inside a signature: an implicit `this`, or another's field."""
     node = named(span, target)
     cx.far_fetched.add(node)
     return settled(node)

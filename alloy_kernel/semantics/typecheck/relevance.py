@@ -1,7 +1,7 @@
-"""The second pass's arithmetic: which part of each operand's type matters to the whole.
+"""Relevance types, for the top-down pass: which part of an operand's type affects the result.
 
-Each function takes the operands' types and the part of the result that matters. An overloaded
-name then takes the meaning that meets its own relevant type.
+Each function takes the operands' types and the relevant part of the result. In `dir.name`, only
+`Dir -> Name` is relevant on the right, which picks `Dir`'s field out of several called `name`.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""The type checker's refusals, each with a way to mend the commonest cause."""
+"""The type checker's error messages, each with a fix for its commonest cause."""
 
 from __future__ import annotations
 

@@ -1,6 +1,6 @@
 """Plain words for a syntax error.
 
-Each rule knows one common mistake. The first that recognises the place speaks.
+Each rule recognises one common mistake. The first in `_RULES` that matches gives the message.
 """
 
 from __future__ import annotations
