@@ -45,11 +45,11 @@ class Assembly:
     def run(self, path: Path | None, whole: Span) -> Module:
         self._declare(path)
         for namespace, paragraph, function in self._functions:
-            with self.program.recording_errors():
+            with self.program:
                 function.body = _function_body(namespace, paragraph, function)
         self._check_claims()
         for number, command in enumerate(_of_kind(self.root, tree.Command), 1):
-            with self.program.recording_errors():
+            with self.program:
                 checked = check_command(self.root, command, number, self.program.warnings)
                 self.module.commands.append(checked)
         self.module.commands = self.module.commands or [default_command(whole)]
@@ -67,7 +67,7 @@ class Assembly:
         for namespace, paragraph in self._all(tree.Function):
             self._declare_function(namespace, paragraph)
         signatures.add_fields(defined=True)
-        with program.recording_errors():
+        with program:
             check_field_names(signatures.origins)
         for sig in signatures.origins:
             program.warnings.extend(lints.mutability(sig))
@@ -88,7 +88,7 @@ class Assembly:
             self.program.broken_names.update(name.text for name in broken.names)
             self.program.lacks_a_module |= broken.may_open
         for macro in _of_kind(namespace, tree.Macro):
-            with self.program.recording_errors():
+            with self.program:
                 _declare_once(namespace, "macro", macro.names[0], macro, macro.is_private)
                 check_distinct("parameter", macro.parameters)
 
@@ -102,19 +102,24 @@ class Assembly:
                 self.program.errors.append(Diagnostic("open", span, message))
 
     def _declare_function(self, namespace: Namespace, paragraph: tree.Function) -> None:
-        with self.program.recording_errors(paragraph.names):
+        name = paragraph.names[0].text
+        try:
             function = _function_heading(namespace, paragraph)
-            namespace.declare(paragraph.names[0].text, function, function.is_private)
+        except AlloyError as error:
+            self.program.errors += error.diagnostics
+            self.program.broken_names.add(name)
+        else:
+            namespace.declare(name, function, function.is_private)
             self.module.functions.append(function)
             self._functions.append((namespace, paragraph, function))
 
     def _check_claims(self) -> None:
         for sig, (namespace, origin) in self._signatures.origins.items():
             if origin and origin.fact and sig not in self._signatures.unlinked:
-                with self.program.recording_errors():
+                with self.program:
                     sig.facts.append(Checker(namespace, sig=sig).formula(origin.fact))
         for namespace, fact in self._all(tree.Fact):
-            with self.program.recording_errors():
+            with self.program:
                 self.module.facts.append(_claim(namespace, fact))
         for namespace, assertion in self._all(tree.Assertion):
             try:

@@ -43,7 +43,7 @@ class Opener:
         program = root.program
         self._signatures.declare(root)
         for name, exact in root.header.parameters if root.header else ():
-            with program.recording_errors():
+            with program:
                 sig = self._signatures.declare_parameter(root, name)
                 self.exact += [(sig, name.span)] * exact
         waiting = list(_requests(root, (os.path.realpath(path),) if path else ()))
@@ -63,7 +63,7 @@ class Opener:
         """Gives the requests of the modules that it has opened."""
         program, opened = self._signatures.program, []
         for request in requests:
-            with program.recording_errors():
+            with program:
                 opened.append(self._open(request))
         # Set last: it silences unknown names, and the rest of the batch must report its own.
         program.lacks_a_module |= len(opened) < len(requests)

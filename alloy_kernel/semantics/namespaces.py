@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,14 +50,13 @@ class Program:
         self.is_mutable = False
         self.unknown_count = 0
 
-    @contextmanager
-    def recording_errors(self, declared: Iterable[tree.Name] = ()) -> Iterator[None]:
-        """Records an `AlloyError` and goes on after the block. The names are then broken."""
-        try:
-            yield
-        except AlloyError as error:
+    def __enter__(self) -> None:
+        """`with program:` records an `AlloyError`, and goes on after the block."""
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
+        if isinstance(error, AlloyError):
             self.errors += error.diagnostics
-            self.broken_names.update(name.text for name in declared)
+        return isinstance(error, AlloyError)
 
 
 class Opened(NamedTuple):

@@ -37,11 +37,11 @@ class Signatures:
     def declare(self, namespace: Namespace) -> None:
         for paragraph in namespace.paragraphs:
             if isinstance(paragraph, tree.Enum):
-                with self.program.recording_errors():
+                with self.program:
                     self._declare_enum(namespace, paragraph)
             elif isinstance(paragraph, tree.Sig):
                 for name in paragraph.names:
-                    with self.program.recording_errors():
+                    with self.program:
                         self._declare_sig(namespace, paragraph, name)
 
     def declare_parameter(self, root: Namespace, name: tree.Name) -> Sig:
@@ -50,7 +50,7 @@ class Signatures:
 
     def link(self) -> None:
         for sig in self.origins:
-            with self.program.recording_errors():
+            with self.program:
                 self._link(sig, ())
         for sig in self.origins:
             if sig.parent:
@@ -62,8 +62,11 @@ class Signatures:
         for sig, (namespace, paragraph) in self.origins.items():
             for decl in paragraph.fields if paragraph else ():
                 if decl.is_defined == defined:
-                    with self.program.recording_errors(decl.names):
+                    try:
                         _add_field(namespace, sig, decl, sig in self.unlinked)
+                    except AlloyError as error:
+                        self.program.errors += error.diagnostics
+                        self.program.broken_names.update(name.text for name in decl.names)
 
     def _declare_sig(self, namespace: Namespace, paragraph: tree.Sig, name: tree.Name) -> None:
         sig = Sig(
@@ -85,7 +88,7 @@ class Signatures:
         self._add(namespace, None, own, enum)
         for name in values:
             full = namespace.prefix + name.text
-            with self.program.recording_errors():
+            with self.program:
                 value = Sig(full, name.span, enum, multiplicity="one", is_private=is_private)
                 self._add(namespace, None, name, value)
 
