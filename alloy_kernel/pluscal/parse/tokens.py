@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from alloy_kernel.diagnostics import AlloyError, Span
+from alloy_kernel.diagnostics import Span
 from alloy_kernel.pluscal.parse.pluscal_tree import (
     mistake,
     records_refused,
@@ -94,15 +94,12 @@ def _comment_end(opening: Span, limit: int) -> tuple[int, bool]:
 
 
 def _refuse_by_name(span: Span) -> None:
-    refusal: AlloyError | None = None
     match span.text:
         case "procedure" | "call" | "return":
-            refusal = unsupported(span, "procedures", "Use a `macro`, or write the steps in place.")
+            raise unsupported(span, "procedures", "Use a `macro`, or write the steps in place.")
         case ".":
-            refusal = records_refused(span)
+            raise records_refused(span)
         case "\\o" | "\\circ" | "\\X" | "\\times":
-            refusal = sequences_refused(span)
+            raise sequences_refused(span)
         case text if text in _TLA_ONLY:
-            refusal = unsupported(span, f"`{text}`")
-    if refusal:
-        raise refusal
+            raise unsupported(span, f"`{text}`")

@@ -66,9 +66,8 @@ def _declarations(translation: Translation) -> Iterator[str]:
         order = " + ".join(f"{a} -> {b}" for a, b in pairwise(atoms)) or "none -> none"
         functions.append(f"fun firstString[s: set String]: String {{ s - s.^({order}) }}")
     if context.identities:
-        everyone = frozenset().union(*context.identities.values())
-        kinds = kinds_text(context.kinds_of(everyone))
-        functions.append(f"fun ProcSet: set {kinds} {{ {constants_text(everyone).text} }}")
+        kinds = kinds_text(context.kinds_of(context.all_ids))
+        functions.append(f"fun ProcSet: set {kinds} {{ {constants_text(context.all_ids).text} }}")
     yield from ["", *functions] if functions else []
 
 

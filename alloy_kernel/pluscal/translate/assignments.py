@@ -8,9 +8,10 @@ from typing import NamedTuple
 from alloy_kernel.pluscal.parse.pluscal_tree import Node, mistake
 from alloy_kernel.pluscal.parse.statements import Statement
 from alloy_kernel.pluscal.translate import variables
+from alloy_kernel.pluscal.translate.tla.alloy import Text
 from alloy_kernel.pluscal.translate.tla.functions import excepted
 from alloy_kernel.pluscal.translate.tla.tla_expressions import Expressions
-from alloy_kernel.pluscal.translate.tla.values import Check, Text, Value
+from alloy_kernel.pluscal.translate.tla.values import Check, Value
 from alloy_kernel.pluscal.translate.translation_context import Scope, Variable
 
 

@@ -6,19 +6,11 @@ from dataclasses import dataclass
 
 from alloy_kernel.pluscal.parse.algorithm import Process
 from alloy_kernel.pluscal.translate import variables
+from alloy_kernel.pluscal.translate.tla import alloy
+from alloy_kernel.pluscal.translate.tla.alloy import Text
 from alloy_kernel.pluscal.translate.tla.functions import overridden
 from alloy_kernel.pluscal.translate.tla.value_types import TEXT, Constant, Scalar
-from alloy_kernel.pluscal.translate.tla.values import (
-    TEST,
-    TIGHT,
-    Text,
-    Value,
-    constant_text,
-    constants_text,
-    image,
-    in_order,
-    infix,
-)
+from alloy_kernel.pluscal.translate.tla.values import Value, constant_text, constants_text, in_order
 from alloy_kernel.pluscal.translate.translation_context import Context, Scope, Variable
 
 
@@ -50,16 +42,18 @@ class Control:
     @property
     def declarations(self) -> list[str]:
         """Of `self`, where it is a variable."""
-        ids = constants_text(frozenset(self.ids)).at(TIGHT)
+        ids = constants_text(frozenset(self.ids)).at(alloy.TIGHT)
         return [f"self: {ids}"] if self.process.is_set else []
 
     def call(self, name: str, identity: Text = variables.SELF) -> Text:
         """Of a predicate about this process."""
-        return image(Text(name), identity) if self.process.is_set else Text(name)
+        return alloy.image(Text(name), identity) if self.process.is_set else Text(name)
 
     def is_at(self, label: str) -> Text:
         pc, identity = variables.whole(self.pc), self.identity
-        return infix(image(pc, identity.code) if identity else pc, "=", self._atom(label), TEST)
+        return alloy.infix(
+            alloy.image(pc, identity.code) if identity else pc, "=", self._atom(label)
+        )
 
     def goes_to(self, label: str) -> Text:
         value, identity = self._atom(label), self.identity

@@ -10,18 +10,12 @@ from alloy_kernel.pluscal.parse.algorithm import Algorithm, Process
 from alloy_kernel.pluscal.parse.pluscal_tree import Node, mistake
 from alloy_kernel.pluscal.translate import variables
 from alloy_kernel.pluscal.translate.control import Control
+from alloy_kernel.pluscal.translate.tla import alloy
+from alloy_kernel.pluscal.translate.tla.alloy import Text
 from alloy_kernel.pluscal.translate.tla.casts import as_element
 from alloy_kernel.pluscal.translate.tla.tla_expressions import Expressions
 from alloy_kernel.pluscal.translate.tla.value_types import TEXT, Constant, Function
-from alloy_kernel.pluscal.translate.tla.values import (
-    TEST,
-    Check,
-    Text,
-    Value,
-    for_all,
-    infix,
-    quantified,
-)
+from alloy_kernel.pluscal.translate.tla.values import Check, Value, for_all
 from alloy_kernel.pluscal.translate.translation_context import Scope, Variable
 
 _MOST_PROCESSES = 100
@@ -53,7 +47,7 @@ class Setup:
             if process.identity:
                 self._identify(process, process.identity)
         running = [each for each in algorithm.processes if context.identities.get(each, True)]
-        everyone = frozenset().union(*context.identities.values())
+        everyone = context.all_ids
         if len(everyone) > _MOST_PROCESSES or not running:
             message = f"An algorithm can have from 1 to {_MOST_PROCESSES} processes."
             raise mistake(algorithm.processes[0].name.span, message)
@@ -75,7 +69,7 @@ class Setup:
         name, context = node.args[0], self._context
         _check_not_built_in(name)
         rivals = [each.name for each in context.variables if each.owner in (None, owner)]
-        if name.text in (*rivals, *self._expressions.operators.definitions):
+        if name.text in (*rivals, *self._expressions.definitions):
             raise mistake(name.span, f"The name `{name.text}` is already in use.")
         field = context.global_name(name.text)
         variable = Variable(name.text, name.span, field, owner, starts_unset=node.kind == "unset")
@@ -97,29 +91,29 @@ class Setup:
         unready = self._context.unready = set(self._context.variables)
         for variable, node in self._declared.items():
             control = next((c for c in self.controls if c.process is variable.owner), None)
-            formula, checks = self._start(variable, node, control.scope if control else Scope())
+            formula, checks, span = self._start(
+                variable, node, control.scope if control else Scope()
+            )
             each = control.declarations if control else []
-            yield Start(quantified("all", each, formula), for_all(each, checks), node.span)
+            yield Start(alloy.quantified("all", each, formula), for_all(each, checks), span)
             unready.remove(variable)
         unready.clear()
         for control in self.controls:
             label = control.process.steps[0].label
-            formula = quantified("all", control.declarations, control.is_at(label.name))
+            formula = alloy.quantified("all", control.declarations, control.is_at(label.name))
             yield Start(formula, (), label.span)
 
-    def _start(
-        self, variable: Variable, node: Node, scope: Scope
-    ) -> tuple[Text, tuple[Check, ...]]:
+    def _start(self, variable: Variable, node: Node, scope: Scope) -> Start:
         own = variables.own(variable)
         if node.kind == "unset":
-            return infix(own, "=", variables.unset_text(variable), TEST), ()
+            return Start(alloy.infix(own, "=", variables.unset_text(variable)), (), node.span)
         if node.kind == "equal_to":
             value = self._expressions.stored(node.args[1], scope)
             variables.admit(variable, value, node.span)
-            return infix(own, "=", value.code, TEST), value.checks
+            return Start(alloy.infix(own, "=", value.code), value.checks, node.span)
         choices = self._expressions.membership.choices(node.args[1], scope)
         variables.admit(variable, Value(own, choices.type), node.span)
-        return infix(own, "in", choices.bound, TEST), choices.checks
+        return Start(alloy.infix(own, "in", choices.bound), choices.checks, node.span)
 
 
 def _check_not_built_in(name: Node) -> None:

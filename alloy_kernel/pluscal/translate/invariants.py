@@ -61,9 +61,6 @@ def _names_in(node: Node) -> set[str]:
     """But for labels and the names of processes and macros, which a definition may share."""
     if node.kind in ("label", "goto"):
         return set()
-    parts = (
-        node.args[1:]
-        if node.kind in ("macro", "macro_call", "equal_to", "chosen_from")
-        else node.args
-    )
+    declares = node.kind in ("macro", "macro_call", "equal_to", "chosen_from")
+    parts = node.args[1:] if declares else node.args
     return {node.text} if node.kind == "NAME" else set().union(*map(_names_in, parts))

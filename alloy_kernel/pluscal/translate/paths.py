@@ -12,16 +12,10 @@ from alloy_kernel.pluscal.parse.statements import Statement
 from alloy_kernel.pluscal.translate import variables
 from alloy_kernel.pluscal.translate.assignments import bind, new_values
 from alloy_kernel.pluscal.translate.control import Control
+from alloy_kernel.pluscal.translate.tla import alloy
+from alloy_kernel.pluscal.translate.tla.alloy import Text
 from alloy_kernel.pluscal.translate.tla.tla_expressions import Expressions
-from alloy_kernel.pluscal.translate.tla.values import (
-    TEST,
-    Check,
-    Text,
-    infix,
-    joined,
-    negated,
-    quantified,
-)
+from alloy_kernel.pluscal.translate.tla.values import Check
 from alloy_kernel.pluscal.translate.translation_context import Scope
 from alloy_kernel.semantics.typecheck.wording import quoted
 
@@ -44,8 +38,8 @@ class Path(NamedTuple):
             if isinstance(condition, Text):
                 parts.insert(0, condition)
             else:
-                parts = [quantified("some", [condition], joined("and", parts))]
-        return joined("and", parts)
+                parts = [alloy.quantified("some", [condition], alloy.joined("and", parts))]
+        return alloy.joined("and", parts)
 
 
 class Failures:
@@ -59,7 +53,7 @@ class Failures:
         for check in checks:
             if check.formula not in path.conditions:
                 ways = self.ways.setdefault(check._replace(formula=Text("")), {})
-                ways[path.leading_to(negated(check.formula))] = None
+                ways[path.leading_to(alloy.negated(check.formula))] = None
                 path = path if check.danger == "overflow" else path.given(check.formula)
         return path
 
@@ -79,11 +73,11 @@ class Paths:
         ways = []
         for path in self._ends:
             changes = [
-                infix(value.code, "!=", variables.own(variable), TEST)
+                alloy.infix(value.code, "!=", variables.own(variable))
                 for variable, value in path.scope.changed.items()
             ]
             is_loop = path.target == self._step.label.name
-            ways.append(path.leading_to(*([joined("or", changes)] if is_loop else [])))
+            ways.append(path.leading_to(*([alloy.joined("or", changes)] if is_loop else [])))
         return list(dict.fromkeys(ways))
 
     def _block(self, block: list[Statement], paths: list[Path]) -> list[Path]:
@@ -125,7 +119,7 @@ class Paths:
             return [path.given(test.code)]
         then, otherwise = statement.blocks
         taken = self._block(then, [path.given(test.code)])
-        return taken + self._block(otherwise, [path.given(negated(test.code))])
+        return taken + self._block(otherwise, [path.given(alloy.negated(test.code))])
 
     def _with(self, statement: Statement, path: Path) -> list[Path]:
         names = path.scope.names

@@ -12,8 +12,10 @@ from alloy_kernel.pluscal.parse.statements import Statement
 from alloy_kernel.pluscal.translate import variables
 from alloy_kernel.pluscal.translate.assignments import bind, new_values
 from alloy_kernel.pluscal.translate.control import Control
+from alloy_kernel.pluscal.translate.tla import alloy
+from alloy_kernel.pluscal.translate.tla.alloy import Text
 from alloy_kernel.pluscal.translate.tla.tla_expressions import Expressions
-from alloy_kernel.pluscal.translate.tla.values import AND, Check, Text, Value
+from alloy_kernel.pluscal.translate.tla.values import Check, Value
 from alloy_kernel.pluscal.translate.translation_context import Scope, Variable
 
 
@@ -109,7 +111,7 @@ class Actions:
         if statement.kind == "if":
             test = self._expressions.formula(statement.parts[0], scope)
             lines += guards(test.checks)
-            opening = f"{conjunct(Text(test.code.at(AND)), span).text} implies {{"
+            opening = f"{conjunct(Text(test.code.at(alloy.AND)), span).text} implies {{"
         for own, after in branches:
             kept = (variables.stays(each) for each in changed if each not in after.changed)
             lines += [Line(opening, span), *indented([*own, *(Line(k.text, span) for k in kept)])]

@@ -17,16 +17,11 @@ from alloy_kernel.pluscal.translate.initial import Setup
 from alloy_kernel.pluscal.translate.invariants import find_invariants, unchecked_formulas
 from alloy_kernel.pluscal.translate.paths import Failures, Path, Paths
 from alloy_kernel.pluscal.translate.step_predicates import Actions, Line, braced, conjunct
+from alloy_kernel.pluscal.translate.tla import alloy
+from alloy_kernel.pluscal.translate.tla.alloy import Text
 from alloy_kernel.pluscal.translate.tla.tla_expressions import Expressions
 from alloy_kernel.pluscal.translate.tla.value_types import Constant
-from alloy_kernel.pluscal.translate.tla.values import (
-    AND,
-    OR,
-    Text,
-    constant_text,
-    joined,
-    quantified,
-)
+from alloy_kernel.pluscal.translate.tla.values import constant_text
 from alloy_kernel.pluscal.translate.translation import Failure, Move, Thread, Translation
 from alloy_kernel.pluscal.translate.translation_context import Context, Scope
 
@@ -105,7 +100,9 @@ class _Translator:
             self._add(f"pred {name}{parameters}", lines, span, f"Line {span.line}")
             paths = Paths(self._expressions, control, step)
             self._can_move[step.label] = paths.can_move
-            result.failures += self._write_failures(paths.failures, name, control, step)
+            result.failures += self._write_failures(
+                paths.failures, name, control.declarations, step
+            )
         identities: list[Constant | None] = [*control.ids] or [None]
         for identity in identities:
             code = Text("") if identity is None else constant_text(identity)
@@ -113,21 +110,18 @@ class _Translator:
                 formula = control.call(self._names[step.label], code).text
                 result.moves.append(Move(len(result.threads), step, formula))
             result.threads.append(Thread(process.name.text, control, identity))
-        steps = joined("or", [control.call(self._names[step.label]) for step in process.steps])
-        return quantified("some", control.declarations, steps)
+        steps = alloy.joined(
+            "or", [control.call(self._names[step.label]) for step in process.steps]
+        )
+        return alloy.quantified("some", control.declarations, steps)
 
     def _write_failures(
-        self,
-        failures: Failures,
-        owner: str,
-        control: Control | None = None,
-        step: Step | None = None,
+        self, failures: Failures, owner: str, ids: Sequence[str] = (), step: Step | None = None
     ) -> Iterable[Failure]:
         for check, ways in failures.ways.items():
             verb = "overflows" if check.danger == "overflow" else "fails"
             name = self._context.global_name(f"{owner}_{verb}")
-            each = control.declarations if control else []
-            body = quantified("some", each, joined("or", list(ways)))
+            body = alloy.quantified("some", ids, alloy.joined("or", list(ways)))
             what = f"{check.message} has no atom" if verb == "overflows" else check.message
             comment = f"Line {check.span.line}: {what}"
             self._add(f"pred {name}", [Line(body.text, check.span)], check.span, comment)
@@ -135,11 +129,11 @@ class _Translator:
 
     def _write_step(self, choices: Sequence[Text]) -> None:
         span = self._algorithm.name.span
-        ends = [quantified("all", c.declarations, c.is_at(DONE)) for c in self._controls]
+        ends = [alloy.quantified("all", c.declarations, c.is_at(DONE)) for c in self._controls]
         self._add("pred finished", [conjunct(each, span) for each in ends], span)
         kept = [Line(variables.stays(each).text, span) for each in self._context.variables]
         self._add("pred stutter", kept, span)
-        ways = [each.at(OR) for each in choices] + ["(finished and stutter)"]
+        ways = [each.at(alloy.OR) for each in choices] + ["(finished and stutter)"]
         lines = [Line(f"{'or ' if index else ''}{way}", span) for index, way in enumerate(ways)]
         self._add("pred step", lines, span)
 
@@ -162,15 +156,17 @@ class _Translator:
             parameters = "".join(f"[{each}]" for each in control.declarations)
             for step in control.process.steps:
                 name = enabled[step.label] = self._context.global_name(f"{step.label.name}_enabled")
-                body = joined("or", self._can_move[step.label])
+                body = alloy.joined("or", self._can_move[step.label])
                 self._add(f"pred {name}{parameters}", [Line(body.text, span)], step.label.span)
         lines = []
         for rule in result.fairness:
             moves = [move for index, move in enumerate(result.moves) if rule.moves >> index & 1]
-            can = joined("or", [self._called(enabled[move.step.label], move) for move in moves])
-            does = joined("or", [Text(move.formula) for move in moves])
+            can = alloy.joined(
+                "or", [self._called(enabled[move.step.label], move) for move in moves]
+            )
+            does = alloy.joined("or", [Text(move.formula) for move in moves])
             often = "always eventually" if rule.is_strong else "eventually always"
-            taken = f"always eventually ({does.at(AND)} and not stutter)"
+            taken = f"always eventually ({does.at(alloy.AND)} and not stutter)"
             lines.append(Line(f"({often} ({can.text})) implies {taken}", span))
         self._add("pred fairness", lines, span)
 
@@ -179,7 +175,6 @@ class _Translator:
         return thread.control.call(name, constant_text(thread.identity or 0))
 
     def _write_operators(self) -> None:
-        lines = []
-        for written in filter(None, self._expressions.operators.written.values()):
-            lines.append(Line(f"{written.heading} {{ {written.body.code.text} }}", written.span))
+        written = filter(None, self._expressions.operators.written.values())
+        lines = [Line(f"{each.heading} {{ {each.body.code.text} }}", each.span) for each in written]
         self._result.lines[:0] = [Line("", lines[0].span), *lines] if lines else []

@@ -12,8 +12,9 @@ from alloy_kernel.diagnostics import Span
 from alloy_kernel.logic.integers import bits_for
 from alloy_kernel.pluscal.parse.algorithm import Definition, Process
 from alloy_kernel.pluscal.parse.pluscal_tree import Node, mistake
+from alloy_kernel.pluscal.translate.tla.alloy import Text
 from alloy_kernel.pluscal.translate.tla.value_types import BOOL, INT, STRING, Constant, Kinds, Type
-from alloy_kernel.pluscal.translate.tla.values import FALSE, TRUE, Text, Value
+from alloy_kernel.pluscal.translate.tla.values import FALSE, TRUE, Value
 from alloy_kernel.syntax.lexer import BUILT_IN_NAMES, KEYWORDS
 
 WIDEST = 12
@@ -85,6 +86,10 @@ class Context:
     def has_pc(self) -> bool:
         """Not until every process's ids are known."""
         return any(each.name == "pc" for each in self.variables)
+
+    @property
+    def all_ids(self) -> frozenset[Constant]:
+        return frozenset().union(*self.identities.values())
 
     def global_name(self, wish: str) -> str:
         name = _unused(wish, self._globals | self._bound)

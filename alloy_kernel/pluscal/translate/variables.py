@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.pluscal.parse.pluscal_tree import mistake
+from alloy_kernel.pluscal.translate.tla import alloy
+from alloy_kernel.pluscal.translate.tla.alloy import Text
 from alloy_kernel.pluscal.translate.tla.functions import overridden
 from alloy_kernel.pluscal.translate.tla.value_types import (
     INT,
@@ -20,18 +22,7 @@ from alloy_kernel.pluscal.translate.tla.value_types import (
     function_type,
     kinds_text,
 )
-from alloy_kernel.pluscal.translate.tla.values import (
-    TEST,
-    TIGHT,
-    Check,
-    Text,
-    Value,
-    constants_text,
-    image,
-    infix,
-    product,
-    quantified,
-)
+from alloy_kernel.pluscal.translate.tla.values import Check, Value, constants_text
 from alloy_kernel.pluscal.translate.translation_context import Context, Scope, Variable
 
 SELF = Text("self")
@@ -47,7 +38,7 @@ def own_type(variable: Variable) -> Type:
 
 def unset_text(variable: Variable) -> Text:
     """What stands for no value: a tuple that no set or function has."""
-    return product(*[Text(UNSET)] * len(columns(own_type(variable))))
+    return alloy.product(*[Text(UNSET)] * len(columns(own_type(variable))))
 
 
 def whole(variable: Variable, primed: bool = False) -> Text:
@@ -56,7 +47,11 @@ def whole(variable: Variable, primed: bool = False) -> Text:
 
 def own(variable: Variable, primed: bool = False) -> Text:
     """The running process's copy."""
-    return image(whole(variable, primed), SELF) if variable.has_copies else whole(variable, primed)
+    return (
+        alloy.image(whole(variable, primed), SELF)
+        if variable.has_copies
+        else whole(variable, primed)
+    )
 
 
 def read(context: Context, variable: Variable, scope: Scope, span: Span) -> Value:
@@ -70,10 +65,12 @@ def read(context: Context, variable: Variable, scope: Scope, span: Span) -> Valu
     if variable.has_copies and variable.owner is not scope.process:
         assert variable.owner
         domain = context.identities[variable.owner]
-        ids = [f"self: {constants_text(domain).at(TIGHT)}"]
+        ids = [f"self: {constants_text(domain).at(alloy.TIGHT)}"]
         code, type_ = whole(variable), function_type(context.kinds_of(domain), domain, type_, span)
     if variable.starts_unset and not isinstance(own_type(variable), Scalar):
-        is_set = quantified("all", ids, infix(own(variable), "!=", unset_text(variable), TEST))
+        is_set = alloy.quantified(
+            "all", ids, alloy.infix(own(variable), "!=", unset_text(variable))
+        )
         checks.append(Check(is_set, "error", span, f"`{variable.name}` has no value yet"))
     return Value(code, type_, tuple(checks))
 
@@ -92,11 +89,11 @@ def admit(variable: Variable, value: Value, span: Span) -> None:
 def becomes(variable: Variable, value: Text) -> Text:
     if variable.has_copies:
         value = overridden(whole(variable), SELF, value, own_type(variable))
-    return infix(whole(variable, primed=True), "=", value, TEST)
+    return alloy.infix(whole(variable, primed=True), "=", value)
 
 
 def stays(variable: Variable) -> Text:
-    return infix(whole(variable, primed=True), "=", whole(variable), TEST)
+    return alloy.infix(whole(variable, primed=True), "=", whole(variable))
 
 
 def declaration(context: Context, variable: Variable) -> str:
@@ -106,10 +103,10 @@ def declaration(context: Context, variable: Variable) -> str:
     keys = []
     if variable.has_copies:
         assert variable.owner
-        keys.append(constants_text(context.identities[variable.owner]).at(TIGHT))
+        keys.append(constants_text(context.identities[variable.owner]).at(alloy.TIGHT))
     multiplicity = "one" if isinstance(type_, Scalar) else "lone"
     while isinstance(type_, Function):
-        listed = constants_text(type_.domain | unset).at(TIGHT) if type_.domain else None
+        listed = constants_text(type_.domain | unset).at(alloy.TIGHT) if type_.domain else None
         keys.append(listed or _atoms(type_.keys | unset))
         type_ = type_.result
     last = f"{'set' if isinstance(type_, Set) else multiplicity} {_atoms(type_.kinds | unset)}"

@@ -6,6 +6,8 @@ from dataclasses import replace
 
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.pluscal.parse.pluscal_tree import mistake, unsupported
+from alloy_kernel.pluscal.translate.tla import alloy
+from alloy_kernel.pluscal.translate.tla.alloy import Text
 from alloy_kernel.pluscal.translate.tla.value_types import (
     BOOL,
     BOOLEAN,
@@ -17,17 +19,7 @@ from alloy_kernel.pluscal.translate.tla.value_types import (
     Set,
     described,
 )
-from alloy_kernel.pluscal.translate.tla.values import (
-    FALSE,
-    TEST,
-    TRUE,
-    Check,
-    Text,
-    Value,
-    conditional,
-    infix,
-    truth,
-)
+from alloy_kernel.pluscal.translate.tla.values import FALSE, TRUE, Check, Value, truth
 from alloy_kernel.pluscal.translate.translation_context import Context
 from alloy_kernel.semantics.typecheck.wording import quoted
 
@@ -38,7 +30,7 @@ def as_formula(value: Value, span: Span) -> Value:
     value = _of_kind(value, BOOL, span)
     if value.known is not None:
         return truth(value.known == TRUE).after(value.checks)
-    return Value(infix(value.code, "=", Text(TRUE), TEST), BOOLEAN, value.checks, "formula")
+    return Value(alloy.infix(value.code, "=", Text(TRUE)), BOOLEAN, value.checks, "formula")
 
 
 def as_number(value: Value, span: Span) -> Value:
@@ -56,7 +48,7 @@ def _of_kind(value: Value, kind: str, span: Span) -> Value:
         raise wrong_type(value, span, wanted)
     what = "has no value yet" if others == {UNSET} else f"is not {wanted}"
     check = Check(
-        infix(value.code, "in", Text(kind), TEST), "error", span, f"{quoted(span)} {what}"
+        alloy.infix(value.code, "in", Text(kind)), "error", span, f"{quoted(span)} {what}"
     )
     return replace(value, checks=(*value.checks, check))
 
@@ -67,7 +59,7 @@ def comparable(value: Value) -> Value:
         return value
     if isinstance(value.known, str):
         return replace(value, code=Text(value.known), form="relation")
-    return Value(conditional(value.code, Text(TRUE), Text(FALSE)), BOOLEAN, value.checks)
+    return Value(alloy.conditional(value.code, Text(TRUE), Text(FALSE)), BOOLEAN, value.checks)
 
 
 def as_relation(context: Context, value: Value, span: Span) -> Value:

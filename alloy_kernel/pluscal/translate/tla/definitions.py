@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.pluscal.parse.algorithm import Definition
 from alloy_kernel.pluscal.parse.pluscal_tree import Node, mistake, unsupported
+from alloy_kernel.pluscal.translate.tla.alloy import Text
 from alloy_kernel.pluscal.translate.tla.casts import comparable
+from alloy_kernel.pluscal.translate.tla.operands import Operands
 from alloy_kernel.pluscal.translate.tla.value_types import INTEGER, Type, type_text
-from alloy_kernel.pluscal.translate.tla.values import Text, Value
+from alloy_kernel.pluscal.translate.tla.values import Value
 from alloy_kernel.pluscal.translate.translation_context import Closure, Scope
 from alloy_kernel.semantics.typecheck.wording import counted
-
-if TYPE_CHECKING:
-    from alloy_kernel.pluscal.translate.tla.tla_expressions import Expressions
 
 
 class Written(NamedTuple):
@@ -27,11 +26,10 @@ class Written(NamedTuple):
 
 
 class Operators:
-    def __init__(self, expressions: Expressions, definitions: Mapping[str, Definition]) -> None:
-        self._expressions = expressions
-        self._context = expressions.context
-        self.definitions = definitions
-        self._names = {name: self._context.global_name(name) for name in definitions}
+    def __init__(self, operands: Operands) -> None:
+        self._operands = operands
+        self._context = operands.context
+        self._names = {name: self._context.global_name(name) for name in operands.definitions}
         self._active: list[Definition] = []
         self.written: dict[tuple[str, tuple[Type, ...]], Written | None] = {}
 
@@ -45,7 +43,7 @@ class Operators:
 
     def call(self, name: Node, arguments: Sequence[Value], scope: Scope) -> Value:
         """An operator reads the variables as they were when the step began, as in PlusCal."""
-        definition = self.definitions[name.text]
+        definition = self._operands.definitions[name.text]
         inline = self.inline(Closure(definition, Scope()), name, arguments, scope)
         if arguments and inline.known is not None:
             return inline
@@ -73,7 +71,7 @@ class Operators:
             scope = scope.naming(parameter.text, argument)
         self._active.append(definition)
         try:
-            return self._expressions.value(definition.body, scope)
+            return self._operands.value(definition.body, scope)
         finally:
             self._active.pop()
 
@@ -91,9 +89,8 @@ class Operators:
         scope, parameters, declarations = Scope(), [], []
         for parameter, type_ in zip(definition.parameters, types, strict=True):
             name, scope = self._context.bound_name(parameter.text, scope)
-            parameters.append(
-                Value(Text(name), type_, form="number" if type_ == INTEGER else "relation")
-            )
+            value = Value(Text(name), type_, form="number" if type_ == INTEGER else "relation")
+            parameters.append(value)
             declarations.append(f"{name}: {type_text(type_)}")
         body = self.inline(Closure(definition, scope), definition.name, parameters, scope)
         name = self._names[definition.name.text]

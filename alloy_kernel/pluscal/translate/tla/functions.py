@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from alloy_kernel.diagnostics import Span
+from alloy_kernel.pluscal.translate.tla import alloy
+from alloy_kernel.pluscal.translate.tla.alloy import Text
 from alloy_kernel.pluscal.translate.tla.casts import as_relation, function_of
 from alloy_kernel.pluscal.translate.tla.sets import constant_set, contains
 from alloy_kernel.pluscal.translate.tla.value_types import (
@@ -15,19 +17,7 @@ from alloy_kernel.pluscal.translate.tla.value_types import (
     function_type,
     is_never_empty,
 )
-from alloy_kernel.pluscal.translate.tla.values import (
-    OVERRIDE,
-    SUM,
-    TIGHT,
-    TRUE,
-    Check,
-    Text,
-    Value,
-    checks_of,
-    image,
-    infix,
-    product,
-)
+from alloy_kernel.pluscal.translate.tla.values import TRUE, Check, Value, checks_of
 from alloy_kernel.pluscal.translate.translation_context import Context
 from alloy_kernel.semantics.typecheck.wording import quoted
 
@@ -38,7 +28,7 @@ def domain_of(context: Context, function: Value, span: Span) -> Value:
     type_ = function_of(function, span)
     if type_.domain is not None:
         return constant_set(context, type_.domain, span).after(function.checks)
-    code = function.code.at(TIGHT) + ".univ" * len(columns(type_.result))
+    code = function.code.at(alloy.TIGHT) + ".univ" * len(columns(type_.result))
     return Value(Text(code), Set(type_.keys), function.checks)
 
 
@@ -50,7 +40,7 @@ def applied(context: Context, function: Value, key: Key, span: Span) -> Value:
     if inside.known != TRUE:
         message = f"{quoted(key[1])} is outside the domain of {quoted(span)}"
         checks += (Check(inside.code, "error", key[1], message),)
-    return Value(image(function.code, _key_text(context, key)), result, checks)
+    return Value(alloy.image(function.code, _key_text(context, key)), result, checks)
 
 
 def _key_text(context: Context, key: Key) -> Text:
@@ -76,6 +66,6 @@ def excepted(
 
 def overridden(function: Text, key: Text, value: Text, result: Type) -> Text:
     if is_never_empty(result):
-        return infix(function, "++", product(key, value), OVERRIDE)
-    others = infix(function, "-", product(key, image(function, key)), SUM)
-    return infix(others, "+", product(key, value), SUM)
+        return alloy.infix(function, "++", alloy.product(key, value))
+    others = alloy.infix(function, "-", alloy.product(key, alloy.image(function, key)))
+    return alloy.infix(others, "+", alloy.product(key, value))

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.pluscal.parse.pluscal_tree import Node
-from alloy_kernel.pluscal.translate.tla import functions, sets
+from alloy_kernel.pluscal.translate.tla import alloy, functions, sets
+from alloy_kernel.pluscal.translate.tla.alloy import Text
 from alloy_kernel.pluscal.translate.tla.casts import comparable, function_of, set_type, wrong_type
+from alloy_kernel.pluscal.translate.tla.operands import Operands
 from alloy_kernel.pluscal.translate.tla.scalars import connected, equality, negation
 from alloy_kernel.pluscal.translate.tla.value_types import (
     STRING,
@@ -18,27 +20,15 @@ from alloy_kernel.pluscal.translate.tla.value_types import (
     function_type,
 )
 from alloy_kernel.pluscal.translate.tla.values import (
-    ARROW,
-    SUM,
-    TEST,
-    TIGHT,
     TRUE,
     Check,
-    Text,
     Value,
-    checks_of,
     for_all,
     formula,
-    image,
-    infix,
     integer,
-    quantified,
     truth,
 )
 from alloy_kernel.pluscal.translate.translation_context import Scope
-
-if TYPE_CHECKING:
-    from alloy_kernel.pluscal.translate.tla.tla_expressions import Expressions
 
 INFINITE = ("Nat", "Int", "STRING")
 _SHAPES = ("SUBSET", "function_set", "..")
@@ -55,17 +45,17 @@ class Choices(NamedTuple):
 
     @property
     def declared(self) -> str:
-        return f"{'set ' if self.multiplicity == 'set' else ''}{self.bound.at(SUM)}"
+        return f"{'set ' if self.multiplicity == 'set' else ''}{self.bound.at(alloy.SUM)}"
 
 
 class Membership:
-    def __init__(self, expressions: Expressions) -> None:
-        self._expressions = expressions
-        self._context = expressions.context
+    def __init__(self, operands: Operands) -> None:
+        self._operands = operands
+        self._context = operands.context
 
     def test(self, element: Value, span: Span, node: Node, scope: Scope) -> Value:
         """`element \\in node`, where `span` is the element's text."""
-        expressions = self._expressions
+        operands = self._operands
         shape, inner = self._shape(node, scope)
         match shape.kind:
             case "SUBSET":
@@ -73,7 +63,7 @@ class Membership:
             case "function_set":
                 return self._is_function(element, span, shape, inner)
             case "set" if not isinstance(element.type, Scalar):
-                items = (expressions.value(item, inner) for item in shape.args)
+                items = (operands.value(item, inner) for item in shape.args)
                 tests = [equality(element.bare, item, span) for item in items]
                 return connected("or", tests).after(element.checks)
             case "\\cup" | "\\cap" | "\\":
@@ -84,23 +74,23 @@ class Membership:
         if not isinstance(element.type, Scalar):
             raise wrong_type(element, span, "an integer, a boolean or a string")
         if shape.kind == "..":
-            return sets.between(element, *(expressions.number(end, inner) for end in shape.args))
+            return sets.between(element, *(operands.number(end, inner) for end in shape.args))
         if self._is_infinite(shape, inner):
             if shape.text == "STRING":
-                code = infix(comparable(element).code, "in", Text(STRING), TEST)
+                code = alloy.infix(comparable(element).code, "in", Text(STRING))
                 is_possible = STRING in element.type.kinds
                 return (formula(code) if is_possible else truth(False)).after(element.checks)
             return sets.between(element, integer(0) if shape.text == "Nat" else None, None)
-        return sets.contains(self._context, expressions.set(node, scope), element, span)
+        return sets.contains(self._context, operands.set(node, scope), element, span)
 
     def _is_infinite(self, node: Node, scope: Scope) -> bool:
-        return node.text in INFINITE and not self._expressions.is_declared(node, scope)
+        return node.text in INFINITE and not self._operands.is_declared(node, scope)
 
     def _shape(self, node: Node, scope: Scope) -> tuple[Node, Scope]:
         """What a name stands for, if that may be no finite set of atoms."""
         seen = []
         shape, inner = node, scope
-        while shape not in seen and (meaning := self._expressions.unfolded(shape, inner)):
+        while shape not in seen and (meaning := self._operands.unfolded(shape, inner)):
             seen.append(shape)
             shape, inner = meaning
         is_special = any(each.kind in _SHAPES or each.text in INFINITE for each in shape.walk())
@@ -111,42 +101,43 @@ class Membership:
         name, inner = self._context.bound_name("e", scope)
         inside = self.test(Value(Text(name), Scalar(kinds)), span, node, inner)
         head, _, container = inside.code.text.partition(" in ")
-        if head == name and inside.code.binding == TEST and not inside.checks:
-            return formula(Text(f"{value.code.at(SUM)} in {container}", TEST), value.checks)
+        if head == name and inside.code.binding == alloy.TEST and not inside.checks:
+            return formula(
+                Text(f"{value.code.at(alloy.SUM)} in {container}", alloy.TEST), value.checks
+            )
         return self._of_each(name, value, inside)
 
     def _is_function(self, value: Value, span: Span, shape: Node, scope: Scope) -> Value:
         result = function_of(value, span).result
-        domain = self._expressions.set(shape.args[0], scope)
+        domain = self._operands.set(shape.args[0], scope)
         name, inner = self._context.bound_name("k", scope)
-        inside = self.test(Value(image(value.code, Text(name)), result), span, shape.args[1], inner)
+        inside = self.test(
+            Value(alloy.image(value.code, Text(name)), result), span, shape.args[1], inner
+        )
         same = equality(functions.domain_of(self._context, value, span), domain, span)
         return connected("and", [same, self._of_each(name, domain.bare, inside)])
 
     @staticmethod
     def _of_each(name: str, domain: Value, holds: Value) -> Value:
-        declarations = [f"{name}: {domain.as_bound.at(SUM)}"]
+        declarations = [f"{name}: {domain.as_bound.at(alloy.SUM)}"]
         checks = (*domain.checks, *for_all(declarations, holds.checks))
         if holds.known == TRUE:
             return truth(True).after(checks)
-        return formula(quantified("all", declarations, holds.code), checks)
+        return formula(alloy.quantified("all", declarations, holds.code), checks)
 
     def choices(self, node: Node, scope: Scope) -> Choices:
         shape, inner = self._shape(node, scope)
         if shape.kind == "SUBSET":
-            whole = self._expressions.set(shape.args[0], inner)
+            whole = self._operands.set(shape.args[0], inner)
             return Choices("set", whole.code, Set(set_type(whole, node.span).kinds), whole.checks)
         if shape.kind != "function_set":
-            whole = self._expressions.set(node, scope)
+            whole = self._operands.set(node, scope)
             kinds = set_type(whole, node.span).kinds
             return Choices("one", whole.as_bound, Scalar(kinds), whole.checks, whole.members)
-        domain, results = (
-            self._expressions.set(shape.args[0], inner),
-            self.choices(shape.args[1], inner),
-        )
-        type_ = function_type(
-            set_type(domain, node.span).kinds, domain.members, results.type, node.span
-        )
-        rest = f"{results.multiplicity} {results.bound.at(TIGHT)}".lstrip()
-        code = Text(f"{domain.code.at(TIGHT)} -> {rest}", ARROW)
-        return Choices("", code, type_, (*checks_of(domain), *results.checks))
+        domain = self._operands.set(shape.args[0], inner)
+        results = self.choices(shape.args[1], inner)
+        keys = set_type(domain, node.span).kinds
+        type_ = function_type(keys, domain.members, results.type, node.span)
+        rest = f"{results.multiplicity} {results.bound.at(alloy.TIGHT)}".lstrip()
+        code = Text(f"{domain.code.at(alloy.TIGHT)} -> {rest}", alloy.ARROW)
+        return Choices("", code, type_, (*domain.checks, *results.checks))

@@ -8,6 +8,8 @@ from dataclasses import replace
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.pluscal.parse.pluscal_tree import mistake, unsupported
+from alloy_kernel.pluscal.translate.tla import alloy
+from alloy_kernel.pluscal.translate.tla.alloy import Text
 from alloy_kernel.pluscal.translate.tla.casts import as_relation, comparable
 from alloy_kernel.pluscal.translate.tla.value_types import (
     BOOL,
@@ -22,19 +24,12 @@ from alloy_kernel.pluscal.translate.tla.value_types import (
 )
 from alloy_kernel.pluscal.translate.tla.values import (
     FALSE,
-    TEST,
     TRUE,
     Check,
-    Text,
     Value,
     checks_of,
-    conditional,
     formula,
-    implies,
-    infix,
     integer,
-    joined,
-    negated,
     only_if,
     truth,
 )
@@ -67,7 +62,7 @@ def connected(word: str, operands: Sequence[Value]) -> Value:
         if result.known == neutral or operand.known not in (None, neutral):
             result = operand
         elif result.known is None and operand.known is None:
-            result = formula(joined(word, [result.code, operand.code]))
+            result = formula(alloy.joined(word, [result.code, operand.code]))
         result = replace(result, checks=checks)
     return result
 
@@ -75,7 +70,7 @@ def connected(word: str, operands: Sequence[Value]) -> Value:
 def negation(value: Value) -> Value:
     if value.known is not None:
         return truth(value.known == FALSE).after(value.checks)
-    return formula(negated(value.code), value.checks)
+    return formula(alloy.negated(value.code), value.checks)
 
 
 def implication(premise: Value, conclusion: Value) -> Value:
@@ -83,7 +78,7 @@ def implication(premise: Value, conclusion: Value) -> Value:
     if either.known is not None:
         return either
     checks = (*premise.checks, *only_if(premise, conclusion.checks))
-    return formula(implies(premise.code, conclusion.code), checks)
+    return formula(alloy.implies(premise.code, conclusion.code), checks)
 
 
 def equality(left: Value, right: Value, span: Span, holds: bool = True) -> Value:
@@ -97,7 +92,7 @@ def equality(left: Value, right: Value, span: Span, holds: bool = True) -> Value
     if _domains_differ(left.type, right.type):
         return truth(not holds).after(checks)
     either_type(left.type, right.type, span)
-    return formula(infix(left.code, "=" if holds else "!=", right.code, TEST), checks)
+    return formula(alloy.infix(left.code, "=" if holds else "!=", right.code), checks)
 
 
 def _cannot_compare(left: Type, right: Type) -> bool:
@@ -117,7 +112,7 @@ def ordering(symbol: str, left: Value, right: Value) -> Value:
     checks = checks_of(left, right)
     if isinstance(left.known, int) and isinstance(right.known, int):
         return truth(ORDERS[symbol](left.known, right.known)).after(checks)
-    return formula(infix(left.code, symbol, right.code, TEST), checks)
+    return formula(alloy.infix(left.code, symbol, right.code), checks)
 
 
 def arithmetic(context: Context, symbol: str, left: Value, right: Value, span: Span) -> Value:
@@ -160,10 +155,9 @@ def choice(context: Context, test: Value, then: Value, otherwise: Value, span: S
         form = "relation"
         then, otherwise = (as_relation(context, each, span) for each in (then, otherwise))
     checks = (*test.checks, *only_if(test, then.checks), *only_if(test, otherwise.checks, False))
-    return Value(conditional(test.code, then.code, otherwise.code), type_, checks, form)
+    return Value(alloy.conditional(test.code, then.code, otherwise.code), type_, checks, form)
 
 
 def equivalence(left: Value, right: Value) -> Value:
-    return formula(
-        Text(f"{left.code.at(TEST)} iff {right.code.at(TEST)}", 0), checks_of(left, right)
-    )
+    code = Text(f"{left.code.at(alloy.TEST)} iff {right.code.at(alloy.TEST)}", alloy.LOOSE)
+    return formula(code, checks_of(left, right))

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from alloy_kernel.diagnostics import Span
+from alloy_kernel.pluscal.translate.tla import alloy
+from alloy_kernel.pluscal.translate.tla.alloy import Text
 from alloy_kernel.pluscal.translate.tla.casts import (
     as_element,
     as_relation,
@@ -22,29 +24,21 @@ from alloy_kernel.pluscal.translate.tla.value_types import (
     columns,
 )
 from alloy_kernel.pluscal.translate.tla.values import (
-    COUNT,
-    MEET,
-    OVERRIDE,
-    SUM,
-    TEST,
-    Text,
     Value,
     as_range,
     checks_of,
     constants_text,
     formula,
-    infix,
     integer,
-    joined,
     truth,
 )
 from alloy_kernel.pluscal.translate.translation_context import Context, Scope
 
 Constants = frozenset[Constant]
-OPERATIONS: dict[str, tuple[str, int, Callable[[Constants, Constants], Constants]]] = {
-    "\\cup": ("+", SUM, frozenset.union),
-    "\\cap": ("&", MEET, frozenset.intersection),
-    "\\": ("-", SUM, frozenset.difference),
+OPERATIONS: dict[str, tuple[str, Callable[[Constants, Constants], Constants]]] = {
+    "\\cup": ("+", frozenset.union),
+    "\\cap": ("&", frozenset.intersection),
+    "\\": ("-", frozenset.difference),
 }
 
 
@@ -59,7 +53,9 @@ def listed(context: Context, items: Sequence[tuple[Value, Span]], span: Span) ->
     if len(constants) == len(elements):
         return constant_set(context, frozenset(constants), span).after(checks_of(*elements))
     kinds = frozenset(kind for each in elements for kind in columns(each.type)[0])
-    return Value(joined("+", [each.code for each in elements]), Set(kinds), checks_of(*elements))
+    return Value(
+        alloy.joined("+", [each.code for each in elements]), Set(kinds), checks_of(*elements)
+    )
 
 
 def interval(context: Context, low: Value, high: Value, scope: Scope, span: Span) -> Value:
@@ -77,7 +73,11 @@ def between(number: Value, low: Value | None, high: Value | None) -> Value:
     """That a value of any kind is an integer within the bounds given."""
     if INT not in columns(number.type)[0]:
         return truth(False).after(number.checks)
-    tests = [] if number.type == INTEGER else [formula(Text(f"{number.code.at(SUM)} in Int", TEST))]
+    tests = (
+        []
+        if number.type == INTEGER
+        else [formula(Text(f"{number.code.at(alloy.SUM)} in Int", alloy.TEST))]
+    )
     bounds = [(symbol, bound) for symbol, bound in ((">=", low), ("<=", high)) if bound]
     tests += (ordering(symbol, number.bare, bound.bare) for symbol, bound in bounds)
     return connected("and", tests).after(checks_of(number, *(bound for _, bound in bounds)))
@@ -86,13 +86,13 @@ def between(number: Value, low: Value | None, high: Value | None) -> Value:
 def combined(
     context: Context, symbol: str, left: tuple[Value, Span], right: tuple[Value, Span]
 ) -> Value:
-    word, binding, compute = OPERATIONS[symbol]
+    word, compute = OPERATIONS[symbol]
     kinds, others = set_type(*left).kinds, set_type(*right).kinds
     (first, span), (second, _) = left, right
     checks = checks_of(first, second)
     if isinstance(first.known, frozenset) and isinstance(second.known, frozenset):
         return constant_set(context, compute(first.known, second.known), span).after(checks)
-    code = infix(first.code, word, second.code, binding)
+    code = alloy.infix(first.code, word, second.code)
     return Value(code, Set(kinds | others if word == "+" else kinds), checks)
 
 
@@ -100,7 +100,9 @@ def cardinality(value: Value, span: Span) -> Value:
     set_type(value, span)
     if isinstance(value.known, frozenset):
         return integer(len(value.known)).after(value.checks)
-    return Value(Text(f"#{value.code.at(OVERRIDE)}", COUNT), INTEGER, value.checks, "number")
+    return Value(
+        Text(f"#{value.code.at(alloy.OVERRIDE)}", alloy.COUNT), INTEGER, value.checks, "number"
+    )
 
 
 def contains(context: Context, container: Value, element: Value, span: Span) -> Value:
@@ -117,4 +119,4 @@ def contains(context: Context, container: Value, element: Value, span: Span) -> 
         if element.form == "number" and (numbers := as_range(constants)):
             return between(element.bare, integer(numbers[0]), integer(numbers[-1])).after(checks)
     element = as_relation(context, element, span)
-    return formula(infix(element.code, "in", container.code, TEST), checks_of(container, element))
+    return formula(alloy.infix(element.code, "in", container.code), checks_of(container, element))

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from alloy_kernel.pluscal.parse.pluscal_tree import Node, mistake, records_refused, unsupported
+from alloy_kernel.pluscal.translate.tla import alloy
+from alloy_kernel.pluscal.translate.tla.alloy import Text
 from alloy_kernel.pluscal.translate.tla.casts import as_element, as_relation, set_type
+from alloy_kernel.pluscal.translate.tla.operands import Operands
 from alloy_kernel.pluscal.translate.tla.value_types import (
     INTEGER,
     TEXT,
@@ -18,24 +21,9 @@ from alloy_kernel.pluscal.translate.tla.value_types import (
     function_type,
     kinds_text,
 )
-from alloy_kernel.pluscal.translate.tla.values import (
-    SUM,
-    TEST,
-    TIGHT,
-    Check,
-    Text,
-    Value,
-    for_all,
-    formula,
-    infix,
-    product,
-    quantified,
-)
+from alloy_kernel.pluscal.translate.tla.values import Check, Value, for_all, formula
 from alloy_kernel.pluscal.translate.translation_context import Scope
 from alloy_kernel.semantics.typecheck.wording import quoted
-
-if TYPE_CHECKING:
-    from alloy_kernel.pluscal.translate.tla.tla_expressions import Expressions
 
 Bounds = Sequence[tuple[Node, Node]]  # each name, and the set that it ranges over
 
@@ -49,21 +37,21 @@ class Bound(NamedTuple):
     @property
     def declarations(self) -> list[str]:
         pairs = zip(self.names, self.domains, strict=True)
-        return [f"{name}: {domain.as_bound.at(SUM)}" for name, domain in pairs]
+        return [f"{name}: {domain.as_bound.at(alloy.SUM)}" for name, domain in pairs]
 
     def around(self, body: Value) -> tuple[Check, ...]:
         return (*self.checks, *for_all(self.declarations, body.checks))
 
 
 class Binders:
-    def __init__(self, expressions: Expressions) -> None:
-        self._expressions = expressions
-        self._context = expressions.context
+    def __init__(self, operands: Operands) -> None:
+        self._operands = operands
+        self._context = operands.context
 
     def bind(self, bounds: Bounds, scope: Scope) -> Bound:
         bound = Bound(scope, [], [], ())
         for name, node in bounds:
-            domain = self._expressions.value(node, bound.scope)
+            domain = self._operands.value(node, bound.scope)
             kinds, checks = set_type(domain, node.span).kinds, bound.around(domain)
             own, scope = self._context.bound_name(name.text, bound.scope)
             scope = scope.naming(name.text, Value(Text(own), Scalar(kinds), among=domain.members))
@@ -73,25 +61,27 @@ class Binders:
     def quantifier(self, node: Node, scope: Scope) -> Value:
         *groups, body = node.args
         bound = self.bind([(n, each.args[-1]) for each in groups for n in each.args[:-1]], scope)
-        holds = self._expressions.formula(body, bound.scope)
+        holds = self._operands.formula(body, bound.scope)
         word = "all" if node.kind == "forall" else "some"
-        return formula(quantified(word, bound.declarations, holds.code), bound.around(holds))
+        return formula(alloy.quantified(word, bound.declarations, holds.code), bound.around(holds))
 
     def comprehension(self, node: Node, scope: Scope) -> Value:
         head, *rest = node.args
         if _is_bound(head) and len(rest) == 1:
             return self._filtered(_bounds([head]), rest[0], scope)
         bound = self.bind(_bounds(rest), scope)
-        element = as_element(self._context, self._expressions.value(head, bound.scope), head.span)
+        element = as_element(self._context, self._operands.value(head, bound.scope), head.span)
         name, _ = self._context.bound_name("v", bound.scope)
         [kinds] = columns(element.type)
-        made = quantified("some", bound.declarations, infix(Text(name), "=", element.code, TEST))
+        made = alloy.quantified(
+            "some", bound.declarations, alloy.infix(Text(name), "=", element.code)
+        )
         code = Text(f"{{{name}: {_atoms(kinds)} | {made.text}}}")
         return Value(code, Set(kinds), bound.around(element))
 
     def _filtered(self, bounds: Bounds, test: Node, scope: Scope) -> Value:
         bound = self.bind(bounds, scope)
-        holds = self._expressions.formula(test, bound.scope)
+        holds = self._operands.formula(test, bound.scope)
         code = Text(f"{{{bound.declarations[0]} | {holds.code.text}}}")
         return Value(code, bound.domains[0].type, bound.around(holds))
 
@@ -106,7 +96,7 @@ class Binders:
             raise unsupported(node.span, "`CHOOSE` among anything but integers, or strings")
         code = self._context.helper("firstString" if type_ == TEXT else "least", fit.code)
         message = f"no value will do for {quoted(node.span)}"
-        check = Check(Text(f"some {fit.code.text}", TEST), "error", node.span, message)
+        check = Check(Text(f"some {fit.code.text}", alloy.TEST), "error", node.span, message)
         return Value(code, type_, (*fit.checks, check))
 
     def function(self, node: Node, scope: Scope) -> Value:
@@ -115,7 +105,7 @@ class Binders:
         if heads[-1].kind == "NAME":
             raise records_refused(node.span)
         bound = self.bind(_bounds(heads), scope)
-        result = as_relation(self._context, self._expressions.value(body, bound.scope), body.span)
+        result = as_relation(self._context, self._operands.value(body, bound.scope), body.span)
         type_ = result.type
         for domain in reversed(bound.domains):
             type_ = function_type(columns(domain.type)[0], domain.members, type_, node.span)
@@ -124,15 +114,15 @@ class Binders:
     def _graph(self, bound: Bound, result: Value) -> Text:
         factors = [*(domain.code for domain in bound.domains), result.code]
         if set(bound.names).isdisjoint(re.findall(r"\w+", " ".join(f.text for f in factors))):
-            return product(*factors)
+            return alloy.product(*factors)
         scope, names, declarations = bound.scope, [], bound.declarations
         for kinds in columns(result.type):
             name, scope = self._context.bound_name("v", scope)
             names.append(Text(name))
             declarations.append(f"{name}: {_atoms(kinds)}")
         word = "=" if isinstance(result.type, Scalar) else "in"
-        holds = infix(product(*names), word, result.code, TEST)
-        return Text(f"{{{', '.join(declarations)} | {holds.text}}}", TIGHT)
+        holds = alloy.infix(alloy.product(*names), word, result.code)
+        return Text(f"{{{', '.join(declarations)} | {holds.text}}}", alloy.TIGHT)
 
 
 def _atoms(kinds: Kinds) -> str:

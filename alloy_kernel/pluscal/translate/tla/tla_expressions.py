@@ -20,12 +20,13 @@ from alloy_kernel.pluscal.parse.pluscal_tree import (
 )
 from alloy_kernel.pluscal.translate import variables
 from alloy_kernel.pluscal.translate.tla import functions, scalars, sets
-from alloy_kernel.pluscal.translate.tla.casts import as_formula, as_number, as_relation, set_type
+from alloy_kernel.pluscal.translate.tla.alloy import Text
 from alloy_kernel.pluscal.translate.tla.definitions import Operators
 from alloy_kernel.pluscal.translate.tla.membership import INFINITE, Membership
+from alloy_kernel.pluscal.translate.tla.operands import Operands
 from alloy_kernel.pluscal.translate.tla.tla_binders import Binders
 from alloy_kernel.pluscal.translate.tla.value_types import BOOLEAN, TEXT, UNSET, Scalar
-from alloy_kernel.pluscal.translate.tla.values import FALSE, TRUE, Check, Text, Value, integer
+from alloy_kernel.pluscal.translate.tla.values import FALSE, TRUE, Check, Value, integer
 from alloy_kernel.pluscal.translate.translation_context import Closure, Context, Scope
 from alloy_kernel.semantics.typecheck.wording import quoted
 
@@ -35,12 +36,12 @@ _LONGEST_TEXT = 200_000
 _OLD = "@"
 
 
-class Expressions:
+class Expressions(Operands):
     def __init__(self, context: Context, definitions: Mapping[str, Definition]) -> None:
-        self.context = context
-        self.operators = Operators(self, definitions)
+        super().__init__(context, definitions)
+        self.operators = Operators(self)
         self.membership = Membership(self)
-        self.binders = binders = Binders(self)
+        binders = Binders(self)
         self._nodes = 0
         self._rules: dict[str, Callable[[Node, Scope], Value]] = {
             "NAME": lambda node, scope: self._named(node, [], scope),
@@ -70,45 +71,11 @@ class Expressions:
 
     def value(self, node: Node, scope: Scope) -> Value:
         self._nodes += 1
-        value = (
-            self._rules.get(node.kind, self._other)(node, scope)
-            if self._nodes < _MOST_NODES
-            else None
-        )
+        rule = self._rules.get(node.kind, self._other)
+        value = rule(node, scope) if self._nodes < _MOST_NODES else None
         if value is None or len(value.code.text) + len(value.checks) ** 2 > _LONGEST_TEXT:
             raise mistake(node.span, "With its definitions written out, this is too large.")
         return value
-
-    def formula(self, node: Node, scope: Scope) -> Value:
-        return as_formula(self.value(node, scope), node.span)
-
-    def number(self, node: Node, scope: Scope) -> Value:
-        return as_number(self.value(node, scope), node.span)
-
-    def set(self, node: Node, scope: Scope) -> Value:
-        value = self.value(node, scope)
-        set_type(value, node.span)
-        return value
-
-    def stored(self, node: Node, scope: Scope) -> Value:
-        return as_relation(self.context, self.value(node, scope), node.span)
-
-    def keys(self, nodes: tuple[Node, ...], scope: Scope) -> list[functions.Key]:
-        return [(self.value(node, scope), node.span) for node in nodes]
-
-    def is_declared(self, name: Node, scope: Scope) -> bool:
-        is_variable = any(each.name == name.text for each in self.context.variables)
-        return is_variable or name.text in scope.names or name.text in self.operators.definitions
-
-    def unfolded(self, node: Node, scope: Scope) -> tuple[Node, Scope] | None:
-        """The body of the definition that a name stands for, if it has no parameter."""
-        meaning = scope.names.get(node.text) if node.kind == "NAME" else None
-        definition = self.operators.definitions.get(node.text) if node.kind == "NAME" else None
-        if meaning is None and definition and not definition.is_constant:
-            meaning = Closure(definition, Scope())
-        if not isinstance(meaning, Closure) or meaning.definition.parameters:
-            return None
-        return meaning.definition.body, replace(meaning.scope, in_use=scope.in_use)
 
     def _named(self, name: Node, arguments: list[Value], scope: Scope) -> Value:
         meaning = scope.names.get(name.text)
@@ -116,7 +83,7 @@ class Expressions:
             return self.operators.inline(meaning, name, arguments, scope)
         if meaning and not arguments:
             return meaning
-        if name.text in self.operators.definitions and not self.operators.is_itself(name):
+        if name.text in self.definitions and not self.operators.is_itself(name):
             return self.operators.call(name, arguments, scope)
         if not arguments and not self.operators.in_constant:
             if variable := self.context.variable(name, scope.process):
@@ -134,8 +101,7 @@ class Expressions:
         if text == "BOOLEAN":
             return sets.constant_set(context, frozenset([TRUE, FALSE]), name.span)
         if text == "ProcSet" and context.identities and context.has_pc:
-            everyone = frozenset().union(*context.identities.values())
-            return replace(sets.constant_set(context, everyone, name.span), code=Text(text))
+            return replace(sets.constant_set(context, context.all_ids, name.span), code=Text(text))
         if text in INFINITE:
             raise unsupported(name.span, f"the infinite set `{text}`, except to test for a member")
         if text != UNSET and not self.operators.in_constant:
@@ -151,7 +117,7 @@ class Expressions:
             return mistake(name.span, f"`{text}` takes no argument.", "Index a function by `f[x]`.")
         if text in _ON_SEQUENCES:
             return sequences_refused(name.span)
-        known = [*scope.names, *self.operators.definitions, TRUE, FALSE, "Cardinality"]
+        known = [*scope.names, *self.definitions, TRUE, FALSE, "Cardinality"]
         known += (each.name for each in self.context.variables)
         by_lower = {each.lower(): each for each in known if each != text}
         nearest = get_close_matches(text.lower(), by_lower, n=1, cutoff=0.75)

@@ -2,28 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from alloy_kernel.diagnostics import Span
+from alloy_kernel.pluscal.translate.tla import alloy
+from alloy_kernel.pluscal.translate.tla.alloy import Text
 from alloy_kernel.pluscal.translate.tla.value_types import BOOLEAN, INTEGER, Constant, Type, columns
 
-# How tightly Alloy text binds.
-LOOSE, OR, AND, TEST, SUM, COUNT, OVERRIDE, MEET, ARROW, TIGHT = range(10)
 TRUE, FALSE = "TRUE", "FALSE"
 _LONGEST_LIST = 8
 
 Danger = Literal["assert", "error", "overflow"]
-
-
-class Text(NamedTuple):
-    text: str
-    binding: int = TIGHT
-
-    def at(self, binding: int) -> str:
-        """In parentheses, unless it binds so tightly."""
-        return self.text if self.binding >= binding else f"({self.text})"
 
 
 class Check(NamedTuple):
@@ -57,7 +48,7 @@ class Value:
     @property
     def as_bound(self) -> Text:
         """A set, for a variable to range over. Alloy refuses most uses of one of no type."""
-        return self.code if columns(self.type)[0] else Text("Int + String - univ", SUM)
+        return self.code if columns(self.type)[0] else Text("Int + String - univ", alloy.SUM)
 
     @property
     def bare(self) -> Value:
@@ -73,73 +64,27 @@ def formula(code: Text, checks: Iterable[Check] = ()) -> Value:
 
 
 def truth(holds: bool) -> Value:
-    code = Text("no none" if holds else "some none", TEST)
+    code = alloy.IDENTITY["and" if holds else "or"]
     return Value(code, BOOLEAN, form="formula", known=TRUE if holds else FALSE)
 
 
 def integer(value: int) -> Value:
-    code = Text(str(value), TIGHT if value >= 0 else SUM)
+    code = Text(str(value), alloy.TIGHT if value >= 0 else alloy.SUM)
     return Value(code, INTEGER, form="number", known=value)
-
-
-def infix(left: Text, operator: str, right: Text, binding: int) -> Text:
-    chains = operator in ("and", "or", "+", "-", "++", "&")
-    return Text(f"{left.at(binding + (not chains))} {operator} {right.at(binding + 1)}", binding)
-
-
-def product(*factors: Text) -> Text:
-    if len(factors) == 1:
-        return factors[0]
-    return Text(" -> ".join(factor.at(ARROW) for factor in factors), ARROW)
-
-
-def image(relation: Text, key: Text) -> Text:
-    return Text(f"{relation.at(TIGHT)}[{key.text}]")
-
-
-def joined(operator: str, parts: Sequence[Text]) -> Text:
-    """By `and`, `or` or `+`."""
-    binding = {"and": AND, "or": OR, "+": SUM}[operator]
-    if len(parts) < 2:
-        empty = Text("none") if operator == "+" else truth(operator == "and").code
-        return parts[0] if parts else empty
-    return Text(
-        f" {operator} ".join(part.at(binding + (binding == SUM)) for part in parts), binding
-    )
-
-
-def negated(code: Text) -> Text:
-    return Text(f"not {code.at(TIGHT)}", TEST)
-
-
-def implies(premise: Text, conclusion: Text) -> Text:
-    return Text(f"{premise.at(AND)} implies {conclusion.at(AND)}", LOOSE)
-
-
-def conditional(test: Text, then: Text, otherwise: Text) -> Text:
-    return Text(f"{test.at(AND)} implies {then.at(AND)} else {otherwise.at(AND)}", LOOSE)
-
-
-def quantified(quantifier: str, declarations: Sequence[str], body: Text) -> Text:
-    if not declarations:
-        return body
-    return Text(f"{quantifier} {', '.join(declarations)} | {body.text}", LOOSE)
-
-
-def wrapped(checks: Iterable[Check], wrap: Callable[[Text], Text]) -> tuple[Check, ...]:
-    return tuple(check._replace(formula=wrap(check.formula)) for check in checks)
 
 
 def only_if(test: Value, checks: Iterable[Check], holds: bool = True) -> tuple[Check, ...]:
     """The checks of what is evaluated only if a formula `holds`."""
     if test.known is not None:
         return tuple(checks) if (test.known == TRUE) == holds else ()
-    premise = test.code if holds else negated(test.code)
-    return wrapped(checks, lambda check: implies(premise, check))
+    premise = test.code if holds else alloy.negated(test.code)
+    return tuple(each._replace(formula=alloy.implies(premise, each.formula)) for each in checks)
 
 
 def for_all(declarations: Sequence[str], checks: Iterable[Check]) -> tuple[Check, ...]:
-    return wrapped(checks, lambda check: quantified("all", declarations, check))
+    return tuple(
+        c._replace(formula=alloy.quantified("all", declarations, c.formula)) for c in checks
+    )
 
 
 def in_order(constants: Iterable[Constant]) -> list[Constant]:
@@ -159,4 +104,4 @@ def as_range(constants: frozenset[Constant]) -> range | None:
 def constants_text(constants: frozenset[Constant]) -> Text:
     if len(constants) > _LONGEST_LIST and (numbers := as_range(constants)):
         return Text(f"{{n: Int | n >= {numbers[0]} and n <= {numbers[-1]}}}")
-    return joined("+", [constant_text(each) for each in in_order(constants)])
+    return alloy.joined("+", [constant_text(each) for each in in_order(constants)])
