@@ -60,27 +60,23 @@ class Viewer:
         ordered = (sig for sig in self.options if sig in self.looks.ordered)
         self.clock = None if self.is_temporal else next(ordered, None)
         same_trace = earlier is not None and earlier.trace is trace
-        wishes = {**(earlier.chosen if earlier and same_trace else {}), **(choices or {})}
+        kept = earlier.frame.snapshot.chosen if earlier and same_trace else {}
+        wishes = {**kept, **(choices or {})}
         self._choices = {sig: self._choice(sig, wishes.get(sig)) for sig in self.options}
         self.frames = self._frames()
-        self.position = (
-            self.options[self.clock].index(self._choices[self.clock]) if self.clock else 0
-        )
+        clock = self.clock
+        self.position = self.options[clock].index(self._choices[clock]) if clock else 0
         self._earlier_layout = earlier.layout if earlier else None
         # The frame of the last instance that the first one here is compared with.
         self.baseline: Frame | None = None
-        if earlier:
-            self.baseline = earlier.baseline if same_trace else earlier.frames[0]
-            if same_trace and (choices or earlier.looks.theme != self.looks.theme):
-                self.baseline = None
+        if earlier and not same_trace:
+            self.baseline = earlier.frames[0]
+        elif earlier and not choices and earlier.looks.theme == self.looks.theme:
+            self.baseline = earlier.baseline
 
     @property
     def frame(self) -> Frame:
         return self.frames[self.position]
-
-    @property
-    def chosen(self) -> dict[Sig, Atom]:
-        return dict(self.frame.snapshot.chosen)
 
     def go_to(self, position: int) -> None:
         last = len(self.frames) - 1
@@ -152,19 +148,16 @@ class Viewer:
         """For each frame, what the step out of it does, or an empty string."""
         if not self.is_temporal:
             return [""] * len(self.frames)
-        return [
-            " or ".join(map(frame.snapshot.retitled, calls))
-            for frame, calls in zip(
-                self.frames, step_actions(self.trace, self._command), strict=True
-            )
-        ]
+        steps = zip(self.frames, step_actions(self.trace, self._command), strict=True)
+        return [" or ".join(map(frame.snapshot.retitled, calls)) for frame, calls in steps]
 
     def _choice(self, sig: Sig, wish: Atom | None) -> Atom:
         """What was asked for, or else the first atom that is a witness, or else the first."""
         atoms = self.options[sig]
+        if wish is not None and wish in atoms:
+            return wish
         witnessed = {row[0] for witness in self.trace.witnesses for row in witness.value}
-        preferred = [wish] if wish in atoms else [atom for atom in atoms if atom in witnessed]
-        return next((atom for atom in preferred if atom is not None), atoms[0])
+        return next((atom for atom in atoms if atom in witnessed), atoms[0])
 
     def _frames(self) -> list[Frame]:
         if self.clock:
@@ -186,9 +179,7 @@ class Viewer:
     def with_legend(self, scene: Scene) -> Scene:
         """The scene with the legend of the whole timeline, so that it does not jump about."""
         entries = {entry.key: entry for frame in self.frames for entry in frame.scene.legend}
-        nodes_first = sorted(entries.values(), key=lambda entry: entry.kind != "node")
-        uses = Counter(entry.text for entry in nodes_first)
-        legend = (
-            replace(each, text=each.key) if uses[each.text] > 1 else each for each in nodes_first
-        )
+        ordered = sorted(entries.values(), key=lambda entry: entry.kind != "node")
+        uses = Counter(entry.text for entry in ordered)
+        legend = (replace(each, text=each.key) if uses[each.text] > 1 else each for each in ordered)
         return replace(scene, legend=tuple(legend))

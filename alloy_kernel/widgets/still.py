@@ -15,7 +15,7 @@ from alloy_kernel.notebook.outputs import Metamodel, Note
 from alloy_kernel.notebook.standing import OUT_OF_DATE
 from alloy_kernel.notebook.stepper import Stepper
 from alloy_kernel.pictures.paint.svg import scene_svg
-from alloy_kernel.pictures.scene.metamodel import metamodel_svg, metamodel_text
+from alloy_kernel.pictures.scene.metamodel import metamodel_scene, metamodel_text
 from alloy_kernel.pictures.scene.scene import Scene
 from alloy_kernel.pictures.viewer import Viewer
 from alloy_kernel.widgets.heading import TONE_COLOURS, heading_of, noun_for
@@ -43,7 +43,7 @@ def outdated_bundle(bundle: Mapping[str, Any]) -> dict[str, str]:
 
 
 def metamodel_bundle(metamodel: Metamodel) -> dict[str, str]:
-    svg = metamodel_svg(metamodel.module, metamodel.theme)
+    svg = scene_svg(metamodel_scene(metamodel.module, metamodel.theme))
     html = page(image(svg, "The signatures and their fields"))
     return {"text/plain": metamodel_text(metamodel.module), "text/html": html, "image/svg+xml": svg}
 
@@ -96,9 +96,8 @@ def _film(viewer: Viewer, shown: str) -> str:
     if viewer.is_temporal:
         action = f" ({viewer.actions[-1]})" if viewer.actions[-1] else ""
         notes.append(f"State {count - 1} goes on to state {viewer.trace.loop}{action}, for ever.")
-    return f"<div>{html}</div>" + "".join(
-        f"<div><small>{escape(each)}</small></div>" for each in notes
-    )
+    footer = "".join(f"<div><small>{escape(each)}</small></div>" for each in notes)
+    return f"<div>{html}</div>{footer}"
 
 
 def image(svg: str, description: str, *, framed: bool = False) -> str:

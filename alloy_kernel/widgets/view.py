@@ -86,16 +86,10 @@ def pane_of(scene: Scene, layout: Layout, caption: str) -> Message:
 def _timeline(viewer: Viewer, paired: bool) -> Message | None:
     if not (viewer.is_temporal or viewer.clock):
         return None
-    stops = [
-        {
-            "name": frame.snapshot.title(frame.snapshot.chosen[viewer.clock])
-            if viewer.clock
-            else str(at),
-            "tags": frame.tags if viewer.clock else (),
-            "action": action,
-        }
-        for at, (frame, action) in enumerate(zip(viewer.frames, viewer.actions, strict=True))
-    ]
+    stops, clock = [], viewer.clock
+    for at, (frame, action) in enumerate(zip(viewer.frames, viewer.actions, strict=True)):
+        name = frame.snapshot.title(frame.snapshot.chosen[clock]) if clock else str(at)
+        stops.append({"name": name, "tags": frame.tags if clock else (), "action": action})
     return {
         "stops": stops,
         "position": viewer.position,

@@ -7,8 +7,8 @@ from support.traces import module_of, trace_of
 
 import alloy_kernel
 from alloy_kernel.pictures.paint.network import trace_network
-from alloy_kernel.pictures.paint.svg import trace_svg
-from alloy_kernel.pictures.scene.metamodel import metamodel_scene, metamodel_svg
+from alloy_kernel.pictures.paint.svg import scene_svg, trace_svg
+from alloy_kernel.pictures.scene.metamodel import metamodel_scene
 from alloy_kernel.pictures.theme import palette
 
 
@@ -80,4 +80,4 @@ def test_the_metamodel_is_a_class_diagram():
     }
     assert edges(scene) == {("Folder", "var holds: set Entry", "Entry"), ("Root", "in", "Folder")}
     assert ("Folder", "Entry", "extends") in {edge.id for edge in scene.edges}
-    assert "Folder" in svg_texts(metamodel_svg(module))
+    assert "Folder" in svg_texts(scene_svg(scene))

@@ -51,6 +51,5 @@ def _lasting_routes(old: Layout, plan: Plan, places: Mapping[str, complex]) -> d
 
 
 def _has_room(made: Plan, wanted: Plan) -> bool:
-    return all(made.outlines.get(node) == shape for node, shape in wanted.outlines.items()) and all(
-        made.label_sizes.get(edge) == size for edge, size in wanted.label_sizes.items()
-    )
+    holds_nodes = wanted.outlines.items() <= made.outlines.items()
+    return holds_nodes and wanted.label_sizes.items() <= made.label_sizes.items()

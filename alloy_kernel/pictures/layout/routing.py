@@ -19,11 +19,11 @@ _AROUND = (3 + 3j, 3 - 3j, -3 + 3j, -3 - 3j)
 
 
 def route_edges(
-    plan: Plan, places: Mapping[str, complex], kept: Mapping[EdgeId, Route] | None = None
+    plan: Plan, places: Mapping[str, complex], kept: Mapping[EdgeId, Route]
 ) -> dict[EdgeId, Route]:
     """A route for each edge that has none in `kept`."""
     router = _Router(plan, places)
-    for edge_id, route in (kept or {}).items():
+    for edge_id, route in kept.items():
         router.take(edge_id, route)
     waiting = [edge for edge in plan.edges.values() if edge.id not in router.routes]
     for edge in sorted(waiting, key=lambda edge: abs(places[edge.source] - places[edge.target])):
@@ -74,9 +74,7 @@ class _Router:
         siblings = self._between[frozenset(edge.id[:2])]
         if edge.source == edge.target:
             loops = self._loops(edge)
-            return min(
-                loops, key=lambda loop: self._cost(edge, loop) + self._label_cost(edge, loop)
-            )
+            return min(loops, key=lambda way: self._cost(edge, way) + self._label_cost(edge, way))
         if not self._searching:
             return self._arc(edge, _BENDS[siblings % len(_BENDS)])
         best, least = self._arc(edge, 0), float("inf")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple, NotRequired, TypedDict
 
 from alloy_kernel.pictures.layout import typeset
@@ -10,17 +10,8 @@ from alloy_kernel.pictures.layout.geometry import Layout, Route
 from alloy_kernel.pictures.layout.routing import samples
 from alloy_kernel.pictures.layout.shapes import Box, Outline, bounds, outline
 from alloy_kernel.pictures.scene.scene import Edge, Label, LegendEntry, Node, Scene, Stroke
-from alloy_kernel.pictures.theme.palette import (
-    ADDED,
-    FAINT,
-    INK,
-    LIT,
-    PAPER,
-    WITNESS,
-    Paint,
-    fill_of,
-    ink_of,
-)
+from alloy_kernel.pictures.theme import palette
+from alloy_kernel.pictures.theme.palette import ADDED, FAINT, INK, LIT, PAPER, WITNESS, Paint
 
 SWATCH = 24 + 14j
 _MOST_LABELLED_EDGES = 120  # among more, colour and the legend name an edge better than text
@@ -49,12 +40,10 @@ class EdgeMarks(NamedTuple):
     label: list[Mark]  # painted after every line
 
 
-def extent(scenes: Iterable[Scene], layout: Layout) -> Box:
+def extent(scenes: Collection[Scene], layout: Layout) -> Box:
     """What the scenes cover, with a margin."""
-    nodes, edges = set(), set()
-    for scene in scenes:
-        nodes |= {node.id for node in scene.nodes}
-        edges |= {edge.id for edge in scene.edges}
+    nodes = {node.id for scene in scenes for node in scene.nodes}
+    edges = {edge.id for scene in scenes for edge in scene.edges}
     boxes = [layout.box(node) for node in nodes]
     boxes += (Box(layout.routes[edge].label, layout.plan.label_sizes[edge]) for edge in edges)
     points = [corner for box in boxes for corner in (box.top_left, box.bottom_right)]
@@ -70,9 +59,9 @@ def node_marks(node: Node, shape: Outline) -> list[Mark]:
     marks: list[Mark] = []
     if node.lit or node.change == "added":
         marks.append({"path": path, "stroke": LIT if node.lit else ADDED, "width": 11})
-    edge = FAINT if gone else ink_of(node.colour)
+    edge = FAINT if gone else palette.ink_of(node.colour)
     body = _line(path, edge, "dotted" if gone else node.stroke)
-    body["fill"] = PAPER if gone else fill_of(node.colour)
+    body["fill"] = PAPER if gone else palette.fill_of(node.colour)
     return [*marks, body, *_node_text(node, shape, edge)]
 
 
@@ -81,9 +70,7 @@ def _node_text(node: Node, shape: Outline, rule: Paint) -> Iterator[Mark]:
     inner = shape.content.size - typeset.PADDING
     at = shape.content.centre + (typeset.LINE_HEIGHT + 2 - inner.imag) / 2 * 1j
     if node.change == "removed":
-        yield from _label(
-            Label(text.title, change="removed"), shape.content.centre, INK, centred=True
-        )
+        yield from _label(Label(text.title, change="removed"), shape.content.centre, INK)
         return
     yield text_mark(text.title, at, INK, size=typeset.TITLE_SIZE, bold=True, centred=True)
     for row in text.badge_rows:
@@ -105,23 +92,19 @@ def _badge(badge: Label, centre: complex, width: float) -> Iterator[Mark]:
     path = _capsule(centre, width, 16)
     if badge.change == "removed":
         yield _line(path, FAINT, "dotted")
-        yield from _label(badge, centre, INK, centred=True)
+        yield from _label(badge, centre, INK)
         return
     if badge.strong:
         yield {"path": path, "fill": WITNESS}
     else:
-        yield {
-            "path": path,
-            "fill": ADDED if badge.change else PAPER,
-            "stroke": FAINT,
-            "width": 0.8,
-        }
+        fill = ADDED if badge.change else PAPER
+        yield {"path": path, "fill": fill, "stroke": FAINT, "width": 0.8}
     ink = PAPER if badge.strong else INK
     yield text_mark(typeset.spelled(badge), centre, ink, bold=badge.strong, centred=True)
 
 
 def _label(
-    label: Label, at: complex, ink: Paint, *, centred: bool, ground: Paint | None = None
+    label: Label, at: complex, ink: Paint, *, centred: bool = True, ground: Paint | None = None
 ) -> Iterator[Mark]:
     text = typeset.spelled(label)
     width = typeset.text_width(text)
@@ -129,10 +112,8 @@ def _label(
     if label.lit or label.change == "added":
         ground, ink = (LIT if label.lit else ADDED), INK
     if ground:
-        yield {
-            "path": f"M{_xy(left - 2 - 7.5j)}h{width + 4:.0f}v15h{-width - 4:.0f}z",
-            "fill": ground,
-        }
+        path = f"M{_xy(left - 2 - 7.5j)}h{width + 4:.0f}v15h{-width - 4:.0f}z"
+        yield {"path": path, "fill": ground}
     if label.change == "removed":
         ink = FAINT
         yield {"path": f"M{_xy(left)}h{width:.0f}", "stroke": ink, "width": 1}
@@ -152,7 +133,7 @@ def edge_marks(scene: Scene, layout: Layout) -> list[EdgeMarks]:
 
 def _edge(edge: Edge, route: Route, crowded: bool, *, may_glow: bool) -> EdgeMarks:
     gone = edge.change == "removed"
-    ink = FAINT if gone else ink_of(edge.colour)
+    ink = FAINT if gone else palette.ink_of(edge.colour)
     path = f"M{_xy(route.points[0])}C{' '.join(map(_xy, route.points[1:]))}"
     lit = any(label.lit for label in edge.labels)
     marks: list[Mark] = []
@@ -164,13 +145,9 @@ def _edge(edge: Edge, route: Route, crowded: bool, *, may_glow: bool) -> EdgeMar
         marks.append(_head(route.points[0], route.tail, ink, hollow=gone))
     lines = [] if crowded and not lit else typeset.edge_lines(edge)
     top = route.label - (len(lines) - 1) * typeset.LINE_HEIGHT * 0.5j
-    labels = [
-        mark
-        for row, line in enumerate(lines)
-        for mark in _label(
-            line, top + row * typeset.LINE_HEIGHT * 1j, ink, centred=True, ground=PAPER
-        )
-    ]
+    labels: list[Mark] = []
+    for row, line in enumerate(lines):
+        labels += _label(line, top + row * typeset.LINE_HEIGHT * 1j, ink, ground=PAPER)
     return EdgeMarks(marks, labels)
 
 
@@ -184,12 +161,12 @@ def _head(base: complex, tip: complex, ink: Paint, *, hollow: bool) -> Mark:
 
 def swatch_marks(entry: LegendEntry) -> list[Mark]:
     """A legend entry's sample, of size `SWATCH`, around the origin."""
-    ink = ink_of(entry.colour)
+    ink = palette.ink_of(entry.colour)
     if entry.kind == "node":
         shape = outline(entry.shape, 36 + 30j)
         scale = min((SWATCH.real - 2) / shape.size.real, (SWATCH.imag - 1) / shape.size.imag)
         path = _polygon(point * scale for point in shape.points)
-        return [{"path": path, "fill": fill_of(entry.colour), "stroke": ink, "width": 1}]
+        return [{"path": path, "fill": palette.fill_of(entry.colour), "stroke": ink, "width": 1}]
     if entry.kind == "edge":
         return [_line("M-11 0H3", ink, "solid"), _head(2, 11, ink, hollow=False)]
     if entry.kind == "badge":

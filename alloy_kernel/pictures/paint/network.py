@@ -5,19 +5,17 @@ from __future__ import annotations
 import webbrowser
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pyvis.network import Network
 
+from alloy_kernel.instances.trace import Trace
 from alloy_kernel.pictures.layout import typeset
 from alloy_kernel.pictures.layout.geometry import Layout
 from alloy_kernel.pictures.paint.drawing import edge_marks, node_marks
 from alloy_kernel.pictures.scene.scene import Edge, Node, Scene
 from alloy_kernel.pictures.theme.palette import INK, fill_of, ink_of
 from alloy_kernel.pictures.viewer import Viewer
-
-if TYPE_CHECKING:
-    from alloy_kernel.instances.trace import Trace
 
 
 class _Utf8Network(Network):  # type: ignore[misc]

@@ -4,27 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from html import escape
-from typing import TYPE_CHECKING
 
+from alloy_kernel.instances.trace import Trace
 from alloy_kernel.pictures.layout import typeset
 from alloy_kernel.pictures.layout.geometry import Layout
 from alloy_kernel.pictures.layout.layout import lay_out
 from alloy_kernel.pictures.layout.shapes import Box
-from alloy_kernel.pictures.paint.drawing import (
-    SWATCH,
-    Mark,
-    edge_marks,
-    extent,
-    node_marks,
-    swatch_marks,
-    text_mark,
-)
+from alloy_kernel.pictures.paint import drawing
+from alloy_kernel.pictures.paint.drawing import SWATCH, Mark, text_mark
 from alloy_kernel.pictures.scene.scene import LegendEntry, Scene
 from alloy_kernel.pictures.theme.palette import FAINT, INK, PAPER, Paint
 from alloy_kernel.pictures.viewer import Viewer
-
-if TYPE_CHECKING:
-    from alloy_kernel.instances.trace import Trace
 
 NOTHING_TO_DRAW = "No atoms to show"
 _LEAST_WIDTH = 300
@@ -44,13 +34,11 @@ def scene_svg(
 ) -> str:
     """The scene under its caption and over its legend. `area` is the part of the layout shown."""
     layout = layout or lay_out([scene])
-    area = area or extent([scene], layout)
+    area = area or drawing.extent([scene], layout)
     if not scene.nodes:
         area = Box(area.centre, area.size + typeset.text_width(NOTHING_TO_DRAW))
     caption = typeset.clipped(caption, 120)
-    legend = [
-        entry for entry in scene.legend if entry.kind in ("node", "edge") and not entry.hidden
-    ]
+    legend = [each for each in scene.legend if each.kind in ("node", "edge") and not each.hidden]
     width = max(
         area.size.real,
         typeset.text_width(caption, typeset.TITLE_SIZE, True) + 24,
@@ -61,20 +49,21 @@ def scene_svg(
     top = _ROW if caption else 0
     if caption:
         page.add([text_mark(caption, 12 + 14j, INK, size=typeset.TITLE_SIZE, bold=True)])
-    _add_scene(page, scene, layout, complex(width / 2, top + area.size.imag / 2) - area.centre)
+    middle = complex(width / 2, top + area.size.imag / 2)
+    _add_scene(page, scene, layout, middle - area.centre)
     if not scene.nodes:
-        middle = complex(width / 2, top + area.size.imag / 2)
         page.add([text_mark(NOTHING_TO_DRAW, middle, FAINT, centred=True)])
     height = _add_legend(page, legend, top + area.size.imag, width)
     return page.document(complex(width, height))
 
 
 def _add_scene(page: _Page, scene: Scene, layout: Layout, shift: complex) -> None:
-    edges = edge_marks(scene, layout)
+    edges = drawing.edge_marks(scene, layout)
     page.add((mark for edge in edges for mark in edge.line), shift)
     page.add((mark for edge in edges for mark in edge.label), shift)
     for node in scene.nodes:
-        page.add(node_marks(node, layout.plan.outlines[node.id]), shift + layout.places[node.id])
+        marks = drawing.node_marks(node, layout.plan.outlines[node.id])
+        page.add(marks, shift + layout.places[node.id])
 
 
 def _add_legend(page: _Page, legend: Sequence[LegendEntry], top: float, width: float) -> float:
@@ -84,7 +73,7 @@ def _add_legend(page: _Page, legend: Sequence[LegendEntry], top: float, width: f
         if x + _entry_width(entry) > width:
             x, y = 10, y + _ROW - 4
         name = text_mark(typeset.clipped(entry.text), SWATCH.real / 2 + 3, FAINT)
-        page.add([*swatch_marks(entry), name], complex(x + SWATCH.real / 2, y))
+        page.add([*drawing.swatch_marks(entry), name], complex(x + SWATCH.real / 2, y))
         x += _entry_width(entry)
     return y + _ROW / 2 + 2
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Literal
 
-from alloy_kernel.instances.trace import Atom
+from alloy_kernel.instances.trace import Atom, Row
 from alloy_kernel.pictures.scene.scene import Edge, Label, LegendEntry, Node, Scene
-from alloy_kernel.pictures.scene.snapshot import Fact, Relation, Row, Snapshot, drawn_row
+from alloy_kernel.pictures.scene.snapshot import Fact, Relation, Snapshot, drawn_row
 from alloy_kernel.pictures.theme.palette import WITNESS
 from alloy_kernel.pictures.theme.theme import Style
 from alloy_kernel.semantics.hierarchy import lineage, top_level
@@ -93,7 +94,7 @@ class _Builder:
             elif row:
                 edges[row[0], row[-1]].append((row, fact))
         self._restyle(members, self._looks.theme.style(relation.key))
-        self._add_entry(relation, has_edges=bool(edges), has_badges=bool(members))
+        self._add_entry(relation, "edge" if edges else "badge" if members else "line")
         if relation.style.hidden:
             return
         for atom in members if relation.name else ():
@@ -106,10 +107,9 @@ class _Builder:
 
     def _name(self, relation: Relation, fact: Fact) -> str:
         """Where the owner's column is not drawn, the name says whose relation it is."""
-        is_unowned = relation.style.label is None and drawn_row(relation, fact) != fact.left
-        return (
-            f"{self._snapshot.title(fact.left[0])}.{relation.name}" if is_unowned else relation.name
-        )
+        if relation.style.label is None and drawn_row(relation, fact) != fact.left:
+            return f"{self._snapshot.title(fact.left[0])}.{relation.name}"
+        return relation.name
 
     def _is_written(self, relation: Relation, row: Row) -> bool:
         if relation.style.attribute is not None:
@@ -140,20 +140,14 @@ class _Builder:
             rank=style.rank or "down",
         )
 
-    def _add_entry(self, relation: Relation, *, has_edges: bool, has_badges: bool) -> None:
+    def _add_entry(self, relation: Relation, kind: Literal["edge", "badge", "line"]) -> None:
         declaration, style = relation.declaration, relation.style
-        if declaration is None and not has_edges:
+        if declaration is None and kind != "edge":
             return
         if any(fact.left for fact in relation.facts) or isinstance(declaration, Function):
-            self._entries.append(
-                LegendEntry(
-                    relation.key,
-                    relation.name or relation.key,
-                    "edge" if has_edges else "badge" if has_badges else "line",
-                    style.colour or _WITNESS_COLOUR,
-                    hidden=bool(style.hidden),
-                )
-            )
+            key, name = relation.key, relation.name or relation.key
+            colour, hidden = style.colour or _WITNESS_COLOUR, bool(style.hidden)
+            self._entries.append(LegendEntry(key, name, kind, colour, hidden=hidden))
 
     def _sig_entries(self, atoms: list[Atom]) -> Iterator[LegendEntry]:
         owners = (self._snapshot.owner(atom) for atom in atoms if atom not in self._cards)

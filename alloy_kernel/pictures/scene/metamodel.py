@@ -4,17 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from alloy_kernel.pictures.paint.svg import scene_svg
 from alloy_kernel.pictures.scene.scene import Edge, Label, Node, Scene, Stroke, join_edges
 from alloy_kernel.pictures.scene.schema import is_enumeration
 from alloy_kernel.pictures.theme.looks import Looks
 from alloy_kernel.pictures.theme.theme import Theme
 from alloy_kernel.semantics.typed import Arrow, Expr, Field, Module, Name, Sig, Unary
 from alloy_kernel.text.verdicts import is_internal
-
-
-def metamodel_svg(module: Module, theme: Theme | None = None) -> str:
-    return scene_svg(metamodel_scene(module, theme))
 
 
 def metamodel_scene(module: Module, theme: Theme | None = None) -> Scene:

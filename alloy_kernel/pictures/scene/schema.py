@@ -8,6 +8,10 @@ from alloy_kernel.semantics.typed import Field, Function, Module, Sig
 from alloy_kernel.text.verdicts import is_internal
 
 
+def short_name(name: str) -> str:
+    return name.rpartition("/")[2]
+
+
 def column_sigs(field: Field, first_column: int = 0) -> set[Sig]:
     """The top-level signatures in a field's type."""
     return {top_level(sig) for product in field.type.products for sig in product[first_column:]}

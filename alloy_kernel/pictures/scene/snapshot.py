@@ -10,7 +10,7 @@ from typing import NamedTuple
 from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.instances.query import defined_value
-from alloy_kernel.instances.trace import Atom, Trace, Tuples, sorted_tuples
+from alloy_kernel.instances.trace import Atom, Row, Trace, Tuples, sorted_tuples
 from alloy_kernel.pictures.scene.schema import drawable_functions
 from alloy_kernel.pictures.theme.looks import Looks, is_hoisted
 from alloy_kernel.pictures.theme.theme import Style, theme_key
@@ -18,7 +18,6 @@ from alloy_kernel.semantics.hierarchy import family, top_level
 from alloy_kernel.semantics.typed import INT, STRING, Field, Function, Sig
 from alloy_kernel.text.verdicts import atom_text, is_internal
 
-Row = tuple[Atom, ...]
 _ATOM = re.compile(r"[\w/]+\$\d+")
 
 
@@ -80,9 +79,7 @@ class Snapshot:
 
     def retitled(self, text: str) -> str:
         """Text that names atoms, with each as the picture names it."""
-        return _ATOM.sub(
-            lambda found: self.title(found[0]) if found[0] in self.owners else found[0], text
-        )
+        return _ATOM.sub(lambda at: self.title(at[0]) if at[0] in self.owners else at[0], text)
 
     def spell(self, row: Row) -> str:
         return "→".join(map(self.title, row))

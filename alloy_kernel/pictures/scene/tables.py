@@ -38,20 +38,12 @@ def tables(snapshot: Snapshot, before: Snapshot | None = None) -> list[Table]:
     now, then = _Contents(snapshot, snapshot), _Contents(before or snapshot, snapshot)
     found = []
     for sig in dict.fromkeys([*now.atoms, *then.atoms]):
-        fields = [
-            each for each in now.fields if each.sig in lineage(sig) or _is_subset_field(each, sig)
-        ]
-        rows = [
-            TableRow(
-                atom,
-                now.badges.get(atom.text, []),
-                [
-                    _compare(then.cells[field, atom.text], now.cells[field, atom.text])
-                    for field in fields
-                ],
-            )
-            for atom in _compare(then.atoms[sig], now.atoms[sig])
-        ]
+        fields = [field for field in now.fields if _is_column(field, sig)]
+        rows = []
+        for atom in _compare(then.atoms[sig], now.atoms[sig]):
+            keys = [(field, atom.text) for field in fields]
+            cells = [_compare(then.cells[key], now.cells[key]) for key in keys]
+            rows.append(TableRow(atom, now.badges.get(atom.text, []), cells))
         found.append(Table(sig.name, [snapshot.looks.name(field) for field in fields], rows))
     return found + [_listing(snapshot, relation) for relation in now.others]
 
@@ -97,9 +89,10 @@ def _table_sig(sig: Sig) -> Sig:
     return sig.parent if sig.parent and sig.multiplicity == "one" and not sig.fields else sig
 
 
-def _is_subset_field(field: Field, sig: Sig) -> bool:
-    owners = {product[0] for product in field.type.products}
-    return bool(field.sig.subset_of) and not owners.isdisjoint(lineage(sig))
+def _is_column(field: Field, sig: Sig) -> bool:
+    """Whether atoms of `sig` can have the field: by inheritance, or as members of a subset."""
+    owners = {product[0] for product in field.type.products} if field.sig.subset_of else set()
+    return not {field.sig, *owners}.isdisjoint(lineage(sig))
 
 
 def _compare(old: list[Value], new: list[Value]) -> list[Value]:

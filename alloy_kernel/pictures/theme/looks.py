@@ -6,22 +6,9 @@ from dataclasses import replace
 from itertools import cycle
 
 from alloy_kernel.pictures.layout.shapes import DEFAULT_SHAPES
-from alloy_kernel.pictures.scene.schema import (
-    column_sigs,
-    drawable_functions,
-    has_named_atoms,
-    is_enumeration,
-    orderings,
-)
+from alloy_kernel.pictures.scene import schema
 from alloy_kernel.pictures.theme.palette import EDGE_COLOURS, NODE_COLOURS
-from alloy_kernel.pictures.theme.theme import (
-    EVERY_FIELD,
-    EVERY_SIG,
-    Style,
-    Theme,
-    short_name,
-    theme_key,
-)
+from alloy_kernel.pictures.theme.theme import EVERY_FIELD, EVERY_SIG, Style, Theme, theme_key
 from alloy_kernel.semantics.hierarchy import family, lineage
 from alloy_kernel.semantics.typed import INT, STRING, Field, Function, Module, Sig
 from alloy_kernel.text.verdicts import is_internal
@@ -33,11 +20,11 @@ _VALUE = Style(colour="grey", shape="pill")
 class Looks:
     def __init__(self, module: Module, theme: Theme) -> None:
         self.theme = theme
-        self.ordered = orderings(module)
+        self.ordered = schema.orderings(module)
         fields = [field for field in module.fields if not is_internal(field)]
         roots = [sig for sig in module.sigs if sig.parent is None and not sig.subset_of]
         self.projected = self._projection(roots, fields)
-        targets = {sig for field in fields for sig in column_sigs(field, 1)}
+        targets = {sig for field in fields for sig in schema.column_sigs(field, 1)}
         # Their atoms mean something by name alone, so they are written and not pointed at.
         self.values = {INT, STRING, *self.projected} | {
             sig for sig in roots if sig in targets and self._is_bare(sig)
@@ -55,19 +42,19 @@ class Looks:
     def _projection(self, roots: list[Sig], fields: list[Field]) -> list[Sig]:
         if self.theme.projection is not None:
             return [sig for name in self.theme.projection for sig in roots if sig.name == name]
-        used = {sig for field in fields for sig in column_sigs(field)}
+        used = {sig for field in fields for sig in schema.column_sigs(field)}
         clocks = [
             sig
             for name in _CLOCK_NAMES
             for sig in roots
-            if sig.name.endswith(name) and sig in self.ordered and not is_enumeration(sig)
+            if sig.name.endswith(name) and sig in self.ordered and not schema.is_enumeration(sig)
             if sig in used
         ]
         return clocks[:1]
 
     def _is_bare(self, sig: Sig) -> bool:
         has_fields = any(member.fields for member in family(sig))
-        return is_enumeration(sig) or (sig in self.ordered and not has_fields)
+        return schema.is_enumeration(sig) or (sig in self.ordered and not has_fields)
 
     def _style_sigs(self, roots: list[Sig]) -> None:
         """A shape for each family and a colour for each member, in order of declaration."""
@@ -102,11 +89,11 @@ class Looks:
             if sig.subset_of:
                 hidden = is_internal(sig) or sig.is_private
                 self._styles[sig] = self._own(sig).over(Style(hidden=hidden))
-        relations: list[Field | Function] = [*module.fields, *drawable_functions(module)]
+        relations: list[Field | Function] = [*module.fields, *schema.drawable_functions(module)]
         for each in relations:
             if isinstance(each, Field):
                 default = Style(hidden=is_internal(each) or each.is_private)
-                is_edge = not default.hidden and not column_sigs(each, 1) <= self.values
+                is_edge = not default.hidden and not schema.column_sigs(each, 1) <= self.values
             else:
                 # A set of atoms costs a few badges. Anything else would crowd the picture unasked.
                 is_edge = each.body.type.arity > 1
@@ -116,12 +103,12 @@ class Looks:
 
     def name(self, declaration: Sig | Field | Function) -> str:
         label = self.style(declaration).label
-        return short_name(declaration.name) if label is None else label
+        return schema.short_name(declaration.name) if label is None else label
 
 
 def _shares_a_colour(sig: Sig, parent: Sig) -> bool:
     """An abstract parent has no atoms of its own: its colour goes to its first child."""
-    return has_named_atoms(parent) or (parent.is_abstract and sig is parent.children[0])
+    return schema.has_named_atoms(parent) or (parent.is_abstract and sig is parent.children[0])
 
 
 def is_hoisted(field: Field) -> bool:

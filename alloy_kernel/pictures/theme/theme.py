@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from alloy_kernel.pictures.scene.scene import Stroke
@@ -28,8 +28,9 @@ class Style:
     rank: Literal["down", "up", "free"] | None = None
 
     def over(self, other: Style) -> Style:
-        own = {each.name: getattr(self, each.name) for each in fields(self)}
-        return replace(other, **{name: value for name, value in own.items() if value is not None})
+        """This style, with `other` filling in what it leaves as None."""
+        own = {name: value for name, value in vars(self).items() if value is not None}
+        return replace(other, **own)
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,3 @@ class Theme:
 def theme_key(declaration: Sig | Field | Function) -> str:
     """`Map`, `Map.entries` or `$size`. A witness's key is its name, which starts with `$` too."""
     return f"${declaration.name}" if isinstance(declaration, Function) else repr(declaration)
-
-
-def short_name(name: str) -> str:
-    return name.rpartition("/")[2]

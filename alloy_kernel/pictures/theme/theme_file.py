@@ -5,35 +5,23 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, get_args
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.pictures.layout.shapes import SHAPES
 from alloy_kernel.pictures.scene.scene import Stroke
-from alloy_kernel.pictures.scene.schema import drawable_functions
+from alloy_kernel.pictures.scene.schema import drawable_functions, short_name
 from alloy_kernel.pictures.theme.palette import COLOURS
-from alloy_kernel.pictures.theme.theme import (
-    EVERY_FIELD,
-    EVERY_SIG,
-    Style,
-    Theme,
-    short_name,
-    theme_key,
-)
+from alloy_kernel.pictures.theme.theme import EVERY_FIELD, EVERY_SIG, Style, Theme, theme_key
 from alloy_kernel.semantics.hierarchy import top_level
 from alloy_kernel.semantics.typed import Module
 
 _Choice = TypeVar("_Choice")
 
 _COLOURS = {name: name for name in COLOURS} | {"gray": "grey"}
-_STROKES: dict[str, Stroke] = {
-    "solid": "solid",
-    "dashed": "dashed",
-    "dotted": "dotted",
-    "bold": "bold",
-}
+_STROKES: dict[str, Stroke] = {name: name for name in get_args(Stroke)}
 _SHAPES = {name.replace("inverted-", "inv "): name for name in SHAPES} | {
     "egg": "pill",
     "dbl circle": "circle",

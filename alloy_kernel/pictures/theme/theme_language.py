@@ -6,20 +6,15 @@ import difflib
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from typing import Any
+from itertools import groupby
+from typing import Any, get_args
 
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.pictures.layout.shapes import SHAPES
-from alloy_kernel.pictures.scene.schema import drawable_functions
+from alloy_kernel.pictures.scene.scene import Stroke
+from alloy_kernel.pictures.scene.schema import drawable_functions, short_name
 from alloy_kernel.pictures.theme.palette import COLOURS
-from alloy_kernel.pictures.theme.theme import (
-    EVERY_FIELD,
-    EVERY_SIG,
-    Style,
-    Theme,
-    short_name,
-    theme_key,
-)
+from alloy_kernel.pictures.theme.theme import EVERY_FIELD, EVERY_SIG, Style, Theme, theme_key
 from alloy_kernel.pictures.theme.theme_file import read_theme_file
 from alloy_kernel.semantics.hierarchy import top_level
 from alloy_kernel.semantics.typed import Module
@@ -43,7 +38,7 @@ _SWITCHES: dict[str, tuple[str, Any]] = {
 _SETTINGS: dict[str, tuple[str, Collection[str]]] = {
     "colour": ("colour", COLOURS),
     "shape": ("shape", SHAPES),
-    "line": ("stroke", ("solid", "dashed", "dotted", "bold")),
+    "line": ("stroke", get_args(Stroke)),
     "point": ("rank", ("down", "up", "free")),
     "label": ("label", ()),
 }
@@ -68,9 +63,8 @@ def theme_text(theme: Theme | None) -> str:
     for verb, (part, _) in _SETTINGS.items():
         for key, style in theme.styles.items():
             if (value := getattr(style, part)) is not None:
-                lines.append(
-                    f'{verb} {key} "{value}"' if verb == "label" else f"{verb} {key} {value}"
-                )
+                quote = '"' if verb == "label" else ""
+                lines.append(f"{verb} {key} {quote}{value}{quote}")
     for verb, (part, value) in _SWITCHES.items():
         if keys := [key for key, style in theme.styles.items() if getattr(style, part) is value]:
             lines.append(f"{verb} {', '.join(keys)}")
@@ -78,16 +72,11 @@ def theme_text(theme: Theme | None) -> str:
 
 
 def _statements(text: Span) -> Iterator[list[Span]]:
-    words: list[Span] = []
-    for found in _WORD.finditer(text.source.text, text.start, text.end):
-        if found[0] in (";", "\n"):
-            if words:
-                yield words
-            words = []
-        elif not found[0].startswith(("//", "--")):
-            words.append(Span(text.source, *found.span()))
-    if words:
-        yield words
+    matches = _WORD.finditer(text.source.text, text.start, text.end)
+    words = (each for each in matches if not each[0].startswith(("//", "--")))
+    for is_separator, group in groupby(words, lambda word: word[0] in (";", "\n")):
+        if not is_separator:
+            yield [Span(text.source, *word.span()) for word in group]
 
 
 def _apply(theme: Theme, words: list[Span], module: Module) -> Theme:

@@ -63,9 +63,8 @@ class Paths:
         self._expressions = expressions
         self._step = step
         self.failures = Failures()
-        self._ends = self._block(
-            step.body, [Path((control.is_at(step.label.name),), control.scope)]
-        )
+        start = Path((control.is_at(step.label.name),), control.scope)
+        self._ends = self._block(step.body, [start])
 
     @property
     def can_move(self) -> list[Text]:
@@ -94,9 +93,7 @@ class Paths:
             case "assign":
                 values = new_values(expressions, statement, path.scope)
                 path = passing(path, (check for each in values.values() for check in each.checks))
-                changed = {
-                    variable: replace(value.bare, known=None) for variable, value in values.items()
-                }
+                changed = {each: replace(new.bare, known=None) for each, new in values.items()}
                 return [path._replace(scope=path.scope.changing(changed))]
             case "goto":
                 return [path._replace(target=statement.target)]

@@ -45,6 +45,12 @@ def guards(checks: Iterable[Check]) -> Iterator[Line]:
     return (conjunct(check.formula, check.span) for check in kept)
 
 
+def frame(unchanged: Iterable[Variable], span: Span) -> list[Line]:
+    """The frame condition: each of these variables keeps its value."""
+    fields = (variables.whole(each).text for each in unchanged)
+    return [Line(f"{field}' = {field}", span) for field in fields]
+
+
 class Actions:
     """Unless it `is_strict` it skips a statement with an error, which later types may mend."""
 
@@ -57,8 +63,7 @@ class Actions:
         span = step.label.span
         body, after = self._block(step.body, scope)
         others = [each for each in self._expressions.context.variables if each not in after.changed]
-        frame = [Line(variables.stays(each).text, span) for each in others]
-        return [Line(self._control.is_at(step.label.name).text, span), *body, *frame]
+        return [Line(self._control.is_at(step.label.name).text, span), *body, *frame(others, span)]
 
     def _block(self, block: list[Statement], scope: Scope) -> tuple[list[Line], Scope]:
         lines: list[Line] = []
@@ -74,9 +79,8 @@ class Actions:
             case "assign":
                 values = new_values(self._expressions, statement, scope)
                 lines = [*guards(check for value in values.values() for check in value.checks)]
-                lines += (
-                    Line(variables.becomes(v, new.code).text, span) for v, new in values.items()
-                )
+                for variable, new in values.items():
+                    lines.append(Line(variables.becomes(variable, new.code).text, span))
                 return lines, _having_changed(scope, values)
             case "goto":
                 line = Line(self._control.goes_to(statement.target).text, span)
@@ -113,8 +117,8 @@ class Actions:
             lines += guards(test.checks)
             opening = f"{conjunct(Text(test.code.at(alloy.AND)), span).text} implies {{"
         for own, after in branches:
-            kept = (variables.stays(each) for each in changed if each not in after.changed)
-            lines += [Line(opening, span), *indented([*own, *(Line(k.text, span) for k in kept)])]
+            kept = frame((each for each in changed if each not in after.changed), span)
+            lines += [Line(opening, span), *indented([*own, *kept])]
             opening = "} else {" if statement.kind == "if" else "} or {"
         return [*lines, Line("}", span)], scope.changing(changed)
 

@@ -10,13 +10,12 @@ from alloy_kernel.pluscal.parse.algorithm import Algorithm
 from alloy_kernel.pluscal.parse.labels import Step
 from alloy_kernel.pluscal.parse.pluscal_tree import mistake
 from alloy_kernel.pluscal.parse.statements import DONE, Label
-from alloy_kernel.pluscal.translate import variables
 from alloy_kernel.pluscal.translate.control import Control
 from alloy_kernel.pluscal.translate.fairness import fairness_rules
 from alloy_kernel.pluscal.translate.initial import Setup
 from alloy_kernel.pluscal.translate.invariants import find_invariants, unchecked_formulas
 from alloy_kernel.pluscal.translate.paths import Failures, Path, Paths
-from alloy_kernel.pluscal.translate.step_predicates import Actions, Line, braced, conjunct
+from alloy_kernel.pluscal.translate.step_predicates import Actions, Line, braced, conjunct, frame
 from alloy_kernel.pluscal.translate.tla import alloy
 from alloy_kernel.pluscal.translate.tla.alloy import Text
 from alloy_kernel.pluscal.translate.tla.tla_expressions import Expressions
@@ -131,8 +130,7 @@ class _Translator:
         span = self._algorithm.name.span
         ends = [alloy.quantified("all", c.declarations, c.is_at(DONE)) for c in self._controls]
         self._add("pred finished", [conjunct(each, span) for each in ends], span)
-        kept = [Line(variables.stays(each).text, span) for each in self._context.variables]
-        self._add("pred stutter", kept, span)
+        self._add("pred stutter", frame(self._context.variables, span), span)
         ways = [each.at(alloy.OR) for each in choices] + ["(finished and stutter)"]
         lines = [Line(f"{'or ' if index else ''}{way}", span) for index, way in enumerate(ways)]
         self._add("pred step", lines, span)

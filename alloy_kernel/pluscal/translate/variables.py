@@ -92,10 +92,6 @@ def becomes(variable: Variable, value: Text) -> Text:
     return alloy.infix(whole(variable, primed=True), "=", value)
 
 
-def stays(variable: Variable) -> Text:
-    return alloy.infix(whole(variable, primed=True), "=", whole(variable))
-
-
 def declaration(context: Context, variable: Variable) -> str:
     """A constant domain is spelled out, so that the solver has no other key to rule out."""
     type_: Type = own_type(variable)

@@ -47,9 +47,8 @@ def _of_kind(value: Value, kind: str, span: Span) -> Value:
     if kind not in value.type.kinds and others != {UNSET}:
         raise wrong_type(value, span, wanted)
     what = "has no value yet" if others == {UNSET} else f"is not {wanted}"
-    check = Check(
-        alloy.infix(value.code, "in", Text(kind)), "error", span, f"{quoted(span)} {what}"
-    )
+    has_kind = alloy.infix(value.code, "in", Text(kind))
+    check = Check(has_kind, "error", span, f"{quoted(span)} {what}")
     return replace(value, checks=(*value.checks, check))
 
 
@@ -77,6 +76,12 @@ def as_element(context: Context, value: Value, span: Span) -> Value:
     if not isinstance(value.type, Scalar):
         raise unsupported(span, f"sets of {'sets' if isinstance(value.type, Set) else 'functions'}")
     return as_relation(context, value, span)
+
+
+def scalar_type(value: Value, span: Span) -> Scalar:
+    if not isinstance(value.type, Scalar):
+        raise wrong_type(value, span, "an integer, a boolean or a string")
+    return value.type
 
 
 def set_type(value: Value, span: Span) -> Set:

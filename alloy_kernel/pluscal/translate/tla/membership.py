@@ -8,7 +8,7 @@ from alloy_kernel.diagnostics import Span
 from alloy_kernel.pluscal.parse.pluscal_tree import Node
 from alloy_kernel.pluscal.translate.tla import alloy, functions, sets
 from alloy_kernel.pluscal.translate.tla.alloy import Text
-from alloy_kernel.pluscal.translate.tla.casts import comparable, function_of, set_type, wrong_type
+from alloy_kernel.pluscal.translate.tla.casts import comparable, function_of, scalar_type, set_type
 from alloy_kernel.pluscal.translate.tla.operands import Operands
 from alloy_kernel.pluscal.translate.tla.scalars import connected, equality, negation
 from alloy_kernel.pluscal.translate.tla.value_types import (
@@ -71,15 +71,13 @@ class Membership:
                 tests = [left, negation(right) if shape.kind == "\\" else right]
                 word = "or" if shape.kind == "\\cup" else "and"
                 return connected(word, tests).after(element.checks)
-        if not isinstance(element.type, Scalar):
-            raise wrong_type(element, span, "an integer, a boolean or a string")
+        kinds = scalar_type(element, span).kinds
         if shape.kind == "..":
             return sets.between(element, *(operands.number(end, inner) for end in shape.args))
         if self._is_infinite(shape, inner):
             if shape.text == "STRING":
                 code = alloy.infix(comparable(element).code, "in", Text(STRING))
-                is_possible = STRING in element.type.kinds
-                return (formula(code) if is_possible else truth(False)).after(element.checks)
+                return (formula(code) if STRING in kinds else truth(False)).after(element.checks)
             return sets.between(element, integer(0) if shape.text == "Nat" else None, None)
         return sets.contains(self._context, operands.set(node, scope), element, span)
 

@@ -5,24 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from alloy_kernel.diagnostics import Span
-from alloy_kernel.pluscal.translate.tla import alloy
+from alloy_kernel.pluscal.translate.tla import alloy, casts
 from alloy_kernel.pluscal.translate.tla.alloy import Text
-from alloy_kernel.pluscal.translate.tla.casts import (
-    as_element,
-    as_relation,
-    comparable,
-    set_type,
-    wrong_type,
-)
 from alloy_kernel.pluscal.translate.tla.scalars import connected, ordering
-from alloy_kernel.pluscal.translate.tla.value_types import (
-    INT,
-    INTEGER,
-    Constant,
-    Scalar,
-    Set,
-    columns,
-)
+from alloy_kernel.pluscal.translate.tla.value_types import INT, INTEGER, Constant, Set, columns
 from alloy_kernel.pluscal.translate.tla.values import (
     Value,
     as_range,
@@ -48,7 +34,7 @@ def constant_set(context: Context, constants: Constants, span: Span) -> Value:
 
 
 def listed(context: Context, items: Sequence[tuple[Value, Span]], span: Span) -> Value:
-    elements = [as_element(context, *item) for item in items]
+    elements = [casts.as_element(context, *item) for item in items]
     constants = [each.known for each in elements if isinstance(each.known, int | str)]
     if len(constants) == len(elements):
         return constant_set(context, frozenset(constants), span).after(checks_of(*elements))
@@ -65,8 +51,10 @@ def interval(context: Context, low: Value, high: Value, scope: Scope, span: Span
         return constant_set(context, constants, span).after(checks_of(low, high))
     name, _ = context.bound_name("n", scope)
     inside = between(Value(Text(name), INTEGER), low.bare, high.bare)
-    checks = checks_of(as_relation(context, low, span), as_relation(context, high, span))
-    return Value(Text(f"{{{name}: Int | {inside.code.text}}}"), Set(frozenset([INT])), checks)
+    checks = checks_of(
+        casts.as_relation(context, low, span), casts.as_relation(context, high, span)
+    )
+    return Value(Text(f"{{{name}: Int | {inside.code.text}}}"), Set(INTEGER.kinds), checks)
 
 
 def between(number: Value, low: Value | None, high: Value | None) -> Value:
@@ -87,7 +75,7 @@ def combined(
     context: Context, symbol: str, left: tuple[Value, Span], right: tuple[Value, Span]
 ) -> Value:
     word, compute = OPERATIONS[symbol]
-    kinds, others = set_type(*left).kinds, set_type(*right).kinds
+    kinds, others = casts.set_type(*left).kinds, casts.set_type(*right).kinds
     (first, span), (second, _) = left, right
     checks = checks_of(first, second)
     if isinstance(first.known, frozenset) and isinstance(second.known, frozenset):
@@ -97,7 +85,7 @@ def combined(
 
 
 def cardinality(value: Value, span: Span) -> Value:
-    set_type(value, span)
+    casts.set_type(value, span)
     if isinstance(value.known, frozenset):
         return integer(len(value.known)).after(value.checks)
     return Value(
@@ -107,9 +95,8 @@ def cardinality(value: Value, span: Span) -> Value:
 
 def contains(context: Context, container: Value, element: Value, span: Span) -> Value:
     """`span` is the element's text."""
-    if not isinstance(element.type, Scalar):
-        raise wrong_type(element, span, "an integer, a boolean or a string")
-    element, constants = comparable(element), container.known
+    casts.scalar_type(element, span)
+    element, constants = casts.comparable(element), container.known
     checks = checks_of(container, element)
     if isinstance(constants, frozenset):
         if element.known is not None:
@@ -118,5 +105,5 @@ def contains(context: Context, container: Value, element: Value, span: Span) -> 
             return truth(True).after(checks)
         if element.form == "number" and (numbers := as_range(constants)):
             return between(element.bare, integer(numbers[0]), integer(numbers[-1])).after(checks)
-    element = as_relation(context, element, span)
+    element = casts.as_relation(context, element, span)
     return formula(alloy.infix(element.code, "in", container.code), checks_of(container, element))
