@@ -1,4 +1,4 @@
-"""A trace under a theme: its timeline, the stop now shown, and a layout that holds still."""
+"""A trace under a theme: a frame for each point in time, and one layout shared by them all."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from alloy_kernel.diagnostics import AlloyError, Source, Span
 from alloy_kernel.instances.trace import Atom, Trace
 from alloy_kernel.pictures.layout.geometry import Layout
 from alloy_kernel.pictures.layout.layout import lay_out, move_node
-from alloy_kernel.pictures.layout.shapes import Box
+from alloy_kernel.pictures.layout.shapes import Rect
 from alloy_kernel.pictures.paint.drawing import extent
 from alloy_kernel.pictures.scene.instance_scene import instance_scene
 from alloy_kernel.pictures.scene.scene import Scene, join_edges, mark_changes
@@ -23,13 +23,13 @@ from alloy_kernel.systems.actions import step_actions
 
 
 @dataclass(frozen=True)
-class Frame:
-    """One stop of the timeline. An instance with no timeline has a single one, with no name."""
+class TimelineFrame:
+    """One point on the timeline. An instance with no timeline has a single, unnamed frame."""
 
     name: str
     tags: tuple[str, ...]  # the witnesses and subsets that hold the projected atoms
     snapshot: Snapshot
-    unjoined: Scene  # with an edge for each direction, which is how changes are found
+    unjoined: Scene  # before `join_edges`, so that changes are found for each direction
 
     @cached_property
     def scene(self) -> Scene:
@@ -41,7 +41,7 @@ class Frame:
 
 
 class Viewer:
-    """A viewer made from an `earlier` one leaves its nodes in place, and its choices."""
+    """A viewer made from an `earlier` one keeps its node positions and its projected atoms."""
 
     def __init__(
         self,
@@ -58,6 +58,7 @@ class Viewer:
         atoms = {sig: atoms_in_order(trace, sig) for sig in self.looks.projected}
         self.options = {sig: each for sig, each in atoms.items() if each}
         ordered = (sig for sig in self.options if sig in self.looks.ordered)
+        # In a static model, an ordered signature that is projected over serves as the timeline.
         self.clock = None if self.is_temporal else next(ordered, None)
         same_trace = earlier is not None and earlier.trace is trace
         kept = earlier.frame.snapshot.chosen if earlier and same_trace else {}
@@ -67,15 +68,15 @@ class Viewer:
         clock = self.clock
         self.position = self.options[clock].index(self._choices[clock]) if clock else 0
         self._earlier_layout = earlier.layout if earlier else None
-        # The frame of the last instance that the first one here is compared with.
-        self.baseline: Frame | None = None
+        # The previous instance's first frame, against which our first frame's changes are marked.
+        self.baseline: TimelineFrame | None = None
         if earlier and not same_trace:
             self.baseline = earlier.frames[0]
         elif earlier and not choices and earlier.looks.theme == self.looks.theme:
             self.baseline = earlier.baseline
 
     @property
-    def frame(self) -> Frame:
+    def frame(self) -> TimelineFrame:
         return self.frames[self.position]
 
     def go_to(self, position: int) -> None:
@@ -91,17 +92,17 @@ class Viewer:
         return self.trace.loop if self.is_temporal else None
 
     def caption(self, position: int) -> str:
-        """A stop's name and the step that led to it. One past the last is the loop's start."""
+        """A frame's name and the action that led to it. One past the last is the loop's start."""
         frame = self.frames[position if position < len(self.frames) else self.trace.loop]
         action = self.actions[position - 1] if position else ""
         return f"{frame.caption}, after {action}" if action else frame.caption
 
-    def before(self, position: int) -> Frame | None:
+    def before(self, position: int) -> TimelineFrame | None:
         """The frame that changes at `position` are measured from."""
         return self.frames[position - 1] if position else self.baseline
 
     def marked(self, position: int) -> Scene:
-        """The scene with its changes. Only a step in time leaves ghosts of what went."""
+        """The scene with its changes marked. Removed parts show only after a step in time."""
         return self._marked[position]
 
     def step(self, position: int) -> Scene | None:
@@ -110,7 +111,7 @@ class Viewer:
 
     @cached_property
     def _marked(self) -> list[Scene]:
-        """For each frame, and then for the step that closes the loop."""
+        """A marked scene for each frame, and then one for the step that closes the lasso."""
         scenes = [frame.unjoined for frame in self.frames]
         following = scenes[1:] + ([scenes[self.trace.loop]] if self.is_temporal else [])
         first = scenes[0]
@@ -130,7 +131,7 @@ class Viewer:
         return lay_out(self._scenes, earlier)
 
     @cached_property
-    def extent(self) -> Box:
+    def extent(self) -> Rect:
         return extent(self._scenes, self.layout)
 
     def move(self, node: str, place: complex) -> None:
@@ -159,13 +160,13 @@ class Viewer:
         witnessed = {row[0] for witness in self.trace.witnesses for row in witness.value}
         return next((atom for atom in atoms if atom in witnessed), atoms[0])
 
-    def _frames(self) -> list[Frame]:
+    def _frames(self) -> list[TimelineFrame]:
         if self.clock:
             atoms = self.options[self.clock]
             return [self._frame(0, {**self._choices, self.clock: atom}) for atom in atoms]
         return [self._frame(state, self._choices) for state in range(len(self.trace.states))]
 
-    def _frame(self, state: int, chosen: dict[Sig, Atom]) -> Frame:
+    def _frame(self, state: int, chosen: dict[Sig, Atom]) -> TimelineFrame:
         snapshot = Snapshot(self.trace, self.looks, state, chosen)
         names = [f"State {state}"] if self.is_temporal else []
         names += map(snapshot.title, chosen.values())
@@ -174,7 +175,7 @@ class Viewer:
             for relation in snapshot.relations
             if not relation.style.hidden and any(not fact.left for fact in relation.facts)
         )
-        return Frame(", ".join(names), tags, snapshot, instance_scene(snapshot))
+        return TimelineFrame(", ".join(names), tags, snapshot, instance_scene(snapshot))
 
     def with_legend(self, scene: Scene) -> Scene:
         """The scene with the legend of the whole timeline, so that it does not jump about."""

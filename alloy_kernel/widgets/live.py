@@ -60,7 +60,7 @@ _widgets: WeakKeyDictionary[Presenter | StatePresenter, str] = WeakKeyDictionary
 
 
 def widget_view(presenter: Presenter | StatePresenter, still: str) -> dict[str, Any]:
-    """What stands for the presenter's widget in an output."""
+    """The MIME data that refers to the presenter's widget, which is created on first use."""
     if presenter not in _widgets:
         _widgets[presenter] = StepperWidget(presenter, still).model_id
     return {"version_major": 2, "version_minor": 0, "model_id": _widgets[presenter]}

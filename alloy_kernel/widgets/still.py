@@ -20,7 +20,7 @@ from alloy_kernel.pictures.scene.scene import Scene
 from alloy_kernel.pictures.viewer import Viewer
 from alloy_kernel.widgets.heading import TONE_COLOURS, heading_of, noun_for
 
-_FILM_BYTES = 48_000  # of SVG: base64 adds a third
+_FILM_BYTES = 48_000  # the budget for one trace's SVGs, before base64 adds a third
 _LARGEST_COPY = 20_000
 _PRE = "white-space: pre-wrap; margin: 4px 0; padding: 0; border: none; background: none"
 
@@ -33,7 +33,7 @@ def note_bundle(note: Note) -> dict[str, str]:
 
 
 def outdated_bundle(bundle: Mapping[str, Any]) -> dict[str, str]:
-    """What stands in place of a pass once something that it rested on has changed."""
+    """Replaces a passed check's output once a declaration that it depends on has changed."""
     notice = f"{OUT_OF_DATE}: a declaration that this rests on has changed. Run it again."
     html = bundle["text/html"].replace(TONE_COLOURS["good"], "#999999", 1)
     return {
@@ -73,13 +73,13 @@ def verdict_bundle(stepper: Stepper, viewer: Viewer | None) -> dict[str, str]:
 
 
 def shown_svg(viewer: Viewer, scene: Scene) -> str:
-    """The stop that the viewer is at."""
+    """`scene` as SVG, with the caption, legend and layout of the viewer's current frame."""
     caption = viewer.caption(viewer.position)
     return scene_svg(viewer.with_legend(scene), viewer.layout, caption, viewer.extent)
 
 
 def _film(viewer: Viewer, shown: str) -> str:
-    """The stop now shown, and as many of those around it as fit. The first has the legend."""
+    """Images of the current frame and of as many neighbours as fit. The first has the legend."""
     count, area = len(viewer.frames), viewer.extent
     drawn = max(1, min(count, _FILM_BYTES // len(shown)))
     first = max(0, min(viewer.position - drawn // 2, count - drawn))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from alloy_kernel.instances.trace import Tuples
 from alloy_kernel.notebook.stepper import Stepper
 from alloy_kernel.pictures.layout.geometry import Layout
-from alloy_kernel.pictures.layout.shapes import Box
+from alloy_kernel.pictures.layout.shapes import Rect
 from alloy_kernel.pictures.layout.typeset import FONT
 from alloy_kernel.pictures.paint.drawing import swatch_marks
 from alloy_kernel.pictures.scene.scene import Scene, light_up, mark_changes
@@ -22,7 +22,7 @@ _MOST_GONE = 8
 
 
 class Answer(NamedTuple):
-    """What the evaluator box says, and the tuples that it lights."""
+    """The evaluator box's answer, and the tuples to highlight in the graph."""
 
     text: str
     rows: Tuples
@@ -57,7 +57,7 @@ def view_of(
 
 
 def shown_scene(viewer: Viewer, answer: Answer | None, paired: bool) -> Scene:
-    """Beside the next state, which carries the changes, this one is plain."""
+    """The current scene. If `paired` with the next state, only that one shows changes."""
     scene = viewer.frame.scene if paired else viewer.marked(viewer.position)
     return light_up(scene, answer.rows) if answer else scene
 
@@ -69,8 +69,8 @@ def _panes(viewer: Viewer, answer: Answer | None, paired: bool) -> Iterator[Mess
         yield pane_of(following, viewer.layout, viewer.caption(position + 1))
 
 
-def drawing_of(area: Box) -> Message:
-    """What a live graph needs beside its pane."""
+def drawing_of(area: Rect) -> Message:
+    """The font and the bounding box, which all panes of a live graph share."""
     bounds = [area.centre.real, area.centre.imag, area.size.real, area.size.imag]
     return {"font": FONT, "area": bounds}
 
@@ -115,7 +115,7 @@ def _projections(viewer: Viewer) -> Iterator[Message]:
 
 
 def _gone(viewer: Viewer) -> str:
-    """What the last instance had. Ghosts of it would pass for part of this one."""
+    """Lists what the previous instance had and this one lacks. Drawing it would mislead."""
     if viewer.position or viewer.baseline is None:
         return ""
     scene = mark_changes(viewer.baseline.unjoined, viewer.frame.unjoined, ghosts=True)

@@ -4,12 +4,12 @@ import random
 import pytest
 
 from alloy_kernel.pictures.layout.layout import lay_out, move_node
-from alloy_kernel.pictures.layout.shapes import SHAPES, Box
-from alloy_kernel.pictures.scene.scene import Edge, Label, Node, Scene
+from alloy_kernel.pictures.layout.shapes import SHAPES, Rect
+from alloy_kernel.pictures.scene.scene import Edge, Label, Scene, SceneNode
 
 
 def graph(names, pairs, shape="box"):
-    nodes = tuple(Node(name, name, shape=shape) for name in names)
+    nodes = tuple(SceneNode(name, name, shape=shape) for name in names)
     return Scene(nodes, tuple(Edge(a, b, "f", (Label("field"),)) for a, b in dict.fromkeys(pairs)))
 
 
@@ -25,8 +25,8 @@ def assert_sound(scene, layout):
     assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
     for edge in scene.edges:
         route = layout.routes[edge.id]
-        assert layout.box(edge.source).overlaps(Box(route.tail, 1 + 1j))
-        assert layout.box(edge.target).overlaps(Box(route.tip, 1 + 1j))
+        assert layout.box(edge.source).overlaps(Rect(route.tail, 1 + 1j))
+        assert layout.box(edge.target).overlaps(Rect(route.tip, 1 + 1j))
 
 
 @pytest.mark.parametrize("size", [(0, 0), (1, 1), (6, 9), (30, 4), (60, 110), (200, 1000)])
@@ -57,7 +57,9 @@ def test_nodes_that_stay_keep_their_place(seed):
 
 def test_a_node_that_grows_into_its_neighbour_gives_way():
     before = lay_out([graph("ab", [])])
-    grown = Scene((Node("a", "a"), Node("b", "b", lines=(Label("a line that is long" * 2),))), ())
+    grown = Scene(
+        (SceneNode("a", "a"), SceneNode("b", "b", lines=(Label("a line that is long" * 2),))), ()
+    )
     after = lay_out([grown], before)
     assert after.places["a"] == before.places["a"]
     assert_sound(grown, after)
@@ -72,7 +74,7 @@ def test_labels_of_edges_that_are_added_between_two_nodes_stay_apart():
     scene = graph("ab", ["ab"])
     more = tuple(Edge("a", "b", kind, (Label(kind),)) for kind in ("sender", "recipient", "third"))
     layout = lay_out([Scene(scene.nodes, more)], lay_out([scene]))
-    labels = [Box(layout.routes[edge.id].label, layout.plan.label_sizes[edge.id]) for edge in more]
+    labels = [Rect(layout.routes[edge.id].label, layout.plan.label_sizes[edge.id]) for edge in more]
     assert not any(a.overlaps(b) for a, b in itertools.combinations(labels, 2))
 
 

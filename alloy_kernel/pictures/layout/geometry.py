@@ -1,4 +1,4 @@
-"""What a layout must make room for, and the places that it answers with."""
+"""A layout's input, the sizes of nodes and labels, and its output, positions and routes."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from alloy_kernel.pictures.layout.shapes import Box, Outline, outline
+from alloy_kernel.pictures.layout.shapes import Outline, Rect, outline
 from alloy_kernel.pictures.layout.typeset import edge_text_size, node_text
 from alloy_kernel.pictures.scene.scene import Edge, EdgeId, Scene
 
@@ -14,8 +14,8 @@ ARROW_LENGTH = 9
 
 
 @dataclass(frozen=True)
-class Plan:
-    """The union of some scenes, each node and label as large as it ever gets."""
+class SizedGraph:
+    """Every node and edge of some scenes, each at the largest size that it has in any of them."""
 
     outlines: Mapping[str, Outline]
     edges: Mapping[EdgeId, Edge]
@@ -41,15 +41,15 @@ class Route(NamedTuple):
 
 @dataclass(frozen=True)
 class Layout:
-    plan: Plan
+    plan: SizedGraph
     places: Mapping[str, complex]
     routes: Mapping[EdgeId, Route]
 
-    def box(self, node: str) -> Box:
-        return Box(self.places[node], self.plan.outlines[node].size)
+    def box(self, node: str) -> Rect:
+        return Rect(self.places[node], self.plan.outlines[node].size)
 
 
-def plan_for(scenes: Iterable[Scene]) -> Plan:
+def plan_for(scenes: Iterable[Scene]) -> SizedGraph:
     contents: dict[str, complex] = {}
     shapes: dict[str, str] = {}
     edges: dict[EdgeId, Edge] = {}
@@ -62,7 +62,7 @@ def plan_for(scenes: Iterable[Scene]) -> Plan:
             edges.setdefault(edge.id, edge)
             label_sizes[edge.id] = _larger(label_sizes.get(edge.id, 0j), edge_text_size(edge))
     outlines = {node: outline(shapes[node], content) for node, content in contents.items()}
-    return Plan(outlines, edges, label_sizes)
+    return SizedGraph(outlines, edges, label_sizes)
 
 
 def _larger(first: complex, second: complex) -> complex:

@@ -10,9 +10,9 @@ from itertools import pairwise
 from math import sqrt
 from typing import Any
 
-from alloy_kernel.pictures.layout.geometry import ARROW_LENGTH, Layout, Plan, Route
+from alloy_kernel.pictures.layout.geometry import ARROW_LENGTH, Layout, Route, SizedGraph
 from alloy_kernel.pictures.layout.routing import point_at, route_edges
-from alloy_kernel.pictures.layout.shapes import Box, bounds
+from alloy_kernel.pictures.layout.shapes import Rect, bounds
 from alloy_kernel.pictures.scene.scene import Edge, EdgeId
 
 # `dot` takes time that grows much faster than the graph, and most of it for labels and curves.
@@ -25,7 +25,7 @@ _POINTS_PER_INCH = 72
 _graphviz = threading.Lock()  # it keeps global state
 
 
-def layered(plan: Plan) -> Layout:
+def layered(plan: SizedGraph) -> Layout:
     joined = {node for edge in plan.edges for node in edge[:2]}
     loners = [node for node in plan.outlines if node not in joined]
     if len(loners) <= _MOST_LONERS_IN_A_LAYER and len(joined) <= 12:
@@ -38,7 +38,7 @@ def layered(plan: Plan) -> Layout:
         places = _rows(plan, _depth_layers(plan, nodes), 0j, 1.3 * sqrt(area), 50 + 80j)
     else:
         places, routes = _dot(plan, nodes, routed=len(plan.edges) <= _MOST_ROUTED_EDGES)
-    used = bounds(Box(at, plan.outlines[node].size).bottom_right for node, at in places.items())
+    used = bounds(Rect(at, plan.outlines[node].size).bottom_right for node, at in places.items())
     below = complex(used.centre.real, used.bottom_right.imag + 40)
     width = max(used.size.real, _LEAST_ROW_WIDTH, 70 * sqrt(len(loners)))
     places |= _rows(plan, [loners], below, width, 24 + 28j)
@@ -50,7 +50,7 @@ def _footprint(size: complex) -> float:
 
 
 def _dot(
-    plan: Plan, nodes: list[str], *, routed: bool
+    plan: SizedGraph, nodes: list[str], *, routed: bool
 ) -> tuple[dict[str, complex], dict[EdgeId, Route]]:
     if not nodes:
         return {}, {}
@@ -66,7 +66,7 @@ def _dot(
         for each in graph.get("edges", ())
         if routed and "pos" in each
     }
-    # Where `dot` is short of room it draws a hook. Our own router does better there.
+    # Short of room, `dot` draws an edge that turns back on itself. routing.py redraws those.
     return places, {edge: route for edge, route in routes.items() if not _has_hook(edge, route)}
 
 
@@ -77,8 +77,8 @@ def _has_hook(edge: EdgeId, route: Route) -> bool:
     return edge[0] != edge[1] and min(steps) < -1 and max(steps) > 1
 
 
-def _dot_source(plan: Plan, nodes: list[str], routed: bool) -> str:
-    """Graphviz gets numbers and sizes only: no text of the user's, and none to measure."""
+def _dot_source(plan: SizedGraph, nodes: list[str], routed: bool) -> str:
+    """The graph in DOT, with numbers and sizes only: no user's text to escape or to measure."""
     number = {node: index for index, node in enumerate(nodes)}
     spacing = "ranksep=0.56" if routed else "ranksep=1.1; splines=none; nslimit=4; mclimit=0.5"
     lines = [f'digraph {{ nodesep=0.4; {spacing}; node [shape=box, fixedsize=true, label=""]']
@@ -106,8 +106,8 @@ def _point(text: str) -> complex:
     return complex(float(x), -float(y))
 
 
-def _route(plan: Plan, places: dict[str, complex], edge: Edge, laid: dict[str, Any]) -> Route:
-    """Graphviz's curve, which ends at boxes, brought to the real outlines."""
+def _route(plan: SizedGraph, places: dict[str, complex], edge: Edge, laid: dict[str, Any]) -> Route:
+    """Graphviz's spline, with its ends moved from the nodes' bounding boxes to their outlines."""
     points = [_point(each) for each in laid["pos"].split()]
     if edge.rank == "up":
         points.reverse()
@@ -130,7 +130,7 @@ def _backed_off(tip: complex, control: complex, farther: complex) -> list[comple
     return [tip + unit * max(abs(control - tip), ARROW_LENGTH + 3), tip + unit * ARROW_LENGTH]
 
 
-def _depth_layers(plan: Plan, nodes: list[str]) -> list[list[str]]:
+def _depth_layers(plan: SizedGraph, nodes: list[str]) -> list[list[str]]:
     """Nodes by their breadth-first distance from those that nothing points to."""
     below = defaultdict(list)
     for upper, lower in plan.ranked_pairs():
@@ -153,7 +153,7 @@ def _depth_layers(plan: Plan, nodes: list[str]) -> list[list[str]]:
 
 
 def _rows(
-    plan: Plan, layers: Iterable[list[str]], top: complex, width: float, gap: complex
+    plan: SizedGraph, layers: Iterable[list[str]], top: complex, width: float, gap: complex
 ) -> dict[str, complex]:
     """Layers centred under `top`, each wrapped into rows no wider than `width`."""
     places = {}
@@ -169,7 +169,7 @@ def _rows(
     return places
 
 
-def _wrapped(plan: Plan, layer: list[str], width: float, gap: float) -> list[list[str]]:
+def _wrapped(plan: SizedGraph, layer: list[str], width: float, gap: float) -> list[list[str]]:
     rows: list[list[str]] = []
     left = 0.0
     for node in layer:

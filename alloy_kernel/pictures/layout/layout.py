@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from alloy_kernel.pictures.layout.geometry import Layout, Plan, Route, plan_for
+from alloy_kernel.pictures.layout.geometry import Layout, Route, SizedGraph, plan_for
 from alloy_kernel.pictures.layout.layers import layered
 from alloy_kernel.pictures.layout.placing import place_among
 from alloy_kernel.pictures.layout.routing import route_edges, runs_into
-from alloy_kernel.pictures.layout.shapes import Box
+from alloy_kernel.pictures.layout.shapes import Rect
 from alloy_kernel.pictures.scene.scene import EdgeId, Scene
 
 _MOST_NEWCOMERS = 24
@@ -35,10 +35,12 @@ def move_node(layout: Layout, node: str, place: complex) -> Layout:
     return Layout(layout.plan, places, route_edges(layout.plan, places, kept))
 
 
-def _lasting_routes(old: Layout, plan: Plan, places: Mapping[str, complex]) -> dict[EdgeId, Route]:
+def _lasting_routes(
+    old: Layout, plan: SizedGraph, places: Mapping[str, complex]
+) -> dict[EdgeId, Route]:
     """The routes that still fit: no node at their ends, or in their way, is new or changed."""
     changed = {
-        node: Box(place, plan.outlines[node].size)
+        node: Rect(place, plan.outlines[node].size)
         for node, place in places.items()
         if (old.places.get(node), old.plan.outlines.get(node)) != (place, plan.outlines[node])
     }
@@ -50,6 +52,6 @@ def _lasting_routes(old: Layout, plan: Plan, places: Mapping[str, complex]) -> d
     }
 
 
-def _has_room(made: Plan, wanted: Plan) -> bool:
+def _has_room(made: SizedGraph, wanted: SizedGraph) -> bool:
     holds_nodes = wanted.outlines.items() <= made.outlines.items()
     return holds_nodes and wanted.label_sizes.items() <= made.label_sizes.items()

@@ -4,22 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from alloy_kernel.pictures.layout.geometry import Plan
-from alloy_kernel.pictures.layout.shapes import Box, bounds
+from alloy_kernel.pictures.layout.geometry import SizedGraph
+from alloy_kernel.pictures.layout.shapes import Rect, bounds
 
-_TIGHT_GAP = 8 + 16j  # what a node that stays must keep from the others
-_GAP = 56 + 52j  # what a newcomer is given
+_TIGHT_GAP = 8 + 16j  # the least distance between nodes that keep their place
+_GAP = 56 + 52j  # the least distance around a new node
 _COLUMN = 40
 _REACH = 8  # columns to either side
-_WRONG_WAY = 110  # the cost, in pixels of edge, of an edge that does not point down
-_BLOCKED = 160  # and of a node in an edge's way
+_WRONG_WAY = 110  # the penalty, as pixels of edge length, for an edge that does not point down
+_BLOCKED = 160  # the penalty for an edge that passes through a node
 
 
-def place_among(plan: Plan, kept: Mapping[str, complex]) -> dict[str, complex]:
-    """A kept node moves only if it has grown into another."""
-    boxes: dict[str, Box] = {}
+def place_among(plan: SizedGraph, kept: Mapping[str, complex]) -> dict[str, complex]:
+    """Positions for all nodes. One in `kept` moves only if it has grown and overlaps another."""
+    boxes: dict[str, Rect] = {}
     for node, place in kept.items():
-        box = Box(place, plan.outlines[node].size)
+        box = Rect(place, plan.outlines[node].size)
         if not any(box.overlaps(other, _TIGHT_GAP) for other in boxes.values()):
             boxes[node] = box
     pairs = list(dict.fromkeys(plan.ranked_pairs()))
@@ -30,14 +30,16 @@ def place_among(plan: Plan, kept: Mapping[str, complex]) -> dict[str, complex]:
         waiting.remove(node)
         size = plan.outlines[node].size
         if node in kept:
-            boxes[node] = _nudged(Box(kept[node], size), boxes)
+            boxes[node] = _nudged(Rect(kept[node], size), boxes)
         else:
             lines = [(boxes[a], boxes[b]) for a, b in pairs if a in boxes and b in boxes]
             boxes[node] = _best_box(size, ties[node], list(boxes.values()), lines[:60])
     return {node: boxes[node].centre for node in plan.outlines}
 
 
-def _ties(node: str, pairs: list[tuple[str, str]], boxes: dict[str, Box]) -> list[tuple[Box, int]]:
+def _ties(
+    node: str, pairs: list[tuple[str, str]], boxes: dict[str, Rect]
+) -> list[tuple[Rect, int]]:
     """Its placed neighbours, each with 1 if the node belongs below it, or -1 if above."""
     return [
         (boxes[other], side)
@@ -47,26 +49,26 @@ def _ties(node: str, pairs: list[tuple[str, str]], boxes: dict[str, Box]) -> lis
     ]
 
 
-def _nudged(box: Box, boxes: dict[str, Box]) -> Box:
+def _nudged(box: Rect, boxes: dict[str, Rect]) -> Rect:
     distance = 0
     while True:
         distance += 8
         for direction in (1, -1, 1j, -1j):
-            moved = Box(box.centre + direction * distance, box.size)
+            moved = Rect(box.centre + direction * distance, box.size)
             if not any(moved.overlaps(other, 2 * _TIGHT_GAP) for other in boxes.values()):
                 return moved
 
 
 def _best_box(
-    size: complex, ties: list[tuple[Box, int]], boxes: list[Box], lines: list[tuple[Box, Box]]
-) -> Box:
+    size: complex, ties: list[tuple[Rect, int]], boxes: list[Rect], lines: list[tuple[Rect, Rect]]
+) -> Rect:
     whole = bounds(corner for box in boxes for corner in (box.top_left, box.bottom_right))
     anchor = sum(box.centre for box, _ in ties) / len(ties) if ties else whole.centre
     clearance = size.imag / 2 + _GAP.imag + 20
     rows = {round(box.centre.imag) for box in boxes}
     rows |= {round(whole.top_left.imag - clearance), round(whole.bottom_right.imag + clearance)}
 
-    def pull(box: Box) -> float:
+    def pull(box: Rect) -> float:
         if not ties:
             return abs(box.centre.real - anchor.real) + 3 * abs(box.centre.imag - anchor.imag)
         return sum(
@@ -76,7 +78,7 @@ def _best_box(
         )
 
     candidates = [
-        Box(complex(anchor.real + _COLUMN * step, row), size)
+        Rect(complex(anchor.real + _COLUMN * step, row), size)
         for row in sorted(rows)
         for step in range(-_REACH, _REACH + 1)
     ]
@@ -94,10 +96,10 @@ def _best_box(
     return best
 
 
-def _in_the_way(box: Box, start: Box, end: Box) -> bool:
+def _in_the_way(box: Rect, start: Rect, end: Rect) -> bool:
     """Whether the straight line between two other boxes passes through this one."""
     line = end.centre - start.centre
     if box in (start, end) or not line:
         return False
     along = min(max(((box.centre - start.centre) / line).real, 0), 1)
-    return box.overlaps(Box(start.centre + along * line, 0j), 6 + 6j)
+    return box.overlaps(Rect(start.centre + along * line, 0j), 6 + 6j)

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from alloy_kernel.pictures.layout.geometry import ARROW_LENGTH, Plan, Route
-from alloy_kernel.pictures.layout.shapes import Box, bounds
+from alloy_kernel.pictures.layout.geometry import ARROW_LENGTH, Route, SizedGraph
+from alloy_kernel.pictures.layout.shapes import Rect, bounds
 from alloy_kernel.pictures.scene.scene import Edge, EdgeId
 
 _BENDS = (0, 14, -14, 30, -30, 52, -52, 80, -80, 120, -120)  # of an arc's middle, in pixels
 _LABEL_SPOTS = (0.5, 0.36, 0.64, 0.25, 0.75)
-_MOST_SEARCHED = 60  # edges; among more there is no clear way to find
+_MOST_SEARCHED = 60  # with more edges than this, no search would find clear routes
 _SAMPLES = 14
 _CLEARANCE = 4 + 4j
 _CELL = 8
@@ -19,7 +19,7 @@ _AROUND = (3 + 3j, 3 - 3j, -3 + 3j, -3 - 3j)
 
 
 def route_edges(
-    plan: Plan, places: Mapping[str, complex], kept: Mapping[EdgeId, Route]
+    plan: SizedGraph, places: Mapping[str, complex], kept: Mapping[EdgeId, Route]
 ) -> dict[EdgeId, Route]:
     """A route for each edge that has none in `kept`."""
     router = _Router(plan, places)
@@ -32,7 +32,7 @@ def route_edges(
 
 
 def point_at(route: Route, along: float) -> complex:
-    """The point a share `along` of the way, counted in curves and not in length."""
+    """The point at `along`, from 0 to 1. Each Bézier segment takes an equal share of that."""
     curves = len(route.points) // 3
     index = min(int(along * curves), curves - 1)
     a, b, c, d = route.points[3 * index : 3 * index + 4]
@@ -44,17 +44,17 @@ def samples(route: Route) -> list[complex]:
     return [point_at(route, step / _SAMPLES) for step in range(_SAMPLES + 1)]
 
 
-def runs_into(route: Route, label_size: complex, box: Box) -> bool:
-    return box.overlaps(Box(route.label, label_size)) or _count_inside(box, samples(route)) > 0
+def runs_into(route: Route, label_size: complex, box: Rect) -> bool:
+    return box.overlaps(Rect(route.label, label_size)) or _count_inside(box, samples(route)) > 0
 
 
 class _Router:
-    def __init__(self, plan: Plan, places: Mapping[str, complex]) -> None:
+    def __init__(self, plan: SizedGraph, places: Mapping[str, complex]) -> None:
         self._plan = plan
-        self._boxes = {node: Box(at, plan.outlines[node].size) for node, at in places.items()}
+        self._boxes = {node: Rect(at, plan.outlines[node].size) for node, at in places.items()}
         self._searching = len(plan.edges) <= _MOST_SEARCHED
         self._between: Counter[frozenset[str]] = Counter()
-        self._labels: list[Box] = []
+        self._labels: list[Rect] = []
         self._points: list[complex] = []
         self._tips: list[complex] = []
         self._traffic: Counter[tuple[float, float]] = Counter()  # lines near each cell of a grid
@@ -64,7 +64,7 @@ class _Router:
         self.routes[edge] = route
         self._between[frozenset(edge[:2])] += 1
         if self._searching:
-            self._labels.append(Box(route.label, self._plan.label_sizes[edge]))
+            self._labels.append(Rect(route.label, self._plan.label_sizes[edge]))
             points = samples(route)[1:]
             self._points += points
             self._traffic.update({_cell(point + shift) for point in points for shift in _AROUND})
@@ -92,7 +92,7 @@ class _Router:
         return best
 
     def _label_spots(self, edge: Edge, arc: Route) -> Iterator[tuple[float, complex]]:
-        """On the line, and then beside it, each with its price, cheapest first."""
+        """Positions for the label with their costs, cheapest first: on the edge, then beside it."""
         size = self._plan.label_sizes[edge.id]
         line = arc.tip - arc.tail
         beside = size.real / 2 if abs(line.imag) > abs(line.real) / 2 else (size.imag / 2 + 2) * 1j
@@ -137,7 +137,7 @@ class _Router:
         return crowding + sum(weight * _count_inside(box, points) for box, weight in near)
 
     def _label_cost(self, edge: Edge, route: Route) -> float:
-        label = Box(route.label, self._plan.label_sizes[edge.id])
+        label = Rect(route.label, self._plan.label_sizes[edge.id])
         if not label.size:
             return 0
         covered = sum(label.overlaps(box) for box in (*self._boxes.values(), *self._labels))
@@ -149,7 +149,7 @@ def _cell(point: complex) -> tuple[float, float]:
     return point.real // _CELL, point.imag // _CELL
 
 
-def _count_inside(box: Box, points: list[complex]) -> int:
+def _count_inside(box: Rect, points: list[complex]) -> int:
     least, most = box.top_left - _CLEARANCE, box.bottom_right + _CLEARANCE
     left, top, right, bottom = least.real, least.imag, most.real, most.imag
     return len([each for each in points if left < each.real < right and top < each.imag < bottom])

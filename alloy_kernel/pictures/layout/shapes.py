@@ -10,7 +10,7 @@ from typing import NamedTuple
 Polygon = tuple[complex, ...]
 
 
-class Box(NamedTuple):
+class Rect(NamedTuple):
     """A rectangle given by its centre and its size."""
 
     centre: complex
@@ -24,17 +24,17 @@ class Box(NamedTuple):
     def bottom_right(self) -> complex:
         return self.centre + self.size / 2
 
-    def overlaps(self, other: Box, gap: complex = 0j) -> bool:
+    def overlaps(self, other: Rect, gap: complex = 0j) -> bool:
         apart = self.centre - other.centre
         reach = (self.size + other.size) / 2 + gap
         return abs(apart.real) < reach.real and abs(apart.imag) < reach.imag
 
 
-def bounds(points: Iterable[complex]) -> Box:
+def bounds(points: Iterable[complex]) -> Rect:
     listed = list(points) or [0j]
     xs, ys = [point.real for point in listed], [point.imag for point in listed]
     least, most = complex(min(xs), min(ys)), complex(max(xs), max(ys))
-    return Box((least + most) / 2, most - least)
+    return Rect((least + most) / 2, most - least)
 
 
 def _mirrored(*right: complex) -> Polygon:
@@ -101,7 +101,7 @@ class Outline(NamedTuple):
 
     points: Polygon
     size: complex
-    content: Box  # the room for text
+    content: Rect  # the room for text
     sides: Polygon  # for each side, the number s with (point * s).real == 1 all along it
 
     def rim(self, direction: complex) -> complex:
@@ -120,4 +120,4 @@ def outline(shape: str, content: complex) -> Outline:
         for start, end in zip(points, (*points[1:], points[0]), strict=True)
         if abs(end - start) > 1e-6
     )
-    return Outline(points, box.size, Box(-box.centre, content), sides)
+    return Outline(points, box.size, Rect(-box.centre, content), sides)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from alloy_kernel.pictures.scene.scene import Edge, Label, Node
+from alloy_kernel.pictures.scene.scene import Edge, Label, SceneNode
 from alloy_kernel.text.verdicts import printable
 
 FONT = "Helvetica,Arial,'Liberation Sans',sans-serif"
@@ -55,7 +55,7 @@ def clipped(text: str, longest: int = _LONGEST_LINE) -> str:
 
 
 def spelled(label: Label) -> str:
-    """A change shows in the text too, so that it does not rest on colour."""
+    """The label's text. An added one starts with `+`, so that colour is not the only sign."""
     return clipped(f"+ {label.text}" if label.change == "added" else label.text, _LONGEST_LINE + 4)
 
 
@@ -70,7 +70,7 @@ class NodeText(NamedTuple):
     size: complex
 
 
-def node_text(node: Node) -> NodeText:
+def node_text(node: SceneNode) -> NodeText:
     title = clipped(f"+ {node.title}" if node.change == "added" else node.title)
     rows = _badge_rows(node.badges)
     lines = [piece for line in node.lines for piece in _wrapped(line)]
@@ -125,6 +125,6 @@ def edge_text_size(edge: Edge) -> complex:
     lines = edge_lines(edge)
     if not lines:
         return 0j
-    # Room for the mark of a change, whether there is one or not, lets a layout be used again.
+    # Always leave room for the `+` of an added label, so that the layout can be reused.
     width = max(text_width(spelled(Label(line.text, change="added"))) for line in lines)
     return complex(round(width) + 2, LINE_HEIGHT * len(lines))

@@ -8,8 +8,8 @@ from typing import NamedTuple, NotRequired, TypedDict
 from alloy_kernel.pictures.layout import typeset
 from alloy_kernel.pictures.layout.geometry import Layout, Route
 from alloy_kernel.pictures.layout.routing import samples
-from alloy_kernel.pictures.layout.shapes import Box, Outline, bounds, outline
-from alloy_kernel.pictures.scene.scene import Edge, Label, LegendEntry, Node, Scene, Stroke
+from alloy_kernel.pictures.layout.shapes import Outline, Rect, bounds, outline
+from alloy_kernel.pictures.scene.scene import Edge, Label, LegendEntry, Scene, SceneNode, Stroke
 from alloy_kernel.pictures.theme import palette
 from alloy_kernel.pictures.theme.palette import ADDED, FAINT, INK, LIT, PAPER, WITNESS, Paint
 
@@ -40,20 +40,20 @@ class EdgeMarks(NamedTuple):
     label: list[Mark]  # painted after every line
 
 
-def extent(scenes: Collection[Scene], layout: Layout) -> Box:
+def extent(scenes: Collection[Scene], layout: Layout) -> Rect:
     """What the scenes cover, with a margin."""
     nodes = {node.id for scene in scenes for node in scene.nodes}
     edges = {edge.id for scene in scenes for edge in scene.edges}
     boxes = [layout.box(node) for node in nodes]
-    boxes += (Box(layout.routes[edge].label, layout.plan.label_sizes[edge]) for edge in edges)
+    boxes += (Rect(layout.routes[edge].label, layout.plan.label_sizes[edge]) for edge in edges)
     points = [corner for box in boxes for corner in (box.top_left, box.bottom_right)]
     points += (point for edge in edges for point in samples(layout.routes[edge]))
     covered = bounds(points)
-    return Box(covered.centre, covered.size + _MARGIN)
+    return Rect(covered.centre, covered.size + _MARGIN)
 
 
-def node_marks(node: Node, shape: Outline) -> list[Mark]:
-    """Around the origin."""
+def node_marks(node: SceneNode, shape: Outline) -> list[Mark]:
+    """The node's outline and text, centred on the origin."""
     path = _polygon(shape.points)
     gone = node.change == "removed"
     marks: list[Mark] = []
@@ -65,7 +65,7 @@ def node_marks(node: Node, shape: Outline) -> list[Mark]:
     return [*marks, body, *_node_text(node, shape, edge)]
 
 
-def _node_text(node: Node, shape: Outline, rule: Paint) -> Iterator[Mark]:
+def _node_text(node: SceneNode, shape: Outline, rule: Paint) -> Iterator[Mark]:
     text = typeset.node_text(node)
     inner = shape.content.size - typeset.PADDING
     at = shape.content.centre + (typeset.LINE_HEIGHT + 2 - inner.imag) / 2 * 1j
@@ -121,9 +121,9 @@ def _label(
 
 
 def edge_marks(scene: Scene, layout: Layout) -> list[EdgeMarks]:
-    """For each edge of the scene, in its order."""
+    """The marks of each edge, in the order of `scene.edges`."""
     crowded = len(scene.edges) > _MOST_LABELLED_EDGES
-    # The edges of a new node are plainly new. A glow on each would drown the picture.
+    # An added node's edges are obviously new, so they are not highlighted as well.
     new_nodes = {node.id for node in scene.nodes if node.change == "added"}
     return [
         _edge(edge, layout.routes[edge.id], crowded, may_glow=new_nodes.isdisjoint(edge.id[:2]))

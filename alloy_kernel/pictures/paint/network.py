@@ -13,7 +13,7 @@ from alloy_kernel.instances.trace import Trace
 from alloy_kernel.pictures.layout import typeset
 from alloy_kernel.pictures.layout.geometry import Layout
 from alloy_kernel.pictures.paint.drawing import edge_marks, node_marks
-from alloy_kernel.pictures.scene.scene import Edge, Node, Scene
+from alloy_kernel.pictures.scene.scene import Edge, Scene, SceneNode
 from alloy_kernel.pictures.theme.palette import INK, fill_of, ink_of
 from alloy_kernel.pictures.viewer import Viewer
 
@@ -54,7 +54,7 @@ def scene_network(scene: Scene, layout: Layout) -> Network:
     return network
 
 
-def _node_options(node: Node, layout: Layout) -> dict[str, Any]:
+def _node_options(node: SceneNode, layout: Layout) -> dict[str, Any]:
     place, outline = layout.places[node.id], layout.plan.outlines[node.id]
     lines = [
         node.title,

@@ -9,7 +9,7 @@ from alloy_kernel.instances.trace import Trace
 from alloy_kernel.pictures.layout import typeset
 from alloy_kernel.pictures.layout.geometry import Layout
 from alloy_kernel.pictures.layout.layout import lay_out
-from alloy_kernel.pictures.layout.shapes import Box
+from alloy_kernel.pictures.layout.shapes import Rect
 from alloy_kernel.pictures.paint import drawing
 from alloy_kernel.pictures.paint.drawing import SWATCH, Mark, text_mark
 from alloy_kernel.pictures.scene.scene import LegendEntry, Scene
@@ -30,13 +30,13 @@ def trace_svg(trace: Trace, state: int = 0) -> str:
 
 
 def scene_svg(
-    scene: Scene, layout: Layout | None = None, caption: str = "", area: Box | None = None
+    scene: Scene, layout: Layout | None = None, caption: str = "", area: Rect | None = None
 ) -> str:
     """The scene under its caption and over its legend. `area` is the part of the layout shown."""
     layout = layout or lay_out([scene])
     area = area or drawing.extent([scene], layout)
     if not scene.nodes:
-        area = Box(area.centre, area.size + typeset.text_width(NOTHING_TO_DRAW))
+        area = Rect(area.centre, area.size + typeset.text_width(NOTHING_TO_DRAW))
     caption = typeset.clipped(caption, 120)
     legend = [each for each in scene.legend if each.kind in ("node", "edge") and not each.hidden]
     width = max(
@@ -67,7 +67,7 @@ def _add_scene(page: _Page, scene: Scene, layout: Layout, shift: complex) -> Non
 
 
 def _add_legend(page: _Page, legend: Sequence[LegendEntry], top: float, width: float) -> float:
-    """Returns where it ends."""
+    """Returns the y coordinate of the legend's bottom."""
     x, y = width, top - _ROW / 2
     for entry in legend:
         if x + _entry_width(entry) > width:
@@ -83,7 +83,7 @@ def _entry_width(entry: LegendEntry) -> float:
 
 
 class _Page:
-    """Light colours are attributes, which every program reads. Dark ones are CSS over them."""
+    """An SVG document. Light colours are attributes, which any viewer reads; CSS sets dark ones."""
 
     def __init__(self) -> None:
         self._groups: list[str] = []

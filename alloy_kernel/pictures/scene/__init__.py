@@ -1,1 +1,1 @@
-"""TODO."""
+"""What a picture shows, before any geometry: labelled graphs (scene.py) and tables."""

@@ -8,15 +8,15 @@ from dataclasses import replace
 from typing import Literal
 
 from alloy_kernel.instances.trace import Atom, Row
-from alloy_kernel.pictures.scene.scene import Edge, Label, LegendEntry, Node, Scene
-from alloy_kernel.pictures.scene.snapshot import Fact, Relation, Snapshot, drawn_row
+from alloy_kernel.pictures.scene.scene import Edge, Label, LegendEntry, Scene, SceneNode
+from alloy_kernel.pictures.scene.snapshot import ProjectedRow, ShownRelation, Snapshot, drawn_row
 from alloy_kernel.pictures.theme.palette import WITNESS
 from alloy_kernel.pictures.theme.theme import Style
 from alloy_kernel.semantics.hierarchy import lineage, top_level
 from alloy_kernel.semantics.typed import Field, Function, Sig, Unary
 from alloy_kernel.text.verdicts import is_internal
 
-_Drawn = list[tuple[Row, Fact]]
+_Drawn = list[tuple[Row, ProjectedRow]]
 _WITNESS_COLOUR = WITNESS.light
 
 
@@ -40,8 +40,8 @@ class _Builder:
             self._add(relation)
         ends = (atom for edge in self._edges for atom in edge[:2])
         atoms = dict.fromkeys([*self._snapshot.owners, *self._badges, *self._lines, *ends])
-        elsewhen = self._events_of_other_times()
-        styles = {atom: self._style(atom) for atom in atoms if atom not in elsewhen}
+        other_times = self._events_of_other_times()
+        styles = {atom: self._style(atom) for atom in atoms if atom not in other_times}
         visible = {atom for atom, style in styles.items() if not style.hidden}
         edges = [each for each in self._edges if each[0] in visible and each[1] in visible]
         involved = {*self._badges, *self._lines, *(atom for edge in edges for atom in edge[:2])}
@@ -57,7 +57,7 @@ class _Builder:
         )
 
     def _id(self, atom: Atom) -> str:
-        """The chosen atom of a projection keeps one node, whichever it is."""
+        """All atoms of a projected signature share a node id, so the node stays put over time."""
         return self._cards.get(atom, str(atom))
 
     def _is_projected(self, atom: Atom) -> bool:
@@ -67,8 +67,8 @@ class _Builder:
         style = self._looks.style(self._snapshot.owner(atom))
         return self._member_styles[atom].over(style) if atom in self._member_styles else style
 
-    def _node(self, atom: Atom, style: Style) -> Node:
-        return Node(
+    def _node(self, atom: Atom, style: Style) -> SceneNode:
+        return SceneNode(
             self._id(atom),
             self._snapshot.title(atom),
             style.colour or "grey",
@@ -78,18 +78,18 @@ class _Builder:
             style.stroke or "solid",
         )
 
-    def _add(self, relation: Relation) -> None:
+    def _add(self, relation: ShownRelation) -> None:
         members: list[Atom] = []
         lines: dict[Atom, _Drawn] = defaultdict(list)
         edges: dict[tuple[Atom, Atom], _Drawn] = defaultdict(list)
         for fact in relation.facts:
             row = drawn_row(relation, fact)
-            if len(row) == 1 and len(fact.whole) > 1 and self._is_written(relation, row):
+            if len(row) == 1 and len(fact.whole) > 1 and self._is_attribute(relation, row):
                 card = next(atom for atom in fact.whole if atom in self._cards)
                 lines[card].append((row, fact))
             elif len(row) == 1:
                 members.append(row[0])
-            elif row and self._is_written(relation, row):
+            elif row and self._is_attribute(relation, row):
                 lines[row[0]].append((row[1:], fact))
             elif row:
                 edges[row[0], row[-1]].append((row, fact))
@@ -105,13 +105,13 @@ class _Builder:
             self._lines[atom].append(Label(f"{name}: {values}", _rows(drawn)))
         self._edges += ((*ends, self._edge(relation, ends, edges[ends])) for ends in edges)
 
-    def _name(self, relation: Relation, fact: Fact) -> str:
-        """Where the owner's column is not drawn, the name says whose relation it is."""
+    def _name(self, relation: ShownRelation, fact: ProjectedRow) -> str:
+        """`Book.addr` in place of `addr` if the column of the `one` signature is not drawn."""
         if relation.style.label is None and drawn_row(relation, fact) != fact.left:
             return f"{self._snapshot.title(fact.left[0])}.{relation.name}"
         return relation.name
 
-    def _is_written(self, relation: Relation, row: Row) -> bool:
+    def _is_attribute(self, relation: ShownRelation, row: Row) -> bool:
         if relation.style.attribute is not None:
             return relation.style.attribute
         first, last = (top_level(self._snapshot.owner(row[at])) for at in (0, -1))
@@ -123,7 +123,7 @@ class _Builder:
         for atom in members:
             self._member_styles[atom] = passed_on.over(self._member_styles.get(atom, Style()))
 
-    def _edge(self, relation: Relation, ends: tuple[Atom, Atom], drawn: _Drawn) -> Edge:
+    def _edge(self, relation: ShownRelation, ends: tuple[Atom, Atom], drawn: _Drawn) -> Edge:
         labels = []
         for row, fact in drawn:
             middle = f"[{', '.join(map(self._snapshot.title, row[1:-1]))}]" if row[2:] else ""
@@ -140,7 +140,7 @@ class _Builder:
             rank=style.rank or "down",
         )
 
-    def _add_entry(self, relation: Relation, kind: Literal["edge", "badge", "line"]) -> None:
+    def _add_entry(self, relation: ShownRelation, kind: Literal["edge", "badge", "line"]) -> None:
         declaration, style = relation.declaration, relation.style
         if declaration is None and kind != "edge":
             return
@@ -159,15 +159,15 @@ class _Builder:
                 yield LegendEntry(sig.name, name, "node", colour, shape, bool(style.hidden))
 
     def _legend_sig(self, sig: Sig) -> Sig:
-        """Single atoms that look like their parent share its entry."""
+        """A `one` signature shares the legend entry of an ancestor with the same style."""
         if sig.multiplicity != "one":
             return sig
         style = self._looks.style(sig)
         return [each for each in lineage(sig) if self._looks.style(each) == style][-1]
 
     def _events_of_other_times(self) -> set[Atom]:
-        """Atoms that point at two or more projected atoms, as `pre` and `post`, none the chosen."""
-        stamps: dict[Sig, list[Relation]] = defaultdict(list)
+        """Atoms to hide: events whose fields, such as `pre` and `post`, miss the time shown."""
+        stamps: dict[Sig, list[ShownRelation]] = defaultdict(list)
         for relation in self._snapshot.relations:
             field = relation.declaration
             if isinstance(field, Field) and self._is_time_stamp(field):

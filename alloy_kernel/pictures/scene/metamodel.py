@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from alloy_kernel.pictures.scene.scene import Edge, Label, Node, Scene, Stroke, join_edges
+from alloy_kernel.pictures.scene.scene import Edge, Label, Scene, SceneNode, Stroke, join_edges
 from alloy_kernel.pictures.scene.schema import is_enumeration
 from alloy_kernel.pictures.theme.looks import Looks
 from alloy_kernel.pictures.theme.theme import Theme
@@ -15,7 +15,7 @@ from alloy_kernel.text.verdicts import is_internal
 def metamodel_scene(module: Module, theme: Theme | None = None) -> Scene:
     looks = Looks(module, theme or Theme())
     sigs = _drawn_sigs(module)
-    nodes: list[Node] = []
+    nodes: list[SceneNode] = []
     edges: list[Edge] = []
     for sig in sigs:
         lines = [Label(", ".join(child.name for child in sig.children))] if _is_listed(sig) else []
@@ -33,7 +33,7 @@ def metamodel_scene(module: Module, theme: Theme | None = None) -> Scene:
         badges = tuple(map(Label, _qualifiers(sig, looks)))
         colour = looks.style(sig).colour or "grey"
         stroke: Stroke = "dashed" if sig.is_abstract and not sig.is_enum else "solid"
-        nodes.append(Node(sig.name, sig.name, colour, "box", badges, tuple(lines), stroke))
+        nodes.append(SceneNode(sig.name, sig.name, colour, "box", badges, tuple(lines), stroke))
     return join_edges(Scene(tuple(nodes), tuple(edges)))
 
 
@@ -58,7 +58,7 @@ def _drawn_sigs(module: Module) -> list[Sig]:
 
 
 def _is_listed(sig: Sig) -> bool:
-    """An enumeration's values are a line in its box."""
+    """Whether `sig` is an enumeration whose values are listed in its box, and get no nodes."""
     return is_enumeration(sig) and not any(child.fields or child.children for child in sig.children)
 
 

@@ -14,17 +14,17 @@ EdgeId = tuple[str, str, str]
 
 @dataclass(frozen=True, slots=True)
 class Label:
-    """A line in a node, a badge, or a line beside an edge. `rows` is the data that it spells."""
+    """A line in a node, a badge, or an edge's label. `rows` holds the tuples that it shows."""
 
     text: str
     rows: frozenset[tuple[str | int, ...]] = frozenset()
     strong: bool = False
     change: Change = ""
-    lit: bool = False
+    lit: bool = False  # highlighted
 
 
 @dataclass(frozen=True, slots=True)
-class Node:
+class SceneNode:
     id: str
     title: str
     colour: str = "blue"  # see palette.py
@@ -67,21 +67,21 @@ class LegendEntry:
 
 @dataclass(frozen=True)
 class Scene:
-    nodes: tuple[Node, ...]
+    nodes: tuple[SceneNode, ...]
     edges: tuple[Edge, ...]
     legend: tuple[LegendEntry, ...] = ()
 
 
-_Part = TypeVar("_Part", Label, Node, Edge)
+_Part = TypeVar("_Part", Label, SceneNode, Edge)
 
 
 def mark_changes(before: Scene, after: Scene, *, ghosts: bool) -> Scene:
-    """`after` with what is new marked and, if `ghosts`, with what went put back as removed."""
+    """`after`, with new parts marked "added". `ghosts` also puts back lost ones as "removed"."""
 
     def labels(old: tuple[Label, ...], new: tuple[Label, ...]) -> tuple[Label, ...]:
         return _merge(old, new, lambda label: label.text, lambda _, label: label, ghosts)
 
-    def node(old: Node, new: Node) -> Node:
+    def node(old: SceneNode, new: SceneNode) -> SceneNode:
         lines = labels(old.lines, new.lines)
         return replace(new, badges=labels(old.badges, new.badges), lines=_old_beside_new(lines))
 
@@ -157,7 +157,7 @@ def _one_loop(loops: list[Edge]) -> Edge:
 
 
 def light_up(scene: Scene, rows: frozenset[tuple[str | int, ...]]) -> Scene:
-    """Light each node that `rows` mentions, and each label that spells one of them."""
+    """Highlight each node whose atom is in `rows`, and each label that shows one of them."""
     mentioned = {str(atom) for row in rows for atom in row}
 
     def labels(parts: tuple[Label, ...], *, by_value: bool) -> tuple[Label, ...]:

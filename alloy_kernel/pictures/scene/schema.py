@@ -36,7 +36,7 @@ def orderings(module: Module) -> dict[Sig, Field]:
 
 
 def atoms_in_order(trace: Trace, sig: Sig) -> list[Atom]:
-    """All that the signature ever holds: by its ordering if it has one, or else by name."""
+    """The signature's atoms over all states: in `util/ordering`'s order if any, else by name."""
     atoms = [row[0] for row in sorted_tuples({row for each in trace.states for row in each[sig]})]
     successors = orderings(trace.module).get(sig)
     if successors is None:

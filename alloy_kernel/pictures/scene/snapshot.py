@@ -21,22 +21,22 @@ from alloy_kernel.text.verdicts import atom_text, is_internal
 _ATOM = re.compile(r"[\w/]+\$\d+")
 
 
-class Fact(NamedTuple):
-    """A tuple, and what projection leaves of it."""
+class ProjectedRow(NamedTuple):
+    """A tuple before and after projection: over Time, `(A$0, Time$1, B$0)` leaves `(A$0, B$0)`."""
 
     whole: Row
     left: Row
 
 
 @dataclass(frozen=True)
-class Relation:
-    """A subset signature, a field, a function or (with no declaration) a witness."""
+class ShownRelation:
+    """A subset signature, a field, a function or, if `declaration` is None, a skolem witness."""
 
     key: str
     name: str
     style: Style
     declaration: Sig | Field | Function | None
-    facts: list[Fact]
+    facts: list[ProjectedRow]
 
 
 class Snapshot:
@@ -59,7 +59,7 @@ class Snapshot:
         self.relations = list(self._relations())
 
     def owner(self, atom: Atom) -> Sig:
-        """The most specific signature. An atom of another state has its name to go by."""
+        """The atom's most specific signature. One absent from this state is looked up by name."""
         if isinstance(atom, int):
             return INT
         if atom in self.owners:
@@ -78,13 +78,13 @@ class Snapshot:
         return str(atom) if label is None else f"{label} {str(atom).rpartition('$')[2]}".strip()
 
     def retitled(self, text: str) -> str:
-        """Text that names atoms, with each as the picture names it."""
+        """`text`, with each atom's name replaced by its title in the picture."""
         return _ATOM.sub(lambda at: self.title(at[0]) if at[0] in self.owners else at[0], text)
 
     def spell(self, row: Row) -> str:
         return "→".join(map(self.title, row))
 
-    def _relations(self) -> Iterator[Relation]:
+    def _relations(self) -> Iterator[ShownRelation]:
         trace, looks = self._trace, self.looks
         taken: dict[str, Tuples] = {}
         for witness in trace.witnesses:
@@ -95,7 +95,7 @@ class Snapshot:
             taken[name] = witness.value
             present = frozenset(row for row in witness.value if all(map(self._exists, row)))
             style = looks.theme.style(witness.name).over(Style(label=name))
-            yield Relation(witness.name, style.label or "", style, None, self._facts(present))
+            yield ShownRelation(witness.name, style.label or "", style, None, self._facts(present))
         declarations: list[Sig | Field | Function] = [
             *(sig for sig in trace.module.sigs if sig.subset_of),
             *trace.module.fields,
@@ -109,7 +109,7 @@ class Snapshot:
                 continue
             else:
                 facts = self._facts(trace.states[self._state][each])
-            yield Relation(theme_key(each), looks.name(each), style, each, facts)
+            yield ShownRelation(theme_key(each), looks.name(each), style, each, facts)
 
     def _exists(self, atom: Atom) -> bool:
         return atom in self.owners or self.owner(atom).is_builtin
@@ -121,12 +121,12 @@ class Snapshot:
             return frozenset()
         return frozenset({(value,)}) if isinstance(value, int) else value
 
-    def _facts(self, tuples: Tuples) -> list[Fact]:
+    def _facts(self, tuples: Tuples) -> list[ProjectedRow]:
         kept = {row: left for row in tuples if (left := self._project(row)) is not None}
-        return [Fact(row, kept[row]) for row in sorted_tuples(kept)]
+        return [ProjectedRow(row, kept[row]) for row in sorted_tuples(kept)]
 
     def _project(self, row: Row) -> Row | None:
-        """The row without its first atom of each projected signature, if those are the chosen."""
+        """Drop the first atom of each projected signature. None if that is not the chosen atom."""
         left, seen = [], set()
         for atom in row:
             sig = self._projected.get(atom)
@@ -139,8 +139,8 @@ class Snapshot:
         return tuple(left)
 
 
-def drawn_row(relation: Relation, fact: Fact) -> Row:
-    """The columns that the graph shows."""
+def drawn_row(relation: ShownRelation, fact: ProjectedRow) -> Row:
+    """The columns that the graph shows: a hoisted field (`is_hoisted`) loses its first."""
     field = relation.declaration
     hoist = isinstance(field, Field) and is_hoisted(field) and fact.left[:1] == fact.whole[:1]
     return fact.left[1:] if hoist and len(fact.left) > 2 else fact.left

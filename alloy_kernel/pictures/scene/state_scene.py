@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
-from alloy_kernel.pictures.scene.scene import Edge, Label, LegendEntry, Node, Scene
+from alloy_kernel.pictures.scene.scene import Edge, Label, LegendEntry, Scene, SceneNode
 from alloy_kernel.text.state_report import StateGraph, listing
 
 _MOST_DRAWN_WHOLE = 60
@@ -22,7 +22,7 @@ _KINDS = {"green": "initial", "blue": "reachable", "grey": "finished", "red": "s
 
 
 def states_to_draw(graph: StateGraph, path: Sequence[int]) -> list[int]:
-    """All; or else the end of the path, and a few states at each of the first depths."""
+    """Every state of a small graph. Of a large one, the end of `path` and a few shallow states."""
     space = graph.space
     everything = range(len(space.states))
     if len(everything) <= _MOST_DRAWN_WHOLE and sum(map(len, space.successors)) <= _MOST_EDGES:
@@ -61,7 +61,7 @@ def state_scene(graph: StateGraph, drawn: Collection[int], path: Sequence[int]) 
     return Scene(tuple(nodes), tuple(edges), tuple(legend))
 
 
-def _node(graph: StateGraph, state: int, drawn: Collection[int], shows_values: bool) -> Node:
+def _node(graph: StateGraph, state: int, drawn: Collection[int], shows_values: bool) -> SceneNode:
     space = graph.space
     fault = graph.faults.get(state)
     colour = "grey" if state in graph.ends else "green" if state in space.initial else "blue"
@@ -70,7 +70,7 @@ def _node(graph: StateGraph, state: int, drawn: Collection[int], shows_values: b
     badges = [Label(fault, strong=True)] if fault else []
     badges += [Label(f"{hidden} more")] if hidden else []
     lines = map(Label, listing(graph.values(state))) if shows_values else ()
-    return Node(
+    return SceneNode(
         str(state),
         f"s{state}",
         "red" if fault else colour,

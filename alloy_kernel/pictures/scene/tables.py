@@ -7,34 +7,34 @@ from typing import NamedTuple
 
 from alloy_kernel.instances.trace import Atom
 from alloy_kernel.pictures.scene.scene import Change
-from alloy_kernel.pictures.scene.snapshot import Relation, Snapshot
+from alloy_kernel.pictures.scene.snapshot import ShownRelation, Snapshot
 from alloy_kernel.semantics.hierarchy import lineage, top_level
 from alloy_kernel.semantics.typed import Field, Sig
 from alloy_kernel.text.verdicts import is_internal
 
 
-class Value(NamedTuple):
+class TableValue(NamedTuple):
     text: str
     change: Change = ""
     atom: str | None = None  # the title of the atom that it leads to
 
 
 class TableRow(NamedTuple):
-    atom: Value
+    atom: TableValue
     badges: list[tuple[str, bool]]  # each with whether it is a witness
-    cells: list[list[Value]]
+    cells: list[list[TableValue]]
 
 
-class Table(NamedTuple):
-    """The tree is these tables too: an atom opens on its cells, and each value on its own row."""
+class AtomTable(NamedTuple):
+    """One signature's atoms and fields. The browser builds the tree view from these tables too."""
 
     name: str
     columns: list[str]
     rows: list[TableRow]
 
 
-def tables(snapshot: Snapshot, before: Snapshot | None = None) -> list[Table]:
-    """With what has come and gone since `before` marked."""
+def tables(snapshot: Snapshot, before: Snapshot | None = None) -> list[AtomTable]:
+    """The snapshot's tables, with the values added or removed since `before` marked."""
     now, then = _Contents(snapshot, snapshot), _Contents(before or snapshot, snapshot)
     found = []
     for sig in dict.fromkeys([*now.atoms, *then.atoms]):
@@ -44,35 +44,35 @@ def tables(snapshot: Snapshot, before: Snapshot | None = None) -> list[Table]:
             keys = [(field, atom.text) for field in fields]
             cells = [_compare(then.cells[key], now.cells[key]) for key in keys]
             rows.append(TableRow(atom, now.badges.get(atom.text, []), cells))
-        found.append(Table(sig.name, [snapshot.looks.name(field) for field in fields], rows))
+        found.append(AtomTable(sig.name, [snapshot.looks.name(field) for field in fields], rows))
     return found + [_listing(snapshot, relation) for relation in now.others]
 
 
 class _Contents:
-    """Rows are named as in `shown`, so that one projected atom is compared with the next."""
+    """A snapshot's cells. Projected atoms are named as in `shown`, so two times can be compared."""
 
     def __init__(self, snapshot: Snapshot, shown: Snapshot) -> None:
-        self.atoms: dict[Sig, list[Value]] = defaultdict(list)
+        self.atoms: dict[Sig, list[TableValue]] = defaultdict(list)
         self.badges: dict[str, list[tuple[str, bool]]] = defaultdict(list)
-        self.cells: dict[tuple[Field, str], list[Value]] = defaultdict(list)
+        self.cells: dict[tuple[Field, str], list[TableValue]] = defaultdict(list)
         self.fields: list[Field] = []
-        self.others: list[Relation] = []
+        self.others: list[ShownRelation] = []
         self._renamed = {atom: shown.chosen.get(sig, atom) for sig, atom in snapshot.chosen.items()}
         self._snapshot = snapshot
         for atom, sig in snapshot.owners.items():
             if not is_internal(sig) and snapshot.chosen.get(top_level(sig), atom) == atom:
                 owner = snapshot.owner(self._renamed.get(atom, atom))
-                self.atoms[_table_sig(owner)].append(Value(self._row_name(atom)))
+                self.atoms[_table_sig(owner)].append(TableValue(self._row_name(atom)))
         for relation in snapshot.relations:
             self._add(relation)
 
-    def _add(self, relation: Relation) -> None:
+    def _add(self, relation: ShownRelation) -> None:
         field, snapshot = relation.declaration, self._snapshot
         if isinstance(field, Field):
             self.fields.append(field)
             for whole, left in relation.facts:
                 rest = (left[1:] if left[:1] == whole[:1] else left) or whole[1:]
-                value = Value(snapshot.spell(rest), atom=snapshot.title(rest[-1]))
+                value = TableValue(snapshot.spell(rest), atom=snapshot.title(rest[-1]))
                 self.cells[field, self._row_name(whole[0])].append(value)
         elif all(len(whole) == 1 and whole[0] in snapshot.owners for whole, _ in relation.facts):
             for whole, _ in relation.facts:
@@ -85,7 +85,7 @@ class _Contents:
 
 
 def _table_sig(sig: Sig) -> Sig:
-    """Single atoms with no fields of their own are rows of their parent's table."""
+    """A `one` signature with no fields of its own is a row of its parent's table."""
     return sig.parent if sig.parent and sig.multiplicity == "one" and not sig.fields else sig
 
 
@@ -95,12 +95,12 @@ def _is_column(field: Field, sig: Sig) -> bool:
     return not {field.sig, *owners}.isdisjoint(lineage(sig))
 
 
-def _compare(old: list[Value], new: list[Value]) -> list[Value]:
+def _compare(old: list[TableValue], new: list[TableValue]) -> list[TableValue]:
     kept = set(old) & set(new)
     gone = [value._replace(change="removed") for value in old if value not in kept]
     return gone + [value if value in kept else value._replace(change="added") for value in new]
 
 
-def _listing(snapshot: Snapshot, relation: Relation) -> Table:
-    rows = [TableRow(Value(snapshot.spell(fact.whole)), [], []) for fact in relation.facts]
-    return Table(relation.name, [], rows)
+def _listing(snapshot: Snapshot, relation: ShownRelation) -> AtomTable:
+    rows = [TableRow(TableValue(snapshot.spell(fact.whole)), [], []) for fact in relation.facts]
+    return AtomTable(relation.name, [], rows)

@@ -1,1 +1,1 @@
-"""TODO."""
+"""Themes: reading `%theme` and `.thm` files, and the style that each declaration ends up with."""

@@ -25,7 +25,7 @@ class Looks:
         roots = [sig for sig in module.sigs if sig.parent is None and not sig.subset_of]
         self.projected = self._projection(roots, fields)
         targets = {sig for field in fields for sig in schema.column_sigs(field, 1)}
-        # Their atoms mean something by name alone, so they are written and not pointed at.
+        # A field into one of these signatures is a line of text in its node, and not an edge.
         self.values = {INT, STRING, *self.projected} | {
             sig for sig in roots if sig in targets and self._is_bare(sig)
         }
@@ -57,7 +57,7 @@ class Looks:
         return schema.is_enumeration(sig) or (sig in self.ordered and not has_fields)
 
     def _style_sigs(self, roots: list[Sig]) -> None:
-        """A shape for each family and a colour for each member, in order of declaration."""
+        """Give each top-level signature a shape and each signature a colour, in order."""
         colours, shapes = cycle(NODE_COLOURS), cycle(DEFAULT_SHAPES)
         for root in roots:
             plain = root in self.values or is_internal(root)
@@ -95,7 +95,7 @@ class Looks:
                 default = Style(hidden=is_internal(each) or each.is_private)
                 is_edge = not default.hidden and not schema.column_sigs(each, 1) <= self.values
             else:
-                # A set of atoms costs a few badges. Anything else would crowd the picture unasked.
+                # A set of atoms only adds badges, so it is shown. Other functions start hidden.
                 is_edge = each.body.type.arity > 1
                 default = Style(hidden=is_edge or (INT,) in each.body.type.products)
             default = default.over(Style(colour=next(colours) if is_edge else "grey"))
@@ -112,7 +112,7 @@ def _shares_a_colour(sig: Sig, parent: Sig) -> bool:
 
 
 def is_hoisted(field: Field) -> bool:
-    """A relation kept in a `one` signature is drawn without that signature's column."""
+    """Whether the owner's column is left out: `one sig S { r: A -> B }` draws edges from A to B."""
     return field.sig.multiplicity == "one" and not field.sig.is_var and field.type.arity > 2
 
 

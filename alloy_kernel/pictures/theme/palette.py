@@ -48,7 +48,7 @@ def fill_of(colour: str) -> Paint:
 
 @cache
 def ink_of(colour: str) -> Paint:
-    """The nearest shade that reads as text on `PAPER`."""
+    """The shade nearest to `colour` that has enough contrast for text on `PAPER`."""
     hue = COLOURS.get(colour, colour)
     return Paint(_readable(hue, PAPER.light, "#000000"), _readable(hue, "#303030", "#ffffff"))
 

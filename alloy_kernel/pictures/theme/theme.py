@@ -1,4 +1,4 @@
-"""What a user has asked of the pictures. It holds names, so it outlives changes to the module."""
+"""A user's choices for the pictures. They go by name, so they survive edits to the module."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class Style:
     label: str | None = None
     hidden: bool | None = None
     hide_unconnected: bool | None = None
-    hide_members: bool | None = None  # of a subset, whose own `hidden` is about its badge
+    hide_members: bool | None = None  # hides a subset's atoms; `hidden` hides only its badge
     attribute: bool | None = None
     rank: Literal["down", "up", "free"] | None = None
 

@@ -36,7 +36,7 @@ _NO = {word: not value for word, value in _YES.items()}
 
 
 def read_theme_file(name: Span, module: Module) -> Theme:
-    """The theme in the file that `name` names. What the module lacks is passed over."""
+    """The theme in the file `name`. Entries for declarations that the module lacks are ignored."""
     view = _read_view(name)
     projected = {key for each in view.iterfind("projection/type") for key in _keys(each, module)}
     projection = (top_level(sig).name for sig in module.sigs if sig.name in projected)

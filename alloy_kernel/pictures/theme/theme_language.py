@@ -123,7 +123,7 @@ def _suggestion(text: str, choices: Collection[str]) -> str | None:
 
 
 def _keys(word: Span, module: Module) -> list[str]:
-    """A bare field name stands for every field of that name. A witness is known only later."""
+    """The theme keys for a name. `f` means every field called `f`; `$witness` is not checked."""
     if word.text in _BUILT_IN_KEYS or word.text.startswith("$"):
         return [word.text]
     named = [

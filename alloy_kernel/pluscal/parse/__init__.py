@@ -1,1 +1,1 @@
-"""TODO."""
+"""From PlusCal text to an `Algorithm`: processes cut into atomic steps. See algorithm.py."""

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from alloy_kernel.diagnostics import Diagnostic, Span
 from alloy_kernel.pluscal.parse.labels import Labeller, Step, steps_of
 from alloy_kernel.pluscal.parse.pluscal_parser import parse_cell, parse_expression
-from alloy_kernel.pluscal.parse.pluscal_tree import Node, mistake, temporal_refused
-from alloy_kernel.pluscal.parse.statements import Label, Macros
+from alloy_kernel.pluscal.parse.pluscal_tree import AstNode, mistake, temporal_refused
+from alloy_kernel.pluscal.parse.statements import Macros, StepLabel
 from alloy_kernel.semantics import lints
 from alloy_kernel.syntax.tree import Number
 
@@ -21,42 +21,42 @@ _CONSTANT = re.compile(r"(?<![^\s,])(\w+)\s*(?:=|<-)")
 
 
 class Definition(NamedTuple):
-    name: Node
-    parameters: tuple[Node, ...]
-    body: Node
+    name: AstNode
+    parameters: tuple[AstNode, ...]
+    body: AstNode
     is_constant: bool = False  # given on the first line, where an unknown name is a model value
 
     @classmethod
-    def of(cls, node: Node) -> Definition:
+    def of(cls, node: AstNode) -> Definition:
         name, parameters, body = node.args
         return cls(name, parameters.args, body)
 
 
 @dataclass(eq=False)
-class Process:
+class ProcessDecl:
     """An algorithm with no `process` is one process, which has no `identity`."""
 
-    name: Node
-    identity: Node | None  # its id or, if it `is_set`, the set of them
+    name: AstNode
+    identity: AstNode | None  # the `e` of `process P = e` or, if `is_set`, of `process P \in e`
     is_set: bool
     fairness: str  # "", "fair" or "fair+"
-    variables: tuple[Node, ...]
+    variables: tuple[AstNode, ...]
     steps: list[Step]
 
 
 @dataclass
 class Algorithm:
-    name: Node
-    whole: Node
+    name: AstNode
+    whole: AstNode
     is_fair: bool
-    variables: tuple[Node, ...]
+    variables: tuple[AstNode, ...]
     flags: set[str]
     expect: int | None
     definitions: dict[str, Definition] = field(default_factory=dict)
-    processes: list[Process] = field(default_factory=list)
-    added_labels: list[Label] = field(default_factory=list)
-    assumptions: list[Node] = field(default_factory=list)
-    listed_invariants: list[Node] = field(default_factory=list)
+    processes: list[ProcessDecl] = field(default_factory=list)
+    added_labels: list[StepLabel] = field(default_factory=list)
+    assumptions: list[AstNode] = field(default_factory=list)
+    listed_invariants: list[AstNode] = field(default_factory=list)
 
 
 def read_algorithm(arguments: Span, text: Span) -> Algorithm:
@@ -107,7 +107,7 @@ def _read_arguments(arguments: Span) -> tuple[set[str], list[Definition]]:
     for mark, end in zip(marks, starts[1:], strict=True):
         start, value = arguments.start + mark.start(), text[mark.end() : end].rstrip(" \t,")
         if mark.re is _CONSTANT:
-            name = Node("NAME", Span(source, start, start + len(mark[1])))
+            name = AstNode("NAME", Span(source, start, start + len(mark[1])))
             first = arguments.start + mark.end()
             body = parse_expression(Span(source, first, first + len(value)))
             constants.append(Definition(name, (), body, is_constant=True))
@@ -126,13 +126,13 @@ def _define(algorithm: Algorithm, definition: Definition) -> None:
         raise mistake(name.span, f"`{name.text}` is defined twice.")
 
 
-def _says_all_end(body: Node) -> bool:
+def _says_all_end(body: AstNode) -> bool:
     """Whether it is `Termination` as PlusCal's own translation writes it."""
     usual = r'<>\((pc="Done"|\\A(\w+)\\inProcSet:pc\[\2\]="Done")\)'
     return re.fullmatch(usual, "".join(body.text.split())) is not None
 
 
-def _obey(algorithm: Algorithm, directive: Node) -> None:
+def _obey(algorithm: Algorithm, directive: AstNode) -> None:
     match directive.kind:
         case "constants":
             for name in directive.args:
@@ -150,7 +150,7 @@ def _obey(algorithm: Algorithm, directive: Node) -> None:
             algorithm.flags.add("--termination")
 
 
-def _read_processes(algorithm: Algorithm, body: Node, macros: Macros) -> None:
+def _read_processes(algorithm: Algorithm, body: AstNode, macros: Macros) -> None:
     nodes = body.args if body.kind == "list" else ()
     blocks = [macros.block(each) for each in [node.args[-1] for node in nodes] or [body]]
     labeller = Labeller(blocks, may_add="--label" in algorithm.flags)
@@ -158,11 +158,13 @@ def _read_processes(algorithm: Algorithm, body: Node, macros: Macros) -> None:
         labeller.label(block)
     algorithm.added_labels = labeller.added
     if not nodes:
-        algorithm.processes = [Process(algorithm.name, None, False, "", (), [*steps_of(blocks[0])])]
+        algorithm.processes = [
+            ProcessDecl(algorithm.name, None, False, "", (), [*steps_of(blocks[0])])
+        ]
         return
     for node, block in zip(nodes, blocks, strict=True):
         fairness, header, variables, _ = node.args
         name, identity = header.args
         is_set, fair = header.kind == "chosen_from", "".join(each.text for each in fairness.args)
         steps = list(steps_of(block))
-        algorithm.processes.append(Process(name, identity, is_set, fair, variables.args, steps))
+        algorithm.processes.append(ProcessDecl(name, identity, is_set, fair, variables.args, steps))

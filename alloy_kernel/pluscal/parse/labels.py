@@ -9,26 +9,26 @@ from typing import NamedTuple
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.pluscal.parse.pluscal_tree import mistake
-from alloy_kernel.pluscal.parse.statements import DONE, Label, Statement, every_statement
+from alloy_kernel.pluscal.parse.statements import DONE, Statement, StepLabel, every_statement
 
 
 class Step(NamedTuple):
-    """What runs from a label, with no loop and no label. Each way through ends with a `goto`."""
+    """The atomic code from one label to the next. It has no loop, and each path ends in `goto`."""
 
-    label: Label
+    label: StepLabel
     body: list[Statement]
     text: Span  # from the label to the last statement that starts in the step
 
 
 class Labeller:
-    """Gives a label to each statement that needs one or, unless it `may_add`, refuses."""
+    """Finds statements that need a label. Adds one if `may_add`, or else reports an error."""
 
     def __init__(self, bodies: Sequence[list[Statement]], may_add: bool) -> None:
         labelled = [each for body in bodies for each in every_statement(body) if each.label]
         taken = {each.label.name for each in labelled if each.label}
         self._may_add = may_add or not labelled
         self._names = (name for n in count(1) if (name := f"Lbl_{n}") not in taken)
-        self.added: list[Label] = []
+        self.added: list[StepLabel] = []
 
     def label(self, body: list[Statement]) -> None:
         self._need(body[0], "it is the first one")
@@ -41,11 +41,11 @@ class Labeller:
         if not self._may_add:
             fix = "Put one before it, such as `here:`, or pass `--label` to have labels added."
             raise mistake(statement.place, f"This statement needs a label: {why}.", fix)
-        statement.label = Label(next(self._names), statement.place)
+        statement.label = StepLabel(next(self._names), statement.place)
         self.added.append(statement.label)
 
     def _block(self, block: list[Statement], assigned: set[str]) -> set[str]:
-        """Returns the variables that the step under way at its end may have assigned."""
+        """Returns the variables that may have been assigned since the last label."""
         for index, statement in enumerate(block):
             previous = block[index - 1] if index else None
             if statement.kind == "while":
@@ -101,7 +101,7 @@ def _check_names(body: list[Statement]) -> None:
 
 
 def steps_of(block: list[Statement], afterwards: str = DONE) -> Iterator[Step]:
-    """The steps of a labelled block, which goes on at the label `afterwards`."""
+    """The steps of a labelled block. After the block, control goes to the label `afterwards`."""
     for index, statement in enumerate(block):
         if statement.label:
             body = _run(block, index, afterwards)
@@ -112,7 +112,7 @@ def steps_of(block: list[Statement], afterwards: str = DONE) -> Iterator[Step]:
             yield from steps_of(inner, following.name if following else afterwards)
 
 
-def _label_at(block: list[Statement], index: int) -> Label | None:
+def _label_at(block: list[Statement], index: int) -> StepLabel | None:
     return block[index].label if index < len(block) else None
 
 
@@ -143,7 +143,7 @@ def _continue(
     return [Statement("goto", place, place, target=label.name if label else afterwards)]
 
 
-def _text(label: Label, body: list[Statement]) -> Span:
+def _text(label: StepLabel, body: list[Statement]) -> Span:
     ends = [
         each.parts[-1].span.end if each.blocks and each.span is each.place else each.place.end
         for each in every_statement(body)

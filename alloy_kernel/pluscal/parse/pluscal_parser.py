@@ -12,8 +12,8 @@ from lark.exceptions import UnexpectedToken
 from platformdirs import user_cache_path
 
 from alloy_kernel.diagnostics import AlloyError, Source, Span
-from alloy_kernel.pluscal.parse.pluscal_tree import Node, mistake
-from alloy_kernel.pluscal.parse.tokens import Token, tokenize
+from alloy_kernel.pluscal.parse.pluscal_tree import AstNode, mistake
+from alloy_kernel.pluscal.parse.tokens import TlaToken, tokenize
 
 MOST_CHARACTERS = 100_000
 _DEEPEST = 150
@@ -33,18 +33,18 @@ _HABITS = {
 }
 
 
-def parse_cell(text: Span) -> Node:
+def parse_cell(text: Span) -> AstNode:
     """Definitions and directives, and the algorithm among them."""
     return _Parser(text, "cell").parse()
 
 
-def parse_expression(text: Span) -> Node:
+def parse_expression(text: Span) -> AstNode:
     return _Parser(text, "expr").parse()
 
 
 @cache
 def _grammar() -> tuple[lark.Lark, dict[str, str]]:
-    """With the terminal for each symbol and keyword."""
+    """The grammar, and a map from each symbol or keyword to its terminal's name."""
     text = Path(__file__).with_name("pluscal.lark").read_text("utf-8")
     # lark unpickles its cache, so that must be where only the user can write.
     folder = user_cache_path("alloy-kernel", appauthor=False)
@@ -63,7 +63,7 @@ def _grammar() -> tuple[lark.Lark, dict[str, str]]:
 
 
 class _List(NamedTuple):
-    bullet: Token
+    bullet: TlaToken
     nesting: int
 
 
@@ -79,15 +79,15 @@ class _Parser:
         self._nesting = 0
         self._last = Span(text.source, text.start, text.start)
 
-    def parse(self) -> Node:
+    def parse(self) -> AstNode:
         for token in tokenize(self._text, frozenset(self._terminals)):
             self._take(token)
             self._nesting += _NESTING.get(token.kind, 0)
             self._last = token.span
-        tree = self._feed(Token(_END, self._last, 0))
+        tree = self._feed(TlaToken(_END, self._last, 0))
         return _node(tree, self._text.source, self._last, 0)
 
-    def _take(self, token: Token) -> None:
+    def _take(self, token: TlaToken) -> None:
         while self._lists and self._lists[-1].nesting == self._nesting:
             bullet = self._lists[-1].bullet
             if (token.kind, token.column) == (bullet.kind, bullet.column):
@@ -102,8 +102,8 @@ class _Parser:
         else:
             self._feed(token)
 
-    def _feed(self, token: Token, terminal: str | None = None) -> object:
-        """A token that cannot go on with an aligned list ends it."""
+    def _feed(self, token: TlaToken, terminal: str | None = None) -> object:
+        """Feed the parser a token, first closing any bulleted lists that it cannot continue."""
         while True:
             try:
                 name = terminal or self._terminals.get(token.kind, token.kind)
@@ -113,14 +113,14 @@ class _Parser:
                     raise self._syntax_error(token) from None
                 self._close_list(token)
 
-    def _close_list(self, following: Token) -> None:
+    def _close_list(self, following: TlaToken) -> None:
         self._lists.pop()
         try:
             self._parser.feed_token(_lark_token("_CLOSE", self._last))
         except UnexpectedToken:
             raise self._syntax_error(following) from None
 
-    def _syntax_error(self, token: Token) -> AlloyError:
+    def _syntax_error(self, token: TlaToken) -> AlloyError:
         accepted = self._parser.accepts()
         symbols = sorted(symbol for symbol, name in self._terminals.items() if name in accepted)
         likely = [symbol for symbol in _LIKELY if symbol in symbols] or symbols[:4]
@@ -140,9 +140,9 @@ def _lark_token(name: str, span: Span) -> lark.Token:
     return lark.Token(name, span.text, span.start, 1, 1, 1, 1, span.end)
 
 
-def _node(tree: object, source: Source, around: Span, depth: int) -> Node:
+def _node(tree: object, source: Source, around: Span, depth: int) -> AstNode:
     if isinstance(tree, lark.Token):
-        return Node(tree.type, Span(source, tree.start_pos or 0, tree.end_pos or 0))
+        return AstNode(tree.type, Span(source, tree.start_pos or 0, tree.end_pos or 0))
     assert isinstance(tree, lark.Tree)
     span = Span(source, around.start, around.start)
     if not tree.meta.empty:
@@ -151,11 +151,11 @@ def _node(tree: object, source: Source, around: Span, depth: int) -> Node:
         raise mistake(span, f"This is nested deeper than the limit of {_DEEPEST} levels.")
     args = tuple(_node(child, source, span, depth + 1) for child in tree.children)
     if tree.data == "binary":
-        return Node(_symbols()[args[1].kind], span, (args[0], args[2]))
+        return AstNode(_symbols()[args[1].kind], span, (args[0], args[2]))
     if tree.data == "prefix":
         symbol = _symbols()[args[0].kind]
-        return Node("negate" if symbol == "-" else symbol, span, args[1:])
-    return Node(str(tree.data), span, args)
+        return AstNode("negate" if symbol == "-" else symbol, span, args[1:])
+    return AstNode(str(tree.data), span, args)
 
 
 @cache

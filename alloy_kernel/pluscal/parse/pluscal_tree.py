@@ -1,4 +1,4 @@
-"""PlusCal's syntax tree. One kind of node serves all, so that a macro is a plain substitution."""
+"""PlusCal's syntax tree. It has one node class, so expanding a macro is plain substitution."""
 
 from __future__ import annotations
 
@@ -9,18 +9,18 @@ from alloy_kernel.diagnostics import AlloyError, Span
 
 
 @dataclass(frozen=True, eq=False)
-class Node:
+class AstNode:
     """`kind` is a rule's alias in pluscal.lark, an operator, or a token's kind."""
 
     kind: str
     span: Span
-    args: tuple[Node, ...] = ()
+    args: tuple[AstNode, ...] = ()
 
     @property
     def text(self) -> str:
         return self.span.text
 
-    def walk(self) -> Iterator[Node]:
+    def walk(self) -> Iterator[AstNode]:
         pending = [self]
         while pending:
             node = pending.pop()
@@ -33,7 +33,7 @@ def mistake(span: Span, message: str, fix: str | None = None) -> AlloyError:
 
 
 def unsupported(span: Span, what: str, fix: str | None = None) -> AlloyError:
-    """`what` is a plural, in lower case unless it quotes."""
+    """`what` names the feature as the object of a sentence, such as "records"."""
     return AlloyError.at("unsupported", span, f"`%%pluscal` does not support {what}.", fix)
 
 

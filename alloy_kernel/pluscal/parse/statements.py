@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from alloy_kernel.diagnostics import Span
-from alloy_kernel.pluscal.parse.pluscal_tree import Node, mistake
+from alloy_kernel.pluscal.parse.pluscal_tree import AstNode, mistake
 from alloy_kernel.semantics.typecheck.wording import counted
 
 DONE = "Done"
 _MOST_NODES = 50_000
 
 
-class Label(NamedTuple):
+class StepLabel(NamedTuple):
     name: str
     span: Span
     fairness: str = ""  # "+" for strong, "-" for none
@@ -22,14 +22,14 @@ class Label(NamedTuple):
 
 @dataclass(eq=False)
 class Statement:
-    """`place` is what the user sees running: for a statement from a macro, the macro's call."""
+    """`place` is the text shown in a trace: `span`, or for a macro's statement the macro's call."""
 
     kind: str
     span: Span
     place: Span
-    parts: tuple[Node, ...] = ()
+    parts: tuple[AstNode, ...] = ()
     blocks: list[list[Statement]] = field(default_factory=list)
-    label: Label | None = None
+    label: StepLabel | None = None
     target: str = ""  # of a `goto`
 
     def inside(self) -> Iterator[Statement]:
@@ -38,11 +38,11 @@ class Statement:
 
     @property
     def jumps(self) -> bool:
-        """Whether control may leave it other than by its end, in the same step."""
+        """Whether it is or contains a `goto`, or contains a label, so that a step may end in it."""
         return self.kind == "goto" or any(s.label or s.kind == "goto" for s in self.inside())
 
     @property
-    def assigned(self) -> list[Node]:
+    def assigned(self) -> list[AstNode]:
         """The names that an assignment changes."""
         names = [part.args[0] for part in self.parts if self.kind == "assign"]
         return [next(node for node in name.walk() if node.kind != "apply") for name in names]
@@ -55,9 +55,9 @@ def every_statement(block: Sequence[Statement]) -> Iterator[Statement]:
 
 
 class Macros:
-    def __init__(self, macros: Sequence[Node]) -> None:
-        self._macros: dict[str, Node] = {}
-        self._calling: list[Node] = []
+    def __init__(self, macros: Sequence[AstNode]) -> None:
+        self._macros: dict[str, AstNode] = {}
+        self._calling: list[AstNode] = []
         self._nodes = 0
         for macro in macros:
             name, _, body = macro.args
@@ -68,7 +68,7 @@ class Macros:
                     noun = "a label" if node.kind == "label" else "a `while`"
                     raise mistake(node.span, f"A macro is part of one step: it cannot hold {noun}.")
 
-    def block(self, node: Node) -> list[Statement]:
+    def block(self, node: AstNode) -> list[Statement]:
         place = self._calling[0].span if self._calling else node.span
         statement = Statement(node.kind, node.span, place)
         match node.kind:
@@ -91,15 +91,15 @@ class Macros:
                 statement.parts = node.args
         return [statement]
 
-    def _labelled(self, label: Node, node: Node) -> list[Statement]:
+    def _labelled(self, label: AstNode, node: AstNode) -> list[Statement]:
         block = self.block(node)
         if block[0].label:
             raise mistake(block[0].label.span, "This statement has a label already.")
         name, _, *mark = label.args
-        block[0].label = Label(name.text, name.span, mark[0].text if mark else "")
+        block[0].label = StepLabel(name.text, name.span, mark[0].text if mark else "")
         return block
 
-    def _expanded(self, call: Node) -> list[Statement]:
+    def _expanded(self, call: AstNode) -> list[Statement]:
         name, *arguments = call.args
         macro = self._macros.get(name.text)
         if macro is None:
@@ -116,7 +116,7 @@ class Macros:
         self._calling.pop()
         return block
 
-    def _substituted(self, node: Node, values: Mapping[str, Node]) -> Node:
+    def _substituted(self, node: AstNode, values: Mapping[str, AstNode]) -> AstNode:
         if node.kind == "NAME" and node.text in values:
             node, values = values[node.text], {}
         self._nodes += 1

@@ -47,7 +47,7 @@ _TLA_ONLY = frozenset({
 # fmt: on
 
 
-class Token(NamedTuple):
+class TlaToken(NamedTuple):
     """`kind` is "NAME", "NUMBER", "STRING", or a symbol or keyword as the grammar spells it."""
 
     kind: str
@@ -55,8 +55,8 @@ class Token(NamedTuple):
     column: int
 
 
-def tokenize(whole: Span, symbols: frozenset[str]) -> Iterator[Token]:
-    """An algorithm counts though it stands in a comment, as it does in a `.tla` file."""
+def tokenize(whole: Span, symbols: frozenset[str]) -> Iterator[TlaToken]:
+    """Comments are skipped, except one that holds the algorithm, as in a `.tla` file."""
     source, position = whole.source, whole.start
     line_start = source.text.rfind("\n", 0, position)
     in_comment = False
@@ -74,13 +74,13 @@ def tokenize(whole: Span, symbols: frozenset[str]) -> Iterator[Token]:
             _refuse_by_name(span)
             spelling = _SPELLINGS.get(found[0], found[0])
             is_symbol = spelling in symbols or kind in (None, "comment_end")
-            yield Token(spelling if is_symbol else str(kind), span, span.start - line_start)
+            yield TlaToken(spelling if is_symbol else str(kind), span, span.start - line_start)
         line_start = max(line_start, source.text.rfind("\n", position, end))
         position = end
 
 
 def _comment_end(opening: Span, limit: int) -> tuple[int, bool]:
-    """Where to go on, and whether that is because an algorithm starts there."""
+    """Where to resume, and whether an algorithm starts there, inside the comment."""
     depth = 1
     for found in _IN_COMMENT.finditer(opening.source.text, opening.end, limit):
         if found[0].startswith("--"):

@@ -1,4 +1,4 @@
-"""The whole Alloy module of a translation, and the way back from it to the PlusCal text."""
+"""A translation's complete Alloy text, and the source map back to the PlusCal."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _HELPERS = {
 
 
 class Written:
-    """The module, with commands for integers of so many bits."""
+    """The text of the Alloy module. Its commands use the given bit width."""
 
     def __init__(self, translation: Translation, bitwidth: int) -> None:
         self._place = place = translation.algorithm.name.span

@@ -5,28 +5,28 @@ from __future__ import annotations
 from functools import partial
 from typing import NamedTuple
 
-from alloy_kernel.pluscal.parse.pluscal_tree import Node, mistake
+from alloy_kernel.pluscal.parse.pluscal_tree import AstNode, mistake
 from alloy_kernel.pluscal.parse.statements import Statement
 from alloy_kernel.pluscal.translate import variables
-from alloy_kernel.pluscal.translate.tla.alloy import Text
+from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
 from alloy_kernel.pluscal.translate.tla.functions import excepted
-from alloy_kernel.pluscal.translate.tla.tla_expressions import Expressions
-from alloy_kernel.pluscal.translate.tla.values import Check, Value
-from alloy_kernel.pluscal.translate.translation_context import Scope, Variable
+from alloy_kernel.pluscal.translate.tla.tla_expressions import TlaTranslator
+from alloy_kernel.pluscal.translate.tla.values import Check, TlaValue
+from alloy_kernel.pluscal.translate.translation_context import Env, Variable
 
 
 class Binding(NamedTuple):
-    declaration: str | None  # of a name that is chosen; one that is defined is written out
+    declaration: str | None  # for `with x \in S`; None for `with x = e`, which is inlined
     checks: tuple[Check, ...]
-    scope: Scope
+    scope: Env
 
 
 def new_values(
-    expressions: Expressions, statement: Statement, scope: Scope
-) -> dict[Variable, Value]:
-    """All of `a := b || c[i] := d` read the old values."""
+    expressions: TlaTranslator, statement: Statement, scope: Env
+) -> dict[Variable, TlaValue]:
+    """The assigned values. In `a := b || c[i] := d`, every expression reads the old state."""
     context = expressions.context
-    values: dict[Variable, Value] = {}
+    values: dict[Variable, TlaValue] = {}
     for assignment, name in zip(statement.parts, statement.assigned, strict=True):
         target, body = assignment.args
         variable = _assignable(expressions, name, scope)
@@ -42,15 +42,15 @@ def new_values(
     return values
 
 
-def _first(value: Value, _old: Value) -> Value:
+def _first(value: TlaValue, _old: TlaValue) -> TlaValue:
     return value
 
 
-def _keys_of(target: Node) -> tuple[Node, ...]:
+def _keys_of(target: AstNode) -> tuple[AstNode, ...]:
     return (*_keys_of(target.args[0]), *target.args[1:]) if target.kind == "apply" else ()
 
 
-def _assignable(expressions: Expressions, name: Node, scope: Scope) -> Variable:
+def _assignable(expressions: TlaTranslator, name: AstNode, scope: Env) -> Variable:
     is_free = name.kind == "NAME" and name.text not in scope.names
     variable = expressions.context.variable(name, scope.process) if is_free else None
     if variable is None:
@@ -63,7 +63,7 @@ def _assignable(expressions: Expressions, name: Node, scope: Scope) -> Variable:
     return variable
 
 
-def bind(expressions: Expressions, binding: Node, scope: Scope) -> Binding:
+def bind(expressions: TlaTranslator, binding: AstNode, scope: Env) -> Binding:
     name, node = binding.args
     if name.kind != "NAME" or expressions.context.variable(name, scope.process):
         raise mistake(name.span, "`with` needs a new name here.")
@@ -72,5 +72,5 @@ def bind(expressions: Expressions, binding: Node, scope: Scope) -> Binding:
         return Binding(None, value.checks, scope.naming(name.text, value.bare))
     choices = expressions.membership.choices(node, scope)
     own, inner = expressions.context.bound_name(name.text, scope)
-    value = Value(Text(own), choices.type, among=choices.among)
+    value = TlaValue(AlloyText(own), choices.type, among=choices.among)
     return Binding(f"{own}: {choices.declared}", choices.checks, inner.naming(name.text, value))

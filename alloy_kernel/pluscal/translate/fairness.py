@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from alloy_kernel.pluscal.parse.algorithm import Process
+from alloy_kernel.pluscal.parse.algorithm import ProcessDecl
 from alloy_kernel.pluscal.parse.statements import DONE, Statement
 from alloy_kernel.pluscal.translate.translation import Translation
 from alloy_kernel.systems.cycles import Fairness
@@ -26,7 +26,7 @@ def fairness_rules(translation: Translation) -> list[Fairness] | None:
 
 
 def why_termination_is_unchecked(translation: Translation) -> str | None:
-    """It is checked where it could hold, or is asked for."""
+    """None if it is checked: on request, or if something is fair and every process can end."""
     algorithm = translation.algorithm
     processes = [thread.control.process for thread in translation.threads]
     if "--termination" in algorithm.flags:
@@ -37,7 +37,7 @@ def why_termination_is_unchecked(translation: Translation) -> str | None:
     return f"`{endless.name.text}` is written to loop for ever" if endless else None
 
 
-def _can_end(process: Process) -> bool:
+def _can_end(process: ProcessDecl) -> bool:
     bodies = {step.label.name: step.body for step in process.steps}
     reached = [process.steps[0].label.name]
     for label in reached:  # grows on the way

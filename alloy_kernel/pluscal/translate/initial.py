@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from alloy_kernel.diagnostics import Span
-from alloy_kernel.pluscal.parse.algorithm import Algorithm, Process
-from alloy_kernel.pluscal.parse.pluscal_tree import Node, mistake
+from alloy_kernel.pluscal.parse.algorithm import Algorithm, ProcessDecl
+from alloy_kernel.pluscal.parse.pluscal_tree import AstNode, mistake
 from alloy_kernel.pluscal.translate import variables
 from alloy_kernel.pluscal.translate.control import Control
 from alloy_kernel.pluscal.translate.tla import alloy
-from alloy_kernel.pluscal.translate.tla.alloy import Text
+from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
 from alloy_kernel.pluscal.translate.tla.casts import as_element
-from alloy_kernel.pluscal.translate.tla.tla_expressions import Expressions
+from alloy_kernel.pluscal.translate.tla.tla_expressions import TlaTranslator
 from alloy_kernel.pluscal.translate.tla.value_types import TEXT, Constant, Function
-from alloy_kernel.pluscal.translate.tla.values import Check, Value, for_all
-from alloy_kernel.pluscal.translate.translation_context import Scope, Variable
+from alloy_kernel.pluscal.translate.tla.values import Check, TlaValue, for_all
+from alloy_kernel.pluscal.translate.translation_context import Env, Variable
 
 _MOST_PROCESSES = 100
 _BUILT_IN = ("pc", "self", "ProcSet", "TRUE", "FALSE", "BOOLEAN", "defaultInitValue")
@@ -25,16 +25,16 @@ _BUILT_IN = ("pc", "self", "ProcSet", "TRUE", "FALSE", "BOOLEAN", "defaultInitVa
 class Start(NamedTuple):
     """One conjunct of the initial condition."""
 
-    formula: Text
+    formula: AlloyText
     checks: tuple[Check, ...]
     span: Span
 
 
 class Setup:
-    def __init__(self, algorithm: Algorithm, expressions: Expressions) -> None:
+    def __init__(self, algorithm: Algorithm, expressions: TlaTranslator) -> None:
         self._expressions = expressions
         self._context = context = expressions.context
-        self._declared: dict[Variable, Node] = {}
+        self._declared: dict[Variable, AstNode] = {}
         for definition in algorithm.definitions.values():
             _check_not_built_in(definition.name)
         for node in algorithm.variables:
@@ -59,13 +59,13 @@ class Setup:
         context.variables.append(self.pc)
         self.controls = [Control(context, each, self.pc) for each in running]
 
-    def _identify(self, process: Process, node: Node) -> None:
+    def _identify(self, process: ProcessDecl, node: AstNode) -> None:
         ids = self._ids(process, node)
         if any(not ids.isdisjoint(others) for others in self._context.identities.values()):
             raise mistake(process.name.span, "This process has the id of an earlier one.")
         self._context.identities[process] = ids
 
-    def _declare(self, node: Node, owner: Process | None) -> None:
+    def _declare(self, node: AstNode, owner: ProcessDecl | None) -> None:
         name, context = node.args[0], self._context
         _check_not_built_in(name)
         rivals = [each.name for each in context.variables if each.owner in (None, owner)]
@@ -76,24 +76,22 @@ class Setup:
         context.variables.append(variable)
         self._declared[variable] = node
 
-    def _ids(self, process: Process, node: Node) -> frozenset[Constant]:
+    def _ids(self, process: ProcessDecl, node: AstNode) -> frozenset[Constant]:
         if process.is_set:
-            value = self._expressions.set(node, Scope())
+            value = self._expressions.set(node, Env())
         else:
-            value = as_element(self._context, self._expressions.value(node, Scope()), node.span)
+            value = as_element(self._context, self._expressions.value(node, Env()), node.span)
         if value.known is None or value.checks:
             fix = "Write them with constants, ranges and listed sets, such as `1..N`."
             raise mistake(node.span, "The ids of processes must be known before they run.", fix)
         return value.known if isinstance(value.known, frozenset) else frozenset([value.known])
 
     def starts(self) -> Iterator[Start]:
-        """A first value may read the variables declared before it."""
+        """The conjuncts of `init`. An initial value may read the variables declared before it."""
         unready = self._context.unready = set(self._context.variables)
         for variable, node in self._declared.items():
             control = next((c for c in self.controls if c.process is variable.owner), None)
-            formula, checks, span = self._start(
-                variable, node, control.scope if control else Scope()
-            )
+            formula, checks, span = self._start(variable, node, control.scope if control else Env())
             each = control.declarations if control else []
             yield Start(alloy.quantified("all", each, formula), for_all(each, checks), span)
             unready.remove(variable)
@@ -103,7 +101,7 @@ class Setup:
             formula = alloy.quantified("all", control.declarations, control.is_at(label.name))
             yield Start(formula, (), label.span)
 
-    def _start(self, variable: Variable, node: Node, scope: Scope) -> Start:
+    def _start(self, variable: Variable, node: AstNode, scope: Env) -> Start:
         own = variables.own(variable)
         if node.kind == "unset":
             return Start(alloy.infix(own, "=", variables.unset_text(variable)), (), node.span)
@@ -112,10 +110,10 @@ class Setup:
             variables.admit(variable, value, node.span)
             return Start(alloy.infix(own, "=", value.code), value.checks, node.span)
         choices = self._expressions.membership.choices(node.args[1], scope)
-        variables.admit(variable, Value(own, choices.type), node.span)
+        variables.admit(variable, TlaValue(own, choices.type), node.span)
         return Start(alloy.infix(own, "in", choices.bound), choices.checks, node.span)
 
 
-def _check_not_built_in(name: Node) -> None:
+def _check_not_built_in(name: AstNode) -> None:
     if name.text in _BUILT_IN:
         raise mistake(name.span, f"`{name.text}` is built in, so it cannot be declared.")

@@ -1,4 +1,4 @@
-"""What can be said of a step from its first state alone: whether it can go wrong, or be taken."""
+"""Symbolic execution of a step: formulas on its first state for when it fails or is enabled."""
 
 from __future__ import annotations
 
@@ -13,29 +13,29 @@ from alloy_kernel.pluscal.translate import variables
 from alloy_kernel.pluscal.translate.assignments import bind, new_values
 from alloy_kernel.pluscal.translate.control import Control
 from alloy_kernel.pluscal.translate.tla import alloy
-from alloy_kernel.pluscal.translate.tla.alloy import Text
-from alloy_kernel.pluscal.translate.tla.tla_expressions import Expressions
+from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
+from alloy_kernel.pluscal.translate.tla.tla_expressions import TlaTranslator
 from alloy_kernel.pluscal.translate.tla.values import Check
-from alloy_kernel.pluscal.translate.translation_context import Scope
+from alloy_kernel.pluscal.translate.translation_context import Env
 from alloy_kernel.semantics.typecheck.wording import quoted
 
 _MOST_PATHS = 256
 
 
 class Path(NamedTuple):
-    """One way through some statements. A changed variable stands for its new value's text."""
+    """One path through a step. `scope` maps each assigned variable to its symbolic value."""
 
-    conditions: tuple[Text | str, ...]  # formulas, and declarations of what a `with` chooses
-    scope: Scope
+    conditions: tuple[AlloyText | str, ...]  # formulas, and declarations of what a `with` chooses
+    scope: Env
     target: str = ""
 
-    def given(self, *conditions: Text | str) -> Path:
+    def given(self, *conditions: AlloyText | str) -> Path:
         return self._replace(conditions=(*self.conditions, *conditions))
 
-    def leading_to(self, *last: Text) -> Text:
+    def leading_to(self, *last: AlloyText) -> AlloyText:
         parts = list(last)
         for condition in reversed(self.conditions):
-            if isinstance(condition, Text):
+            if isinstance(condition, AlloyText):
                 parts.insert(0, condition)
             else:
                 parts = [alloy.quantified("some", [condition], alloy.joined("and", parts))]
@@ -43,23 +43,23 @@ class Path(NamedTuple):
 
 
 class Failures:
-    """For each thing that can go wrong, the ways in which it does."""
+    """For each runtime check, the path conditions under which it fails."""
 
     def __init__(self) -> None:
-        self.ways: dict[Check, dict[Text, None]] = {}
+        self.ways: dict[Check, dict[AlloyText, None]] = {}
 
     def passing(self, path: Path, checks: Iterable[Check]) -> Path:
-        """The path past the checks."""
+        """Record how each check can fail on `path`, and return the path on which none does."""
         for check in checks:
             if check.formula not in path.conditions:
-                ways = self.ways.setdefault(check._replace(formula=Text("")), {})
+                ways = self.ways.setdefault(check._replace(formula=AlloyText("")), {})
                 ways[path.leading_to(alloy.negated(check.formula))] = None
                 path = path if check.danger == "overflow" else path.given(check.formula)
         return path
 
 
 class Paths:
-    def __init__(self, expressions: Expressions, control: Control, step: Step) -> None:
+    def __init__(self, expressions: TlaTranslator, control: Control, step: Step) -> None:
         self._expressions = expressions
         self._step = step
         self.failures = Failures()
@@ -67,8 +67,8 @@ class Paths:
         self._ends = self._block(step.body, [start])
 
     @property
-    def can_move(self) -> list[Text]:
-        """The ways to take the step and change something."""
+    def can_move(self) -> list[AlloyText]:
+        """The conditions under which the step is enabled and does not merely stutter."""
         ways = []
         for path in self._ends:
             changes = [

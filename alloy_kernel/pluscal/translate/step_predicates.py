@@ -13,14 +13,14 @@ from alloy_kernel.pluscal.translate import variables
 from alloy_kernel.pluscal.translate.assignments import bind, new_values
 from alloy_kernel.pluscal.translate.control import Control
 from alloy_kernel.pluscal.translate.tla import alloy
-from alloy_kernel.pluscal.translate.tla.alloy import Text
-from alloy_kernel.pluscal.translate.tla.tla_expressions import Expressions
-from alloy_kernel.pluscal.translate.tla.values import Check, Value
-from alloy_kernel.pluscal.translate.translation_context import Scope, Variable
+from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
+from alloy_kernel.pluscal.translate.tla.tla_expressions import TlaTranslator
+from alloy_kernel.pluscal.translate.tla.values import Check, TlaValue
+from alloy_kernel.pluscal.translate.translation_context import Env, Variable
 
 
 class Line(NamedTuple):
-    """Of the Alloy, with the PlusCal text that it comes from."""
+    """A line of Alloy, with the PlusCal text that it comes from."""
 
     text: str
     span: Span
@@ -34,13 +34,13 @@ def braced(heading: str, lines: list[Line], span: Span) -> list[Line]:
     return [Line(f"{heading} {{".lstrip(), span), *indented(lines), Line("}", span)]
 
 
-def conjunct(code: Text, span: Span) -> Line:
-    """One that starts with a sign is bracketed, or it would be subtracted from the line above."""
+def conjunct(code: AlloyText, span: Span) -> Line:
+    """A formula as a line. A leading `-` gets parentheses, or it would continue the line above."""
     return Line(f"({code.text})" if code.text.startswith("-") else code.text, span)
 
 
 def guards(checks: Iterable[Check]) -> Iterator[Line]:
-    """A step that goes wrong is not taken. One that overflows has no next state as it is."""
+    """Disable the step if a check fails. An overflow needs no guard: it has no next state."""
     kept = dict.fromkeys(check for check in checks if check.danger != "overflow")
     return (conjunct(check.formula, check.span) for check in kept)
 
@@ -52,20 +52,20 @@ def frame(unchanged: Iterable[Variable], span: Span) -> list[Line]:
 
 
 class Actions:
-    """Unless it `is_strict` it skips a statement with an error, which later types may mend."""
+    """Translates steps. While types are inferred `is_strict` is off, and errors are skipped."""
 
-    def __init__(self, expressions: Expressions, control: Control, is_strict: bool) -> None:
+    def __init__(self, expressions: TlaTranslator, control: Control, is_strict: bool) -> None:
         self._expressions = expressions
         self._control = control
         self._is_strict = is_strict
 
-    def lines(self, step: Step, scope: Scope) -> list[Line]:
+    def lines(self, step: Step, scope: Env) -> list[Line]:
         span = step.label.span
         body, after = self._block(step.body, scope)
         others = [each for each in self._expressions.context.variables if each not in after.changed]
         return [Line(self._control.is_at(step.label.name).text, span), *body, *frame(others, span)]
 
-    def _block(self, block: list[Statement], scope: Scope) -> tuple[list[Line], Scope]:
+    def _block(self, block: list[Statement], scope: Env) -> tuple[list[Line], Env]:
         lines: list[Line] = []
         for statement in block:
             with suppress(*([] if self._is_strict else [AlloyError])):
@@ -73,7 +73,7 @@ class Actions:
                 lines += own
         return lines, scope
 
-    def _statement(self, statement: Statement, scope: Scope) -> tuple[list[Line], Scope]:
+    def _statement(self, statement: Statement, scope: Env) -> tuple[list[Line], Env]:
         span = statement.span
         match statement.kind:
             case "assign":
@@ -94,7 +94,7 @@ class Actions:
                 return self._branching(statement, scope)
         return [], scope
 
-    def _with(self, statement: Statement, outer: Scope) -> tuple[list[Line], Scope]:
+    def _with(self, statement: Statement, outer: Env) -> tuple[list[Line], Env]:
         scope, bindings = outer, []
         for node in statement.parts:
             bindings.append(bind(self._expressions, node, scope))
@@ -106,7 +106,7 @@ class Actions:
             lines = [*guards(binding.checks), *lines]
         return lines, outer.changing(after.changed)
 
-    def _branching(self, statement: Statement, scope: Scope) -> tuple[list[Line], Scope]:
+    def _branching(self, statement: Statement, scope: Env) -> tuple[list[Line], Env]:
         span = statement.span
         branches = [self._block(block, scope) for block in statement.blocks]
         changed = {each: value for _, after in branches for each, value in after.changed.items()}
@@ -115,7 +115,7 @@ class Actions:
         if statement.kind == "if":
             test = self._expressions.formula(statement.parts[0], scope)
             lines += guards(test.checks)
-            opening = f"{conjunct(Text(test.code.at(alloy.AND)), span).text} implies {{"
+            opening = f"{conjunct(AlloyText(test.code.at(alloy.AND)), span).text} implies {{"
         for own, after in branches:
             kept = frame((each for each in changed if each not in after.changed), span)
             lines += [Line(opening, span), *indented([*own, *kept])]
@@ -123,8 +123,8 @@ class Actions:
         return [*lines, Line("}", span)], scope.changing(changed)
 
 
-def _having_changed(scope: Scope, changed: Iterable[Variable]) -> Scope:
-    """The rest of the step reads them in the next state."""
+def _having_changed(scope: Env, changed: Iterable[Variable]) -> Env:
+    """The scope in which the rest of the step reads these variables primed."""
     return scope.changing(
-        {each: Value(variables.own(each, True), variables.own_type(each)) for each in changed}
+        {each: TlaValue(variables.own(each, True), variables.own_type(each)) for each in changed}
     )

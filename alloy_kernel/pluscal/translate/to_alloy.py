@@ -9,7 +9,7 @@ from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.pluscal.parse.algorithm import Algorithm
 from alloy_kernel.pluscal.parse.labels import Step
 from alloy_kernel.pluscal.parse.pluscal_tree import mistake
-from alloy_kernel.pluscal.parse.statements import DONE, Label
+from alloy_kernel.pluscal.parse.statements import DONE, StepLabel
 from alloy_kernel.pluscal.translate.control import Control
 from alloy_kernel.pluscal.translate.fairness import fairness_rules
 from alloy_kernel.pluscal.translate.initial import Setup
@@ -17,12 +17,12 @@ from alloy_kernel.pluscal.translate.invariants import find_invariants, unchecked
 from alloy_kernel.pluscal.translate.paths import Failures, Path, Paths
 from alloy_kernel.pluscal.translate.step_predicates import Actions, Line, braced, conjunct, frame
 from alloy_kernel.pluscal.translate.tla import alloy
-from alloy_kernel.pluscal.translate.tla.alloy import Text
-from alloy_kernel.pluscal.translate.tla.tla_expressions import Expressions
+from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
+from alloy_kernel.pluscal.translate.tla.tla_expressions import TlaTranslator
 from alloy_kernel.pluscal.translate.tla.value_types import Constant
 from alloy_kernel.pluscal.translate.tla.values import constant_text
 from alloy_kernel.pluscal.translate.translation import Failure, Move, Thread, Translation
-from alloy_kernel.pluscal.translate.translation_context import Context, Scope
+from alloy_kernel.pluscal.translate.translation_context import Context, Env
 
 _MOST_PASSES = 50
 
@@ -35,7 +35,7 @@ class _Translator:
     def __init__(self, algorithm: Algorithm) -> None:
         self._algorithm = algorithm
         self._context = context = Context()
-        self._expressions = Expressions(context, algorithm.definitions)
+        self._expressions = TlaTranslator(context, algorithm.definitions)
         self._setup = Setup(algorithm, self._expressions)
         self._controls = self._setup.controls
         self._names = {
@@ -44,7 +44,7 @@ class _Translator:
             for step in control.process.steps
         }
         self._result = Translation(algorithm, context)
-        self._can_move: dict[Label, list[Text]] = {}
+        self._can_move: dict[StepLabel, list[AlloyText]] = {}
 
     def run(self) -> Translation:
         self._infer_types()
@@ -57,7 +57,7 @@ class _Translator:
         return self._result
 
     def _infer_types(self) -> None:
-        """A variable's type grows with each value that it is given, until none does."""
+        """Widen each variable's type by every value assigned to it, up to a fixed point."""
         declared = self._context.variables
         for _ in range(_MOST_PASSES):
             before = [each.type for each in declared]
@@ -80,17 +80,17 @@ class _Translator:
         starts = list(self._setup.starts())
         lines = [conjunct(each.formula, each.span) for each in starts]
         self._add("pred init", lines, self._algorithm.name.span)
-        failures, path = Failures(), Path((), Scope())
+        failures, path = Failures(), Path((), Env())
         for start in starts:
             path = failures.passing(path, start.checks).given(start.formula)
         self._result.failures_at_start += self._write_failures(failures, "init")
         for node in self._algorithm.assumptions:
             self._context.unready = set(self._context.variables)
-            self._result.assumptions[node] = self._expressions.formula(node, Scope()).code.text
+            self._result.assumptions[node] = self._expressions.formula(node, Env()).code.text
             self._context.unready.clear()
 
-    def _write_process(self, control: Control) -> Text:
-        """Returns that some process of these takes a step."""
+    def _write_process(self, control: Control) -> AlloyText:
+        """Write the steps' predicates. Returns the formula that one of these steps is taken."""
         result, process = self._result, control.process
         parameters = "".join(f"[{each}]" for each in control.declarations)
         for step in process.steps:
@@ -104,7 +104,7 @@ class _Translator:
             )
         identities: list[Constant | None] = [*control.ids] or [None]
         for identity in identities:
-            code = Text("") if identity is None else constant_text(identity)
+            code = AlloyText("") if identity is None else constant_text(identity)
             for step in process.steps:
                 formula = control.call(self._names[step.label], code).text
                 result.moves.append(Move(len(result.threads), step, formula))
@@ -126,7 +126,7 @@ class _Translator:
             self._add(f"pred {name}", [Line(body.text, check.span)], check.span, comment)
             yield Failure(check, name, step)
 
-    def _write_step(self, choices: Sequence[Text]) -> None:
+    def _write_step(self, choices: Sequence[AlloyText]) -> None:
         span = self._algorithm.name.span
         ends = [alloy.quantified("all", c.declarations, c.is_at(DONE)) for c in self._controls]
         self._add("pred finished", [conjunct(each, span) for each in ends], span)
@@ -138,7 +138,7 @@ class _Translator:
     def _write_invariants(self) -> None:
         for name, value in find_invariants(self._algorithm, self._expressions):
             failures = Failures()
-            failures.passing(Path((), Scope()), value.checks)
+            failures.passing(Path((), Env()), value.checks)
             written = self._write_failures(failures, name.text)
             self._result.failures += (each._replace(invariant=name.text) for each in written)
             self._result.invariants[name] = value.code.text
@@ -162,13 +162,13 @@ class _Translator:
             can = alloy.joined(
                 "or", [self._called(enabled[move.step.label], move) for move in moves]
             )
-            does = alloy.joined("or", [Text(move.formula) for move in moves])
+            does = alloy.joined("or", [AlloyText(move.formula) for move in moves])
             often = "always eventually" if rule.is_strong else "eventually always"
             taken = f"always eventually ({does.at(alloy.AND)} and not stutter)"
             lines.append(Line(f"({often} ({can.text})) implies {taken}", span))
         self._add("pred fairness", lines, span)
 
-    def _called(self, name: str, move: Move) -> Text:
+    def _called(self, name: str, move: Move) -> AlloyText:
         thread = self._result.threads[move.process]
         return thread.control.call(name, constant_text(thread.identity or 0))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from alloy_kernel.pluscal.parse.algorithm import Algorithm
 from alloy_kernel.pluscal.parse.labels import Step
-from alloy_kernel.pluscal.parse.pluscal_tree import Node
+from alloy_kernel.pluscal.parse.pluscal_tree import AstNode
 from alloy_kernel.pluscal.translate.control import Control
 from alloy_kernel.pluscal.translate.step_predicates import Line
 from alloy_kernel.pluscal.translate.tla.values import Check
@@ -34,7 +34,7 @@ class Thread(NamedTuple):
 
 
 class Failure(NamedTuple):
-    """`formula` holds in the states where this goes wrong."""
+    """A runtime check of the algorithm. `formula` holds in the states where it fails."""
 
     check: Check
     formula: str
@@ -51,15 +51,15 @@ class Translation:
     lines: list[Line] = field(default_factory=list)
     threads: list[Thread] = field(default_factory=list)
     moves: list[Move] = field(default_factory=list)
-    invariants: dict[Node, str] = field(default_factory=dict)
+    invariants: dict[AstNode, str] = field(default_factory=dict)
     unchecked: list[str] = field(default_factory=list)  # formulas that could be invariants
     failures: list[Failure] = field(default_factory=list)
     failures_at_start: list[Failure] = field(default_factory=list)
     fairness: list[Fairness] | None = None  # None if termination is not to be checked
-    assumptions: dict[Node, str] = field(default_factory=dict)
+    assumptions: dict[AstNode, str] = field(default_factory=dict)
 
     @property
     def command(self) -> Command:
-        """What stands for the check where commands are listed."""
+        """A placeholder that represents this check in lists of commands."""
         name, expect = self.algorithm.name, self.algorithm.expect
         return Command(name.text, "check", name.span, conjunction(name.span, []), expect=expect)

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.logic.integers import bits_for
-from alloy_kernel.pluscal.parse.algorithm import Definition, Process
-from alloy_kernel.pluscal.parse.pluscal_tree import Node, mistake
-from alloy_kernel.pluscal.translate.tla.alloy import Text
+from alloy_kernel.pluscal.parse.algorithm import Definition, ProcessDecl
+from alloy_kernel.pluscal.parse.pluscal_tree import AstNode, mistake
+from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
 from alloy_kernel.pluscal.translate.tla.value_types import BOOL, INT, STRING, Constant, Kinds, Type
-from alloy_kernel.pluscal.translate.tla.values import FALSE, TRUE, Value
+from alloy_kernel.pluscal.translate.tla.values import FALSE, TRUE, TlaValue
 from alloy_kernel.syntax.lexer import BUILT_IN_NAMES, KEYWORDS
 
 WIDEST = 12
@@ -32,12 +32,12 @@ _TAKEN = KEYWORDS | BUILT_IN_NAMES | {
 
 @dataclass(eq=False)
 class Variable:
-    """`type` is of one process's copy. It is None while no value was seen for it."""
+    """A PlusCal variable. `type` is that of one process's copy, or None until a value is seen."""
 
     name: str
     span: Span
     field: str
-    owner: Process | None = None
+    owner: ProcessDecl | None = None
     type: Type | None = None
     starts_unset: bool = False
 
@@ -50,22 +50,22 @@ class Closure(NamedTuple):
     """An operator that `LET` defines."""
 
     definition: Definition
-    scope: Scope
+    scope: Env
 
 
 @dataclass(frozen=True)
-class Scope:
-    """`changed` has the variables that the step has assigned so far."""
+class Env:
+    """What names mean at one point of a step. `changed` has the variables assigned so far."""
 
-    process: Process | None = None
-    names: Mapping[str, Value | Closure] = field(default_factory=dict)
-    changed: Mapping[Variable, Value] = field(default_factory=dict)
-    in_use: frozenset[str] = frozenset()  # the Alloy's bound variables
+    process: ProcessDecl | None = None
+    names: Mapping[str, TlaValue | Closure] = field(default_factory=dict)
+    changed: Mapping[Variable, TlaValue] = field(default_factory=dict)
+    in_use: frozenset[str] = frozenset()  # names of the Alloy variables that are bound here
 
-    def naming(self, name: str, meaning: Value | Closure) -> Scope:
+    def naming(self, name: str, meaning: TlaValue | Closure) -> Env:
         return replace(self, names={**self.names, name: meaning})
 
-    def changing(self, values: Mapping[Variable, Value]) -> Scope:
+    def changing(self, values: Mapping[Variable, TlaValue]) -> Env:
         return replace(self, changed={**self.changed, **values})
 
 
@@ -74,17 +74,17 @@ class Context:
         self._globals = set(_TAKEN)
         self._bound: set[str] = set()
         self.variables: list[Variable] = []
-        self.unready: set[Variable] = set()  # while the first values are translated
-        self.identities: dict[Process, frozenset[Constant]] = {}
+        self.unready: set[Variable] = set()  # not yet initialised, while `init` is translated
+        self.identities: dict[ProcessDecl, frozenset[Constant]] = {}
         self.model_values: dict[str, str] = {}
-        self.spellings: dict[str, str] = {}  # of each string's atom, in PlusCal
+        self.spellings: dict[str, str] = {}  # the PlusCal literal for each string atom
         self.helpers: set[str] = set()
         self.atom_bits = 4  # enough for each constant that is stored or is in a set
         self.literal_bits = 4
 
     @property
     def has_pc(self) -> bool:
-        """Not until every process's ids are known."""
+        """Whether `pc` is declared yet, which happens once every process's ids are known."""
         return any(each.name == "pc" for each in self.variables)
 
     @property
@@ -96,15 +96,15 @@ class Context:
         self._globals.add(name)
         return name
 
-    def bound_name(self, wish: str, scope: Scope) -> tuple[str, Scope]:
+    def bound_name(self, wish: str, scope: Env) -> tuple[str, Env]:
         name = _unused(wish, self._globals | scope.in_use)
         self._bound.add(name)
         return name, replace(scope, in_use=scope.in_use | {name})
 
-    def helper(self, name: str, *arguments: Text) -> Text:
+    def helper(self, name: str, *arguments: AlloyText) -> AlloyText:
         """A call of one of the functions that are written out only if they are needed."""
         self.helpers.add(name)
-        return Text(f"{name}[{', '.join(each.text for each in arguments)}]")
+        return AlloyText(f"{name}[{', '.join(each.text for each in arguments)}]")
 
     def string(self, spelling: str) -> str:
         """The atom for a string literal. Alloy has no empty string, and fewer escapes."""
@@ -125,8 +125,8 @@ class Context:
     def kinds_of(self, constants: Iterable[Constant]) -> Kinds:
         return frozenset(map(_kind_of, constants))
 
-    def variable(self, name: Node, process: Process | None) -> Variable | None:
-        """A process's own comes first."""
+    def variable(self, name: AstNode, process: ProcessDecl | None) -> Variable | None:
+        """The variable of that name, preferring a local one of `process`."""
         found = [each for each in self.variables if each.name == name.text]
         found = [each for each in found if each.owner is process] or found
         if len(found) > 1:

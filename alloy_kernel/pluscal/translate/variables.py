@@ -5,7 +5,7 @@ from __future__ import annotations
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.pluscal.parse.pluscal_tree import mistake
 from alloy_kernel.pluscal.translate.tla import alloy
-from alloy_kernel.pluscal.translate.tla.alloy import Text
+from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
 from alloy_kernel.pluscal.translate.tla.functions import overridden
 from alloy_kernel.pluscal.translate.tla.value_types import (
     INT,
@@ -22,30 +22,30 @@ from alloy_kernel.pluscal.translate.tla.value_types import (
     function_type,
     kinds_text,
 )
-from alloy_kernel.pluscal.translate.tla.values import Check, Value, constants_text
-from alloy_kernel.pluscal.translate.translation_context import Context, Scope, Variable
+from alloy_kernel.pluscal.translate.tla.values import Check, TlaValue, constants_text
+from alloy_kernel.pluscal.translate.translation_context import Context, Env, Variable
 
-SELF = Text("self")
+SELF = AlloyText("self")
 
 
 def own_type(variable: Variable) -> Type:
-    """Of one copy."""
+    """The type of one process's copy of the variable."""
     type_ = variable.type or NOT_SET
     if variable.starts_unset and isinstance(type_, Scalar):
         return Scalar(type_.kinds | NOT_SET.kinds)
     return type_
 
 
-def unset_text(variable: Variable) -> Text:
-    """What stands for no value: a tuple that no set or function has."""
-    return alloy.product(*[Text(UNSET)] * len(columns(own_type(variable))))
+def unset_text(variable: Variable) -> AlloyText:
+    """The value of an unset variable: a tuple of `defaultInitValue`, as wide as its type."""
+    return alloy.product(*[AlloyText(UNSET)] * len(columns(own_type(variable))))
 
 
-def whole(variable: Variable, primed: bool = False) -> Text:
-    return Text(f"State.{variable.field}" + "'" * primed)
+def whole(variable: Variable, primed: bool = False) -> AlloyText:
+    return AlloyText(f"State.{variable.field}" + "'" * primed)
 
 
-def own(variable: Variable, primed: bool = False) -> Text:
+def own(variable: Variable, primed: bool = False) -> AlloyText:
     """The running process's copy."""
     return (
         alloy.image(whole(variable, primed), SELF)
@@ -54,7 +54,7 @@ def own(variable: Variable, primed: bool = False) -> Text:
     )
 
 
-def read(context: Context, variable: Variable, scope: Scope, span: Span) -> Value:
+def read(context: Context, variable: Variable, scope: Env, span: Span) -> TlaValue:
     """Outside its own process, a variable with copies is a function of the id."""
     if variable in context.unready:
         raise mistake(span, f"`{variable.name}` has no first value yet at this point.")
@@ -72,10 +72,10 @@ def read(context: Context, variable: Variable, scope: Scope, span: Span) -> Valu
             "all", ids, alloy.infix(own(variable), "!=", unset_text(variable))
         )
         checks.append(Check(is_set, "error", span, f"`{variable.name}` has no value yet"))
-    return Value(code, type_, tuple(checks))
+    return TlaValue(code, type_, tuple(checks))
 
 
-def admit(variable: Variable, value: Value, span: Span) -> None:
+def admit(variable: Variable, value: TlaValue, span: Span) -> None:
     """Widen the variable's type to hold the value."""
     if variable.type is None or (variable.type == NOT_SET and variable.starts_unset):
         variable.type = value.type
@@ -86,14 +86,14 @@ def admit(variable: Variable, value: Value, span: Span) -> None:
         variable.type = either_type(variable.type, value.type, span)
 
 
-def becomes(variable: Variable, value: Text) -> Text:
+def becomes(variable: Variable, value: AlloyText) -> AlloyText:
     if variable.has_copies:
         value = overridden(whole(variable), SELF, value, own_type(variable))
     return alloy.infix(whole(variable, primed=True), "=", value)
 
 
 def declaration(context: Context, variable: Variable) -> str:
-    """A constant domain is spelled out, so that the solver has no other key to rule out."""
+    """The variable's field. A constant domain is listed, so the solver need not try other keys."""
     type_: Type = own_type(variable)
     unset = NOT_SET.kinds if variable.starts_unset else frozenset()
     keys = []
@@ -110,5 +110,5 @@ def declaration(context: Context, variable: Variable) -> str:
 
 
 def _atoms(kinds: Kinds) -> str:
-    """Where no value was seen, integers will do: Alloy refuses a field that can hold nothing."""
+    """The union of the kinds. With no real kind `Int` is added, as Alloy refuses an empty type."""
     return kinds_text(kinds if kinds - NOT_SET.kinds else kinds | {INT})

@@ -1,10 +1,10 @@
-// The live graph of reachable states. It draws the views of widgets/states.py.
+// The live graph of reachable states. It draws the views of widgets/state_graph.py.
 
 import { button, element, isDark, refill } from "./dom.js";
 import { Graph } from "./graph.js";
 import { swatch } from "./marks.js";
 
-// The kernel lights the state that is picked, and nothing is dimmed.
+// The kernel highlights the picked state, so this graph does not dim the others.
 class StateGraph extends Graph {
   tallest = 900;
 

@@ -1,1 +1,1 @@
-"""TODO."""
+"""Translates TLA+ expressions to Alloy expressions. The entry is tla_expressions.py."""

@@ -1,4 +1,4 @@
-"""Using a value as a formula, a number, an atom, a set or a function, and what that risks."""
+"""Casts of a value to a formula, number, atom, set or function, with their runtime checks."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import replace
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.pluscal.parse.pluscal_tree import mistake, unsupported
 from alloy_kernel.pluscal.translate.tla import alloy
-from alloy_kernel.pluscal.translate.tla.alloy import Text
+from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
 from alloy_kernel.pluscal.translate.tla.value_types import (
     BOOL,
     BOOLEAN,
@@ -19,25 +19,25 @@ from alloy_kernel.pluscal.translate.tla.value_types import (
     Set,
     described,
 )
-from alloy_kernel.pluscal.translate.tla.values import FALSE, TRUE, Check, Value, truth
+from alloy_kernel.pluscal.translate.tla.values import FALSE, TRUE, Check, TlaValue, truth
 from alloy_kernel.pluscal.translate.translation_context import Context
 from alloy_kernel.semantics.typecheck.wording import quoted
 
 
-def as_formula(value: Value, span: Span) -> Value:
+def as_formula(value: TlaValue, span: Span) -> TlaValue:
     if value.form == "formula":
         return value
     value = _of_kind(value, BOOL, span)
     if value.known is not None:
         return truth(value.known == TRUE).after(value.checks)
-    return Value(alloy.infix(value.code, "=", Text(TRUE)), BOOLEAN, value.checks, "formula")
+    return TlaValue(alloy.infix(value.code, "=", AlloyText(TRUE)), BOOLEAN, value.checks, "formula")
 
 
-def as_number(value: Value, span: Span) -> Value:
+def as_number(value: TlaValue, span: Span) -> TlaValue:
     return replace(_of_kind(value, INT, span), type=INTEGER)
 
 
-def _of_kind(value: Value, kind: str, span: Span) -> Value:
+def _of_kind(value: TlaValue, kind: str, span: Span) -> TlaValue:
     wanted = described(Scalar(frozenset([kind])))
     if not isinstance(value.type, Scalar):
         raise wrong_type(value, span, wanted)
@@ -47,22 +47,24 @@ def _of_kind(value: Value, kind: str, span: Span) -> Value:
     if kind not in value.type.kinds and others != {UNSET}:
         raise wrong_type(value, span, wanted)
     what = "has no value yet" if others == {UNSET} else f"is not {wanted}"
-    has_kind = alloy.infix(value.code, "in", Text(kind))
+    has_kind = alloy.infix(value.code, "in", AlloyText(kind))
     check = Check(has_kind, "error", span, f"{quoted(span)} {what}")
     return replace(value, checks=(*value.checks, check))
 
 
-def comparable(value: Value) -> Value:
-    """A relation or a number."""
+def comparable(value: TlaValue) -> TlaValue:
+    """The value as an operand of `=`: a formula becomes the atom TRUE or FALSE."""
     if value.form != "formula":
         return value
     if isinstance(value.known, str):
-        return replace(value, code=Text(value.known), form="relation")
-    return Value(alloy.conditional(value.code, Text(TRUE), Text(FALSE)), BOOLEAN, value.checks)
+        return replace(value, code=AlloyText(value.known), form="relation")
+    return TlaValue(
+        alloy.conditional(value.code, AlloyText(TRUE), AlloyText(FALSE)), BOOLEAN, value.checks
+    )
 
 
-def as_relation(context: Context, value: Value, span: Span) -> Value:
-    """To be stored, or put in a set: a number then needs an atom."""
+def as_relation(context: Context, value: TlaValue, span: Span) -> TlaValue:
+    """The value as a relation, to store or put in a set. A number must fit the bit width."""
     if value.form != "number":
         return comparable(value)
     if isinstance(value.known, int):
@@ -72,29 +74,29 @@ def as_relation(context: Context, value: Value, span: Span) -> Value:
     return replace(value, checks=(*value.checks, check), form="relation")
 
 
-def as_element(context: Context, value: Value, span: Span) -> Value:
+def as_element(context: Context, value: TlaValue, span: Span) -> TlaValue:
     if not isinstance(value.type, Scalar):
         raise unsupported(span, f"sets of {'sets' if isinstance(value.type, Set) else 'functions'}")
     return as_relation(context, value, span)
 
 
-def scalar_type(value: Value, span: Span) -> Scalar:
+def scalar_type(value: TlaValue, span: Span) -> Scalar:
     if not isinstance(value.type, Scalar):
         raise wrong_type(value, span, "an integer, a boolean or a string")
     return value.type
 
 
-def set_type(value: Value, span: Span) -> Set:
+def set_type(value: TlaValue, span: Span) -> Set:
     if not isinstance(value.type, Set):
         raise wrong_type(value, span, "a set")
     return value.type
 
 
-def function_of(value: Value, span: Span) -> Function:
+def function_of(value: TlaValue, span: Span) -> Function:
     if not isinstance(value.type, Function):
         raise wrong_type(value, span, "a function")
     return value.type
 
 
-def wrong_type(value: Value, span: Span, wanted: str) -> AlloyError:
+def wrong_type(value: TlaValue, span: Span, wanted: str) -> AlloyError:
     return mistake(span, f"{quoted(span)} is {described(value.type)}, but {wanted} is needed here.")

@@ -8,20 +8,20 @@ from typing import NamedTuple
 
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.pluscal.parse.algorithm import Definition
-from alloy_kernel.pluscal.parse.pluscal_tree import Node, mistake, unsupported
-from alloy_kernel.pluscal.translate.tla.alloy import Text
+from alloy_kernel.pluscal.parse.pluscal_tree import AstNode, mistake, unsupported
+from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
 from alloy_kernel.pluscal.translate.tla.casts import comparable
 from alloy_kernel.pluscal.translate.tla.operands import Operands
 from alloy_kernel.pluscal.translate.tla.value_types import INTEGER, Type, type_text
-from alloy_kernel.pluscal.translate.tla.values import Value
-from alloy_kernel.pluscal.translate.translation_context import Closure, Scope
+from alloy_kernel.pluscal.translate.tla.values import TlaValue
+from alloy_kernel.pluscal.translate.translation_context import Closure, Env
 from alloy_kernel.semantics.typecheck.wording import counted
 
 
-class Written(NamedTuple):
+class WrittenOperator(NamedTuple):
     name: str
     heading: str
-    body: Value
+    body: TlaValue
     span: Span
 
 
@@ -31,20 +31,20 @@ class Operators:
         self._context = operands.context
         self._names = {name: self._context.global_name(name) for name in operands.definitions}
         self._active: list[Definition] = []
-        self.written: dict[tuple[str, tuple[Type, ...]], Written | None] = {}
+        self.written: dict[tuple[str, tuple[Type, ...]], WrittenOperator | None] = {}
 
     @property
     def in_constant(self) -> bool:
         return bool(self._active) and self._active[-1].is_constant
 
-    def is_itself(self, name: Node) -> bool:
-        """Whether this is the second name of `NULL=NULL`."""
+    def is_itself(self, name: AstNode) -> bool:
+        """Whether `name` is the constant being defined, as in `NULL=NULL`, so a model value."""
         return self.in_constant and self._active[-1].name.text == name.text
 
-    def call(self, name: Node, arguments: Sequence[Value], scope: Scope) -> Value:
+    def call(self, name: AstNode, arguments: Sequence[TlaValue], scope: Env) -> TlaValue:
         """An operator reads the variables as they were when the step began, as in PlusCal."""
         definition = self._operands.definitions[name.text]
-        inline = self.inline(Closure(definition, Scope()), name, arguments, scope)
+        inline = self.inline(Closure(definition, Env()), name, arguments, scope)
         if arguments and inline.known is not None:
             return inline
         arguments = [comparable(each) for each in arguments]
@@ -55,11 +55,11 @@ class Operators:
         form = written.body.form
         if form == "number" != inline.form:
             form = inline.form  # it only hands on an atom that it was given
-        return replace(inline, code=Text(written.name + listed), form=form)
+        return replace(inline, code=AlloyText(written.name + listed), form=form)
 
     def inline(
-        self, closure: Closure, name: Node, arguments: Sequence[Value], caller: Scope
-    ) -> Value:
+        self, closure: Closure, name: AstNode, arguments: Sequence[TlaValue], caller: Env
+    ) -> TlaValue:
         definition = closure.definition
         if len(arguments) != len(definition.parameters):
             wanted = counted(len(definition.parameters), "argument")
@@ -75,8 +75,8 @@ class Operators:
         finally:
             self._active.pop()
 
-    def _written(self, definition: Definition, types: tuple[Type, ...]) -> Written | None:
-        """None if the body needs a constant where it has a parameter."""
+    def _written(self, definition: Definition, types: tuple[Type, ...]) -> WrittenOperator | None:
+        """The `fun` or `pred` for these argument types. None if the body can only be inlined."""
         key = (definition.name.text, types)
         if key not in self.written:
             try:
@@ -85,11 +85,13 @@ class Operators:
                 self.written[key] = None
         return self.written[key]
 
-    def _write(self, definition: Definition, types: tuple[Type, ...]) -> Written:
-        scope, parameters, declarations = Scope(), [], []
+    def _write(self, definition: Definition, types: tuple[Type, ...]) -> WrittenOperator:
+        scope, parameters, declarations = Env(), [], []
         for parameter, type_ in zip(definition.parameters, types, strict=True):
             name, scope = self._context.bound_name(parameter.text, scope)
-            value = Value(Text(name), type_, form="number" if type_ == INTEGER else "relation")
+            value = TlaValue(
+                AlloyText(name), type_, form="number" if type_ == INTEGER else "relation"
+            )
             parameters.append(value)
             declarations.append(f"{name}: {type_text(type_)}")
         body = self.inline(Closure(definition, scope), definition.name, parameters, scope)
@@ -98,5 +100,7 @@ class Operators:
             name = self._context.global_name(name)
         heading = name + (f"[{', '.join(declarations)}]" if declarations else "")
         if body.form == "formula":
-            return Written(name, f"pred {heading}", body, definition.name.span)
-        return Written(name, f"fun {heading}: {type_text(body.type)}", body, definition.name.span)
+            return WrittenOperator(name, f"pred {heading}", body, definition.name.span)
+        return WrittenOperator(
+            name, f"fun {heading}: {type_text(body.type)}", body, definition.name.span
+        )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.pluscal.translate.tla import alloy
-from alloy_kernel.pluscal.translate.tla.alloy import Text
+from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
 from alloy_kernel.pluscal.translate.tla.casts import as_relation, function_of
 from alloy_kernel.pluscal.translate.tla.sets import constant_set, contains
 from alloy_kernel.pluscal.translate.tla.value_types import (
@@ -17,41 +17,45 @@ from alloy_kernel.pluscal.translate.tla.value_types import (
     function_type,
     is_never_empty,
 )
-from alloy_kernel.pluscal.translate.tla.values import TRUE, Check, Value, checks_of
+from alloy_kernel.pluscal.translate.tla.values import TRUE, Check, TlaValue, checks_of
 from alloy_kernel.pluscal.translate.translation_context import Context
 from alloy_kernel.semantics.typecheck.wording import quoted
 
-Key = tuple[Value, Span]
+Key = tuple[TlaValue, Span]
 
 
-def domain_of(context: Context, function: Value, span: Span) -> Value:
+def domain_of(context: Context, function: TlaValue, span: Span) -> TlaValue:
     type_ = function_of(function, span)
     if type_.domain is not None:
         return constant_set(context, type_.domain, span).after(function.checks)
     code = function.code.at(alloy.TIGHT) + ".univ" * len(columns(type_.result))
-    return Value(Text(code), Set(type_.keys), function.checks)
+    return TlaValue(AlloyText(code), Set(type_.keys), function.checks)
 
 
-def applied(context: Context, function: Value, key: Key, span: Span) -> Value:
-    """`span` is the function's text."""
+def applied(context: Context, function: TlaValue, key: Key, span: Span) -> TlaValue:
+    """`function[key]`, checked against the domain. `span` is the function's text."""
     result = function_of(function, span).result
     inside = contains(context, domain_of(context, function, span), *key)
     checks = inside.checks
     if inside.known != TRUE:
         message = f"{quoted(key[1])} is outside the domain of {quoted(span)}"
         checks += (Check(inside.code, "error", key[1], message),)
-    return Value(alloy.image(function.code, _key_text(context, key)), result, checks)
+    return TlaValue(alloy.image(function.code, _key_text(context, key)), result, checks)
 
 
-def _key_text(context: Context, key: Key) -> Text:
-    """A key that is in the domain has an atom."""
+def _key_text(context: Context, key: Key) -> AlloyText:
+    """A number needs no overflow check here: if it is in the domain, it fits the bit width."""
     value, span = key
     return value.code if value.form == "number" else as_relation(context, value, span).code
 
 
 def excepted(
-    context: Context, old: Value, keys: Sequence[Key], new: Callable[[Value], Value], span: Span
-) -> Value:
+    context: Context,
+    old: TlaValue,
+    keys: Sequence[Key],
+    new: Callable[[TlaValue], TlaValue],
+    span: Span,
+) -> TlaValue:
     """`[old EXCEPT ![k1][k2] = new(@)]`."""
     if not keys:
         return new(old.bare).after(old.checks)
@@ -61,10 +65,10 @@ def excepted(
     result = either_type(type_.result, after.type, span)
     code = overridden(old.code, _key_text(context, keys[0]), after.code, result)
     changed = function_type(type_.keys, type_.domain, result, span)
-    return Value(code, changed, checks_of(before, after))
+    return TlaValue(code, changed, checks_of(before, after))
 
 
-def overridden(function: Text, key: Text, value: Text, result: Type) -> Text:
+def overridden(function: AlloyText, key: AlloyText, value: AlloyText, result: Type) -> AlloyText:
     if is_never_empty(result):
         return alloy.infix(function, "++", alloy.product(key, value))
     others = alloy.infix(function, "-", alloy.product(key, alloy.image(function, key)))

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from alloy_kernel.diagnostics import Span
-from alloy_kernel.pluscal.parse.pluscal_tree import Node
+from alloy_kernel.pluscal.parse.pluscal_tree import AstNode
 from alloy_kernel.pluscal.translate.tla import alloy, functions, sets
-from alloy_kernel.pluscal.translate.tla.alloy import Text
+from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
 from alloy_kernel.pluscal.translate.tla.casts import comparable, function_of, scalar_type, set_type
 from alloy_kernel.pluscal.translate.tla.operands import Operands
 from alloy_kernel.pluscal.translate.tla.scalars import connected, equality, negation
@@ -22,13 +22,13 @@ from alloy_kernel.pluscal.translate.tla.value_types import (
 from alloy_kernel.pluscal.translate.tla.values import (
     TRUE,
     Check,
-    Value,
+    TlaValue,
     for_all,
     formula,
     integer,
     truth,
 )
-from alloy_kernel.pluscal.translate.translation_context import Scope
+from alloy_kernel.pluscal.translate.translation_context import Env
 
 INFINITE = ("Nat", "Int", "STRING")
 _SHAPES = ("SUBSET", "function_set", "..")
@@ -38,7 +38,7 @@ class Choices(NamedTuple):
     """The members of a set, as the bound of an Alloy variable."""
 
     multiplicity: str  # "one", "set", or nothing for a function
-    bound: Text
+    bound: AlloyText
     type: Type
     checks: tuple[Check, ...]
     among: frozenset[Constant] | None = None
@@ -53,7 +53,7 @@ class Membership:
         self._operands = operands
         self._context = operands.context
 
-    def test(self, element: Value, span: Span, node: Node, scope: Scope) -> Value:
+    def test(self, element: TlaValue, span: Span, node: AstNode, scope: Env) -> TlaValue:
         """`element \\in node`, where `span` is the element's text."""
         operands = self._operands
         shape, inner = self._shape(node, scope)
@@ -76,16 +76,16 @@ class Membership:
             return sets.between(element, *(operands.number(end, inner) for end in shape.args))
         if self._is_infinite(shape, inner):
             if shape.text == "STRING":
-                code = alloy.infix(comparable(element).code, "in", Text(STRING))
+                code = alloy.infix(comparable(element).code, "in", AlloyText(STRING))
                 return (formula(code) if STRING in kinds else truth(False)).after(element.checks)
             return sets.between(element, integer(0) if shape.text == "Nat" else None, None)
         return sets.contains(self._context, operands.set(node, scope), element, span)
 
-    def _is_infinite(self, node: Node, scope: Scope) -> bool:
+    def _is_infinite(self, node: AstNode, scope: Env) -> bool:
         return node.text in INFINITE and not self._operands.is_declared(node, scope)
 
-    def _shape(self, node: Node, scope: Scope) -> tuple[Node, Scope]:
-        """What a name stands for, if that may be no finite set of atoms."""
+    def _shape(self, node: AstNode, scope: Env) -> tuple[AstNode, Env]:
+        """Unfold a name whose definition uses `SUBSET`, `[S -> T]`, `..` or an infinite set."""
         seen = []
         shape, inner = node, scope
         while shape not in seen and (meaning := self._operands.unfolded(shape, inner)):
@@ -94,36 +94,36 @@ class Membership:
         is_special = any(each.kind in _SHAPES or each.text in INFINITE for each in shape.walk())
         return (shape, inner) if is_special else (node, scope)
 
-    def subset(self, value: Value, span: Span, node: Node, scope: Scope) -> Value:
+    def subset(self, value: TlaValue, span: Span, node: AstNode, scope: Env) -> TlaValue:
         kinds = set_type(value, span).kinds
         name, inner = self._context.bound_name("e", scope)
-        inside = self.test(Value(Text(name), Scalar(kinds)), span, node, inner)
+        inside = self.test(TlaValue(AlloyText(name), Scalar(kinds)), span, node, inner)
         head, _, container = inside.code.text.partition(" in ")
         if head == name and inside.code.binding == alloy.TEST and not inside.checks:
             return formula(
-                Text(f"{value.code.at(alloy.SUM)} in {container}", alloy.TEST), value.checks
+                AlloyText(f"{value.code.at(alloy.SUM)} in {container}", alloy.TEST), value.checks
             )
         return self._of_each(name, value, inside)
 
-    def _is_function(self, value: Value, span: Span, shape: Node, scope: Scope) -> Value:
+    def _is_function(self, value: TlaValue, span: Span, shape: AstNode, scope: Env) -> TlaValue:
         result = function_of(value, span).result
         domain = self._operands.set(shape.args[0], scope)
         name, inner = self._context.bound_name("k", scope)
         inside = self.test(
-            Value(alloy.image(value.code, Text(name)), result), span, shape.args[1], inner
+            TlaValue(alloy.image(value.code, AlloyText(name)), result), span, shape.args[1], inner
         )
         same = equality(functions.domain_of(self._context, value, span), domain, span)
         return connected("and", [same, self._of_each(name, domain.bare, inside)])
 
     @staticmethod
-    def _of_each(name: str, domain: Value, holds: Value) -> Value:
+    def _of_each(name: str, domain: TlaValue, holds: TlaValue) -> TlaValue:
         declarations = [f"{name}: {domain.as_bound.at(alloy.SUM)}"]
         checks = (*domain.checks, *for_all(declarations, holds.checks))
         if holds.known == TRUE:
             return truth(True).after(checks)
         return formula(alloy.quantified("all", declarations, holds.code), checks)
 
-    def choices(self, node: Node, scope: Scope) -> Choices:
+    def choices(self, node: AstNode, scope: Env) -> Choices:
         shape, inner = self._shape(node, scope)
         if shape.kind == "SUBSET":
             whole = self._operands.set(shape.args[0], inner)
@@ -137,5 +137,5 @@ class Membership:
         keys = set_type(domain, node.span).kinds
         type_ = function_type(keys, domain.members, results.type, node.span)
         rest = f"{results.multiplicity} {results.bound.at(alloy.TIGHT)}".lstrip()
-        code = Text(f"{domain.code.at(alloy.TIGHT)} -> {rest}", alloy.ARROW)
+        code = AlloyText(f"{domain.code.at(alloy.TIGHT)} -> {rest}", alloy.ARROW)
         return Choices("", code, type_, (*domain.checks, *results.checks))

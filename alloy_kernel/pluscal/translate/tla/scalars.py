@@ -9,7 +9,7 @@ from dataclasses import replace
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.pluscal.parse.pluscal_tree import mistake, unsupported
 from alloy_kernel.pluscal.translate.tla import alloy
-from alloy_kernel.pluscal.translate.tla.alloy import Text
+from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
 from alloy_kernel.pluscal.translate.tla.casts import as_relation, comparable
 from alloy_kernel.pluscal.translate.tla.value_types import (
     BOOL,
@@ -26,7 +26,7 @@ from alloy_kernel.pluscal.translate.tla.values import (
     FALSE,
     TRUE,
     Check,
-    Value,
+    TlaValue,
     checks_of,
     formula,
     integer,
@@ -53,8 +53,8 @@ LONGEST_NUMBER = 60  # bits
 _ORDINARY = frozenset([INT, BOOL, STRING])
 
 
-def connected(word: str, operands: Sequence[Value]) -> Value:
-    """Formulas under `and` or `or`. Each is evaluated only if those before it leave it open."""
+def connected(word: str, operands: Sequence[TlaValue]) -> TlaValue:
+    """Short-circuit `and` or `or`: an operand's checks apply only if it is evaluated."""
     neutral = TRUE if word == "and" else FALSE
     result = truth(word == "and")
     for operand in operands:
@@ -67,13 +67,13 @@ def connected(word: str, operands: Sequence[Value]) -> Value:
     return result
 
 
-def negation(value: Value) -> Value:
+def negation(value: TlaValue) -> TlaValue:
     if value.known is not None:
         return truth(value.known == FALSE).after(value.checks)
     return formula(alloy.negated(value.code), value.checks)
 
 
-def implication(premise: Value, conclusion: Value) -> Value:
+def implication(premise: TlaValue, conclusion: TlaValue) -> TlaValue:
     either = connected("or", [negation(premise), conclusion])
     if either.known is not None:
         return either
@@ -81,7 +81,7 @@ def implication(premise: Value, conclusion: Value) -> Value:
     return formula(alloy.implies(premise.code, conclusion.code), checks)
 
 
-def equality(left: Value, right: Value, span: Span, holds: bool = True) -> Value:
+def equality(left: TlaValue, right: TlaValue, span: Span, holds: bool = True) -> TlaValue:
     left, right = comparable(left), comparable(right)
     checks = checks_of(left, right)
     if _cannot_compare(left.type, right.type):
@@ -108,14 +108,16 @@ def _domains_differ(left: Type, right: Type) -> bool:
     return None not in (left.domain, right.domain) and left.domain != right.domain
 
 
-def ordering(symbol: str, left: Value, right: Value) -> Value:
+def ordering(symbol: str, left: TlaValue, right: TlaValue) -> TlaValue:
     checks = checks_of(left, right)
     if isinstance(left.known, int) and isinstance(right.known, int):
         return truth(ORDERS[symbol](left.known, right.known)).after(checks)
     return formula(alloy.infix(left.code, symbol, right.code), checks)
 
 
-def arithmetic(context: Context, symbol: str, left: Value, right: Value, span: Span) -> Value:
+def arithmetic(
+    context: Context, symbol: str, left: TlaValue, right: TlaValue, span: Span
+) -> TlaValue:
     name, compute = ARITHMETIC[symbol]
     checks = checks_of(left, right)
     if symbol in ("\\div", "%"):
@@ -127,23 +129,25 @@ def arithmetic(context: Context, symbol: str, left: Value, right: Value, span: S
             right = replace(right, known=None)
     if isinstance(left.known, int) and isinstance(right.known, int):
         return limited(compute(left.known, right.known), span).after(checks)
-    return Value(context.helper(name, left.code, right.code), INTEGER, checks, "number")
+    return TlaValue(context.helper(name, left.code, right.code), INTEGER, checks, "number")
 
 
-def power(base: Value, exponent: Value, span: Span) -> Value:
+def power(base: TlaValue, exponent: TlaValue, span: Span) -> TlaValue:
     if not (isinstance(exponent.known, int) and isinstance(base.known, int)) or exponent.known < 0:
         raise unsupported(span, "`^` on anything but a constant and a constant of 0 or more")
     least = LONGEST_NUMBER + 2 - exponent.known % 2  # as far past the limit, and of the same sign
     return limited(base.known ** min(exponent.known, least), span).after(checks_of(base, exponent))
 
 
-def limited(number: int, span: Span) -> Value:
+def limited(number: int, span: Span) -> TlaValue:
     if number.bit_length() > LONGEST_NUMBER:
         raise mistake(span, f"This number has more than the limit of {LONGEST_NUMBER} bits.")
     return integer(number)
 
 
-def choice(context: Context, test: Value, then: Value, otherwise: Value, span: Span) -> Value:
+def choice(
+    context: Context, test: TlaValue, then: TlaValue, otherwise: TlaValue, span: Span
+) -> TlaValue:
     """`IF test THEN then ELSE otherwise`."""
     if test.known is not None:
         return (then if test.known == TRUE else otherwise).after(test.checks)
@@ -155,9 +159,9 @@ def choice(context: Context, test: Value, then: Value, otherwise: Value, span: S
         form = "relation"
         then, otherwise = (as_relation(context, each, span) for each in (then, otherwise))
     checks = (*test.checks, *only_if(test, then.checks), *only_if(test, otherwise.checks, False))
-    return Value(alloy.conditional(test.code, then.code, otherwise.code), type_, checks, form)
+    return TlaValue(alloy.conditional(test.code, then.code, otherwise.code), type_, checks, form)
 
 
-def equivalence(left: Value, right: Value) -> Value:
-    code = Text(f"{left.code.at(alloy.TEST)} iff {right.code.at(alloy.TEST)}", alloy.LOOSE)
+def equivalence(left: TlaValue, right: TlaValue) -> TlaValue:
+    code = AlloyText(f"{left.code.at(alloy.TEST)} iff {right.code.at(alloy.TEST)}", alloy.LOOSE)
     return formula(code, checks_of(left, right))

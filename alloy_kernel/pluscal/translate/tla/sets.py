@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.pluscal.translate.tla import alloy, casts
-from alloy_kernel.pluscal.translate.tla.alloy import Text
+from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
 from alloy_kernel.pluscal.translate.tla.scalars import connected, ordering
 from alloy_kernel.pluscal.translate.tla.value_types import INT, INTEGER, Constant, Set, columns
 from alloy_kernel.pluscal.translate.tla.values import (
-    Value,
+    TlaValue,
     as_range,
     checks_of,
     constants_text,
@@ -18,7 +18,7 @@ from alloy_kernel.pluscal.translate.tla.values import (
     integer,
     truth,
 )
-from alloy_kernel.pluscal.translate.translation_context import Context, Scope
+from alloy_kernel.pluscal.translate.translation_context import Context, Env
 
 Constants = frozenset[Constant]
 OPERATIONS: dict[str, tuple[str, Callable[[Constants, Constants], Constants]]] = {
@@ -28,43 +28,43 @@ OPERATIONS: dict[str, tuple[str, Callable[[Constants, Constants], Constants]]] =
 }
 
 
-def constant_set(context: Context, constants: Constants, span: Span) -> Value:
+def constant_set(context: Context, constants: Constants, span: Span) -> TlaValue:
     context.need_atoms(constants, span)
-    return Value(constants_text(constants), Set(context.kinds_of(constants)), known=constants)
+    return TlaValue(constants_text(constants), Set(context.kinds_of(constants)), known=constants)
 
 
-def listed(context: Context, items: Sequence[tuple[Value, Span]], span: Span) -> Value:
+def listed(context: Context, items: Sequence[tuple[TlaValue, Span]], span: Span) -> TlaValue:
     elements = [casts.as_element(context, *item) for item in items]
     constants = [each.known for each in elements if isinstance(each.known, int | str)]
     if len(constants) == len(elements):
         return constant_set(context, frozenset(constants), span).after(checks_of(*elements))
     kinds = frozenset(kind for each in elements for kind in columns(each.type)[0])
-    return Value(
+    return TlaValue(
         alloy.joined("+", [each.code for each in elements]), Set(kinds), checks_of(*elements)
     )
 
 
-def interval(context: Context, low: Value, high: Value, scope: Scope, span: Span) -> Value:
+def interval(context: Context, low: TlaValue, high: TlaValue, scope: Env, span: Span) -> TlaValue:
     if isinstance(low.known, int) and isinstance(high.known, int):
         context.need_atoms([low.known, high.known], span)
         constants: Constants = frozenset(range(low.known, high.known + 1))
         return constant_set(context, constants, span).after(checks_of(low, high))
     name, _ = context.bound_name("n", scope)
-    inside = between(Value(Text(name), INTEGER), low.bare, high.bare)
+    inside = between(TlaValue(AlloyText(name), INTEGER), low.bare, high.bare)
     checks = checks_of(
         casts.as_relation(context, low, span), casts.as_relation(context, high, span)
     )
-    return Value(Text(f"{{{name}: Int | {inside.code.text}}}"), Set(INTEGER.kinds), checks)
+    return TlaValue(AlloyText(f"{{{name}: Int | {inside.code.text}}}"), Set(INTEGER.kinds), checks)
 
 
-def between(number: Value, low: Value | None, high: Value | None) -> Value:
-    """That a value of any kind is an integer within the bounds given."""
+def between(number: TlaValue, low: TlaValue | None, high: TlaValue | None) -> TlaValue:
+    """The formula that a value, of any type, is an integer within the given bounds."""
     if INT not in columns(number.type)[0]:
         return truth(False).after(number.checks)
     tests = (
         []
         if number.type == INTEGER
-        else [formula(Text(f"{number.code.at(alloy.SUM)} in Int", alloy.TEST))]
+        else [formula(AlloyText(f"{number.code.at(alloy.SUM)} in Int", alloy.TEST))]
     )
     bounds = [(symbol, bound) for symbol, bound in ((">=", low), ("<=", high)) if bound]
     tests += (ordering(symbol, number.bare, bound.bare) for symbol, bound in bounds)
@@ -72,8 +72,8 @@ def between(number: Value, low: Value | None, high: Value | None) -> Value:
 
 
 def combined(
-    context: Context, symbol: str, left: tuple[Value, Span], right: tuple[Value, Span]
-) -> Value:
+    context: Context, symbol: str, left: tuple[TlaValue, Span], right: tuple[TlaValue, Span]
+) -> TlaValue:
     word, compute = OPERATIONS[symbol]
     kinds, others = casts.set_type(*left).kinds, casts.set_type(*right).kinds
     (first, span), (second, _) = left, right
@@ -81,20 +81,20 @@ def combined(
     if isinstance(first.known, frozenset) and isinstance(second.known, frozenset):
         return constant_set(context, compute(first.known, second.known), span).after(checks)
     code = alloy.infix(first.code, word, second.code)
-    return Value(code, Set(kinds | others if word == "+" else kinds), checks)
+    return TlaValue(code, Set(kinds | others if word == "+" else kinds), checks)
 
 
-def cardinality(value: Value, span: Span) -> Value:
+def cardinality(value: TlaValue, span: Span) -> TlaValue:
     casts.set_type(value, span)
     if isinstance(value.known, frozenset):
         return integer(len(value.known)).after(value.checks)
-    return Value(
-        Text(f"#{value.code.at(alloy.OVERRIDE)}", alloy.COUNT), INTEGER, value.checks, "number"
+    return TlaValue(
+        AlloyText(f"#{value.code.at(alloy.OVERRIDE)}", alloy.COUNT), INTEGER, value.checks, "number"
     )
 
 
-def contains(context: Context, container: Value, element: Value, span: Span) -> Value:
-    """`span` is the element's text."""
+def contains(context: Context, container: TlaValue, element: TlaValue, span: Span) -> TlaValue:
+    """Whether `element` is in `container`. `span` is the element's text."""
     casts.scalar_type(element, span)
     element, constants = casts.comparable(element), container.known
     checks = checks_of(container, element)

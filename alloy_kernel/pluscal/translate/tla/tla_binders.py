@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from alloy_kernel.pluscal.parse.pluscal_tree import Node, mistake, records_refused, unsupported
+from alloy_kernel.pluscal.parse.pluscal_tree import AstNode, mistake, records_refused, unsupported
 from alloy_kernel.pluscal.translate.tla import alloy
-from alloy_kernel.pluscal.translate.tla.alloy import Text
+from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
 from alloy_kernel.pluscal.translate.tla.casts import as_element, as_relation, set_type
 from alloy_kernel.pluscal.translate.tla.operands import Operands
 from alloy_kernel.pluscal.translate.tla.value_types import (
@@ -21,17 +21,17 @@ from alloy_kernel.pluscal.translate.tla.value_types import (
     function_type,
     kinds_text,
 )
-from alloy_kernel.pluscal.translate.tla.values import Check, Value, for_all, formula
-from alloy_kernel.pluscal.translate.translation_context import Scope
+from alloy_kernel.pluscal.translate.tla.values import Check, TlaValue, for_all, formula
+from alloy_kernel.pluscal.translate.translation_context import Env
 from alloy_kernel.semantics.typecheck.wording import quoted
 
-Bounds = Sequence[tuple[Node, Node]]  # each name, and the set that it ranges over
+Bounds = Sequence[tuple[AstNode, AstNode]]  # each name, and the set that it ranges over
 
 
 class Bound(NamedTuple):
-    scope: Scope
+    scope: Env
     names: list[str]
-    domains: list[Value]
+    domains: list[TlaValue]
     checks: tuple[Check, ...]
 
     @property
@@ -39,7 +39,7 @@ class Bound(NamedTuple):
         pairs = zip(self.names, self.domains, strict=True)
         return [f"{name}: {domain.as_bound.at(alloy.SUM)}" for name, domain in pairs]
 
-    def around(self, body: Value) -> tuple[Check, ...]:
+    def around(self, body: TlaValue) -> tuple[Check, ...]:
         return (*self.checks, *for_all(self.declarations, body.checks))
 
 
@@ -48,24 +48,26 @@ class Binders:
         self._operands = operands
         self._context = operands.context
 
-    def bind(self, bounds: Bounds, scope: Scope) -> Bound:
+    def bind(self, bounds: Bounds, scope: Env) -> Bound:
         bound = Bound(scope, [], [], ())
         for name, node in bounds:
             domain = self._operands.value(node, bound.scope)
             kinds, checks = set_type(domain, node.span).kinds, bound.around(domain)
             own, scope = self._context.bound_name(name.text, bound.scope)
-            scope = scope.naming(name.text, Value(Text(own), Scalar(kinds), among=domain.members))
+            scope = scope.naming(
+                name.text, TlaValue(AlloyText(own), Scalar(kinds), among=domain.members)
+            )
             bound = Bound(scope, [*bound.names, own], [*bound.domains, domain], checks)
         return bound
 
-    def quantifier(self, node: Node, scope: Scope) -> Value:
+    def quantifier(self, node: AstNode, scope: Env) -> TlaValue:
         *groups, body = node.args
         bound = self.bind([(n, each.args[-1]) for each in groups for n in each.args[:-1]], scope)
         holds = self._operands.formula(body, bound.scope)
         word = "all" if node.kind == "forall" else "some"
         return formula(alloy.quantified(word, bound.declarations, holds.code), bound.around(holds))
 
-    def comprehension(self, node: Node, scope: Scope) -> Value:
+    def comprehension(self, node: AstNode, scope: Env) -> TlaValue:
         head, *rest = node.args
         if _is_bound(head) and len(rest) == 1:
             return self._filtered(_bounds([head]), rest[0], scope)
@@ -74,19 +76,19 @@ class Binders:
         name, _ = self._context.bound_name("v", bound.scope)
         [kinds] = columns(element.type)
         made = alloy.quantified(
-            "some", bound.declarations, alloy.infix(Text(name), "=", element.code)
+            "some", bound.declarations, alloy.infix(AlloyText(name), "=", element.code)
         )
-        code = Text(f"{{{name}: {_atoms(kinds)} | {made.text}}}")
-        return Value(code, Set(kinds), bound.around(element))
+        code = AlloyText(f"{{{name}: {_atoms(kinds)} | {made.text}}}")
+        return TlaValue(code, Set(kinds), bound.around(element))
 
-    def _filtered(self, bounds: Bounds, test: Node, scope: Scope) -> Value:
+    def _filtered(self, bounds: Bounds, test: AstNode, scope: Env) -> TlaValue:
         bound = self.bind(bounds, scope)
         holds = self._operands.formula(test, bound.scope)
-        code = Text(f"{{{bound.declarations[0]} | {holds.code.text}}}")
-        return Value(code, bound.domains[0].type, bound.around(holds))
+        code = AlloyText(f"{{{bound.declarations[0]} | {holds.code.text}}}")
+        return TlaValue(code, bound.domains[0].type, bound.around(holds))
 
-    def choose(self, node: Node, scope: Scope) -> Value:
-        """The least that will do. Any fixed choice is right by TLA+."""
+    def choose(self, node: AstNode, scope: Env) -> TlaValue:
+        """`CHOOSE` picks the least value that satisfies it. TLA+ allows any fixed choice."""
         (*names, domain), test = node.args[0].args, node.args[1]
         if len(names) > 1:
             raise mistake(names[1].span, "`CHOOSE` picks one value.")
@@ -96,11 +98,11 @@ class Binders:
             raise unsupported(node.span, "`CHOOSE` among anything but integers, or strings")
         code = self._context.helper("firstString" if type_ == TEXT else "least", fit.code)
         message = f"no value will do for {quoted(node.span)}"
-        check = Check(Text(f"some {fit.code.text}", alloy.TEST), "error", node.span, message)
-        return Value(code, type_, (*fit.checks, check))
+        check = Check(AlloyText(f"some {fit.code.text}", alloy.TEST), "error", node.span, message)
+        return TlaValue(code, type_, (*fit.checks, check))
 
-    def function(self, node: Node, scope: Scope) -> Value:
-        """One of several arguments is a function to functions."""
+    def function(self, node: AstNode, scope: Env) -> TlaValue:
+        """A function constructor. One with several arguments is curried."""
         *heads, body = node.args
         if heads[-1].kind == "NAME":
             raise records_refused(node.span)
@@ -109,34 +111,34 @@ class Binders:
         type_ = result.type
         for domain in reversed(bound.domains):
             type_ = function_type(columns(domain.type)[0], domain.members, type_, node.span)
-        return Value(self._graph(bound, result), type_, bound.around(result))
+        return TlaValue(self._graph(bound, result), type_, bound.around(result))
 
-    def _graph(self, bound: Bound, result: Value) -> Text:
+    def _graph(self, bound: Bound, result: TlaValue) -> AlloyText:
         factors = [*(domain.code for domain in bound.domains), result.code]
         if set(bound.names).isdisjoint(re.findall(r"\w+", " ".join(f.text for f in factors))):
             return alloy.product(*factors)
         scope, names, declarations = bound.scope, [], bound.declarations
         for kinds in columns(result.type):
             name, scope = self._context.bound_name("v", scope)
-            names.append(Text(name))
+            names.append(AlloyText(name))
             declarations.append(f"{name}: {_atoms(kinds)}")
         word = "=" if isinstance(result.type, Scalar) else "in"
         holds = alloy.infix(alloy.product(*names), word, result.code)
-        return Text(f"{{{', '.join(declarations)} | {holds.text}}}", alloy.TIGHT)
+        return AlloyText(f"{{{', '.join(declarations)} | {holds.text}}}", alloy.TIGHT)
 
 
 def _atoms(kinds: Kinds) -> str:
     return kinds_text(kinds) if kinds else "none"
 
 
-def _is_bound(node: Node) -> bool:
+def _is_bound(node: AstNode) -> bool:
     return node.kind == "\\in" and node.args[0].kind == "NAME"
 
 
-def _bounds(nodes: Sequence[Node]) -> Bounds:
+def _bounds(nodes: Sequence[AstNode]) -> Bounds:
     """`x, y \\in S, z \\in T`, which was parsed as a list of expressions."""
-    bounds: list[tuple[Node, Node]] = []
-    waiting: list[Node] = []
+    bounds: list[tuple[AstNode, AstNode]] = []
+    waiting: list[AstNode] = []
     for node in nodes:
         if _is_bound(node):
             bounds += ((name, node.args[1]) for name in (*waiting, node.args[0]))

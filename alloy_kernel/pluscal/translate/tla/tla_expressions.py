@@ -11,7 +11,7 @@ from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.logic.integers import bits_for
 from alloy_kernel.pluscal.parse.algorithm import Definition
 from alloy_kernel.pluscal.parse.pluscal_tree import (
-    Node,
+    AstNode,
     mistake,
     records_refused,
     sequences_refused,
@@ -20,14 +20,14 @@ from alloy_kernel.pluscal.parse.pluscal_tree import (
 )
 from alloy_kernel.pluscal.translate import variables
 from alloy_kernel.pluscal.translate.tla import functions, scalars, sets
-from alloy_kernel.pluscal.translate.tla.alloy import Text
+from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
 from alloy_kernel.pluscal.translate.tla.definitions import Operators
 from alloy_kernel.pluscal.translate.tla.membership import INFINITE, Membership
 from alloy_kernel.pluscal.translate.tla.operands import Operands
 from alloy_kernel.pluscal.translate.tla.tla_binders import Binders
 from alloy_kernel.pluscal.translate.tla.value_types import BOOLEAN, TEXT, UNSET, Scalar
-from alloy_kernel.pluscal.translate.tla.values import FALSE, TRUE, Check, Value, integer
-from alloy_kernel.pluscal.translate.translation_context import Closure, Context, Scope
+from alloy_kernel.pluscal.translate.tla.values import FALSE, TRUE, Check, TlaValue, integer
+from alloy_kernel.pluscal.translate.translation_context import Closure, Context, Env
 from alloy_kernel.semantics.typecheck.wording import quoted
 
 _ON_SEQUENCES = ("Seq", "Len", "Head", "Tail", "Append", "SubSeq", "SelectSeq")
@@ -36,14 +36,14 @@ _LONGEST_TEXT = 200_000
 _OLD = "@"
 
 
-class Expressions(Operands):
+class TlaTranslator(Operands):
     def __init__(self, context: Context, definitions: Mapping[str, Definition]) -> None:
         super().__init__(context, definitions)
         self.operators = Operators(self)
         self.membership = Membership(self)
         binders = Binders(self)
         self._nodes = 0
-        self._rules: dict[str, Callable[[Node, Scope], Value]] = {
+        self._rules: dict[str, Callable[[AstNode, Env], TlaValue]] = {
             "NAME": lambda node, scope: self._named(node, [], scope),
             "NUMBER": self._literal,
             "STRING": self._string,
@@ -69,7 +69,7 @@ class Expressions(Operands):
         self.context.helpers.clear()
         self._nodes = 0
 
-    def value(self, node: Node, scope: Scope) -> Value:
+    def value(self, node: AstNode, scope: Env) -> TlaValue:
         self._nodes += 1
         rule = self._rules.get(node.kind, self._other)
         value = rule(node, scope) if self._nodes < _MOST_NODES else None
@@ -77,7 +77,7 @@ class Expressions(Operands):
             raise mistake(node.span, "With its definitions written out, this is too large.")
         return value
 
-    def _named(self, name: Node, arguments: list[Value], scope: Scope) -> Value:
+    def _named(self, name: AstNode, arguments: list[TlaValue], scope: Env) -> TlaValue:
         meaning = scope.names.get(name.text)
         if isinstance(meaning, Closure):
             return self.operators.inline(meaning, name, arguments, scope)
@@ -94,14 +94,16 @@ class Expressions(Operands):
             raise self._unknown(name, scope)
         return self._built_in(name, scope)
 
-    def _built_in(self, name: Node, scope: Scope) -> Value:
+    def _built_in(self, name: AstNode, scope: Env) -> TlaValue:
         context, text = self.context, name.text
         if text in (TRUE, FALSE):
-            return Value(Text(text), BOOLEAN, known=text)
+            return TlaValue(AlloyText(text), BOOLEAN, known=text)
         if text == "BOOLEAN":
             return sets.constant_set(context, frozenset([TRUE, FALSE]), name.span)
         if text == "ProcSet" and context.identities and context.has_pc:
-            return replace(sets.constant_set(context, context.all_ids, name.span), code=Text(text))
+            return replace(
+                sets.constant_set(context, context.all_ids, name.span), code=AlloyText(text)
+            )
         if text in INFINITE:
             raise unsupported(name.span, f"the infinite set `{text}`, except to test for a member")
         if text != UNSET and not self.operators.in_constant:
@@ -109,9 +111,9 @@ class Expressions(Operands):
         if text not in (UNSET, *context.model_values):
             context.model_values[text] = context.global_name(text)
         atom = context.model_values.get(text, text)
-        return Value(Text(atom), Scalar(frozenset([atom])), known=atom)
+        return TlaValue(AlloyText(atom), Scalar(frozenset([atom])), known=atom)
 
-    def _unknown(self, name: Node, scope: Scope) -> AlloyError:
+    def _unknown(self, name: AstNode, scope: Env) -> AlloyError:
         text = name.text
         if self.is_declared(name, scope):
             return mistake(name.span, f"`{text}` takes no argument.", "Index a function by `f[x]`.")
@@ -128,28 +130,28 @@ class Expressions(Operands):
             fix = f"Did you mean `{by_lower[nearest[0]]}`?"
         return mistake(name.span, f"`{text}` is not declared.", fix)
 
-    def _literal(self, node: Node, _: Scope) -> Value:
+    def _literal(self, node: AstNode, _: Env) -> TlaValue:
         digits = node.text.lstrip("0")[: scalars.LONGEST_NUMBER] or "0"
         value = scalars.limited(int(digits), node.span)
         self.context.literal_bits = max(self.context.literal_bits, bits_for(int(digits)))
         return value
 
-    def _string(self, node: Node, _: Scope) -> Value:
+    def _string(self, node: AstNode, _: Env) -> TlaValue:
         atom = self.context.string(node.text)
-        return Value(Text(atom), TEXT, known=atom)
+        return TlaValue(AlloyText(atom), TEXT, known=atom)
 
-    def _call(self, node: Node, scope: Scope) -> Value:
+    def _call(self, node: AstNode, scope: Env) -> TlaValue:
         name, *arguments = node.args
         if name.text in _ON_SEQUENCES and not self.is_declared(name, scope):
             raise sequences_refused(name.span)
         return self._named(name, [self.value(each, scope) for each in arguments], scope)
 
-    def _let(self, node: Node, scope: Scope) -> Value:
+    def _let(self, node: AstNode, scope: Env) -> TlaValue:
         for definition in map(Definition.of, node.args[:-1]):
             scope = scope.naming(definition.name.text, Closure(definition, scope))
         return self.value(node.args[-1], scope)
 
-    def _logic(self, node: Node, scope: Scope) -> Value:
+    def _logic(self, node: AstNode, scope: Env) -> TlaValue:
         operands = [self.formula(each, scope) for each in node.args]
         match node.kind:
             case "~":
@@ -160,7 +162,7 @@ class Expressions(Operands):
                 return scalars.equivalence(*operands)
         return scalars.connected("and" if node.kind in ("/\\", "all_of") else "or", operands)
 
-    def _numeric(self, node: Node, scope: Scope) -> Value:
+    def _numeric(self, node: AstNode, scope: Env) -> TlaValue:
         left, right = [integer(0), *(self.number(each, scope) for each in node.args)][-2:]
         if node.kind in scalars.ORDERS:
             return scalars.ordering(node.kind, left, right)
@@ -169,7 +171,7 @@ class Expressions(Operands):
         symbol = "-" if node.kind == "negate" else node.kind
         return scalars.arithmetic(self.context, symbol, left, right, node.span)
 
-    def _set(self, node: Node, scope: Scope) -> Value:
+    def _set(self, node: AstNode, scope: Env) -> TlaValue:
         context = self.context
         if node.kind == "..":
             low, high = (self.number(end, scope) for end in node.args)
@@ -181,7 +183,7 @@ class Expressions(Operands):
             return functions.domain_of(context, *operands[0])
         return sets.combined(context, node.kind, *operands)
 
-    def _comparison(self, node: Node, scope: Scope) -> Value:
+    def _comparison(self, node: AstNode, scope: Env) -> TlaValue:
         left, right = node.args
         value = self.value(left, scope)
         if node.kind in ("=", "/="):
@@ -191,14 +193,14 @@ class Expressions(Operands):
         inside = self.membership.test(value, left.span, right, scope)
         return inside if node.kind == "\\in" else scalars.negation(inside)
 
-    def _apply(self, node: Node, scope: Scope) -> Value:
+    def _apply(self, node: AstNode, scope: Env) -> TlaValue:
         value = self.value(node.args[0], scope)
         for key in self.keys(node.args[1:], scope):
             value = functions.applied(self.context, value, key, node.args[0].span)
         return value
 
-    def _except(self, node: Node, scope: Scope) -> Value:
-        def new(body: Node, old: Value) -> Value:
+    def _except(self, node: AstNode, scope: Env) -> TlaValue:
+        def new(body: AstNode, old: TlaValue) -> TlaValue:
             return self.stored(body, scope.naming(_OLD, old))
 
         function, *exceptions = node.args
@@ -208,7 +210,7 @@ class Expressions(Operands):
             value = functions.excepted(self.context, value, keys, change, function.span)
         return value
 
-    def _case(self, node: Node, scope: Scope) -> Value:
+    def _case(self, node: AstNode, scope: Env) -> TlaValue:
         """The first arm that applies."""
         *arms, (last_test, last) = zip(node.args[::2], node.args[1::2], strict=True)
         value = self.value(last, scope)
@@ -221,7 +223,7 @@ class Expressions(Operands):
             value = scalars.choice(self.context, test, then, value, node.span)
         return value
 
-    def _other(self, node: Node, scope: Scope) -> Value:
+    def _other(self, node: AstNode, scope: Env) -> TlaValue:
         match node.kind:
             case "conditional":
                 test, *branches = node.args
@@ -229,7 +231,7 @@ class Expressions(Operands):
                 holds = self.formula(test, scope)
                 return scalars.choice(self.context, holds, then, otherwise, node.span)
             case "old_value":
-                if isinstance(old := scope.names.get(_OLD), Value):
+                if isinstance(old := scope.names.get(_OLD), TlaValue):
                     return old
                 raise mistake(node.span, "`@` stands for the old value only inside `EXCEPT`.")
             case "sequence":

@@ -28,7 +28,7 @@ class Set:
 
 class Function(NamedTuple):
     keys: Kinds
-    domain: frozenset[Constant] | None  # None unless it is always the same
+    domain: frozenset[Constant] | None  # None unless the domain is constant
     result: Type
 
 
@@ -41,7 +41,7 @@ def columns(type_: Type) -> list[Kinds]:
 
 
 def is_never_empty(type_: Type) -> bool:
-    """Whether each value has a tuple, so that a function to it shows its own domain."""
+    """Whether every value has a tuple. If so, a function to this type determines its domain."""
     if isinstance(type_, Function):
         return bool(type_.domain) and is_never_empty(type_.result)
     return isinstance(type_, Scalar)
@@ -82,6 +82,6 @@ def kinds_text(kinds: Kinds) -> str:
 
 
 def type_text(type_: Type) -> str:
-    """As a parameter or a result is declared."""
+    """The type as Alloy declares a parameter or a result."""
     text = " -> ".join(map(kinds_text, columns(type_)))
     return f"set {text}" if isinstance(type_, Set) else text
