@@ -20,6 +20,7 @@ from alloy_kernel.widgets.state_graph import StatePresenter
 from alloy_kernel.widgets.view import Message
 
 _STATIC = Path(__file__).with_name("static")
+_CANVAS = Path(__file__).parents[1] / "pictures" / "paint" / "canvas.js"
 # Each imports only those before it.
 _MODULES = ("dom.js", "marks.js", "graph.js", "tables.js", "timeline.js", "states.js", "stepper.js")
 _STYLES = ("stepper.css", "timeline.css", "views.css")
@@ -67,7 +68,7 @@ def widget_view(presenter: Presenter | StatePresenter, still: str) -> dict[str, 
 
 
 def _browser_code() -> Message:
-    modules = [("vis-network.js", _vis_network())]
+    modules = [("vis-network.js", _vis_network()), ("canvas.js", _CANVAS.read_text("utf-8"))]
     modules += ((name, (_STATIC / name).read_text("utf-8")) for name in _MODULES)
     css = "".join((_STATIC / name).read_text("utf-8") for name in _STYLES)
     return {"modules": modules, "css": css}

@@ -8,7 +8,7 @@ from typing import Any
 
 from alloy_kernel.notebook.outputs import States
 from alloy_kernel.pictures.layout.layout import lay_out, move_node
-from alloy_kernel.pictures.paint.drawing import extent, swatch_marks
+from alloy_kernel.pictures.paint.drawing import drawing_of, extent, swatch_marks
 from alloy_kernel.pictures.paint.svg import scene_svg
 from alloy_kernel.pictures.scene.scene import light_up
 from alloy_kernel.pictures.scene.state_scene import state_scene, states_to_draw
@@ -16,7 +16,7 @@ from alloy_kernel.pictures.viewer import Viewer
 from alloy_kernel.text.state_report import Run, StateGraph, listing
 from alloy_kernel.widgets import still
 from alloy_kernel.widgets.heading import TONE_COLOURS, banner_of
-from alloy_kernel.widgets.view import Message, drawing_of, pane_of
+from alloy_kernel.widgets.view import Message, pane_of
 
 _MOST_REVEALED = 12
 _MOST_STEPS_LISTED = 40

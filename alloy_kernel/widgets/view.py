@@ -8,9 +8,7 @@ from typing import Any, NamedTuple
 from alloy_kernel.instances.trace import Tuples
 from alloy_kernel.notebook.stepper import Stepper
 from alloy_kernel.pictures.layout.geometry import Layout
-from alloy_kernel.pictures.layout.shapes import Rect
-from alloy_kernel.pictures.layout.typeset import FONT
-from alloy_kernel.pictures.paint.drawing import swatch_marks
+from alloy_kernel.pictures.paint.drawing import drawing_of, swatch_marks
 from alloy_kernel.pictures.scene.scene import Scene, light_up, mark_changes
 from alloy_kernel.pictures.scene.tables import tables
 from alloy_kernel.pictures.viewer import Viewer
@@ -67,12 +65,6 @@ def _panes(viewer: Viewer, answer: Answer | None, paired: bool) -> Iterator[Mess
     yield pane_of(shown_scene(viewer, answer, paired), viewer.layout, viewer.caption(position))
     if paired and (following := viewer.step(position)):
         yield pane_of(following, viewer.layout, viewer.caption(position + 1))
-
-
-def drawing_of(area: Rect) -> Message:
-    """The font and the bounding box, which all panes of a live graph share."""
-    bounds = [area.centre.real, area.centre.imag, area.size.real, area.size.imag]
-    return {"font": FONT, "area": bounds}
 
 
 def pane_of(scene: Scene, layout: Layout, caption: str) -> Message:

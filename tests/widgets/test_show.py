@@ -34,6 +34,35 @@ def widget_of(bundle):
     return _instances[bundle[WIDGET_MIME]["model_id"]]
 
 
+@pytest.mark.parametrize(
+    ("model", "state"),
+    [
+        ("sig A { f: B, n: Int } sig B { g: A } sig S in A {} run { some a: S | some a.f.g }", 0),
+        ("sig A { var f: set A } run { no f; some f } for exactly 2 A", 1),
+    ],
+)
+def test_to_pyvis_has_the_nodes_and_edges_of_the_widget(model, state):
+    stepper = stepper_of(model)
+    presenter = Presenter(stepper)
+    presenter.act("go", position=state)
+    if state:
+        presenter.act("pair", paired=True)  # the first of two panes has no changes marked
+    pane, network = presenter.view()["panes"][0], stepper.instance.to_pyvis(state)
+    assert pane["edges"]
+    assert (network.nodes, network.edges) == (pane["nodes"], pane["edges"])
+
+
+def test_the_widget_runs_the_vis_network_of_a_pyvis_page():
+    stepper = stepper_of("sig A {} check { no A }")
+    widget, sent = widget_of(mime_bundle(Verdict(stepper))), []
+    widget.send = sent.append
+    widget._receive(widget, {"action": "code"}, [])
+    wrapped = dict(sent[0]["code"]["modules"])["vis-network.js"]
+    bundle = "\n".join(wrapped.split("\n")[1:-1]).strip()
+    assert len(bundle) > 400_000
+    assert bundle in stepper.instance.to_pyvis().generate_html()
+
+
 def test_an_instance_has_text_a_picture_and_a_widget():
     bundle = mime_bundle(Verdict(stepper_of("sig A {} check { no A }")))
     assert bundle["text/plain"].startswith("Counterexample found")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
-from typing import NamedTuple, NotRequired, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from alloy_kernel.pictures.layout import typeset
 from alloy_kernel.pictures.layout.geometry import Layout, Route
@@ -50,6 +50,12 @@ def extent(scenes: Collection[Scene], layout: Layout) -> Rect:
     points += (point for edge in edges for point in samples(layout.routes[edge]))
     covered = bounds(points)
     return Rect(covered.centre, covered.size + _MARGIN)
+
+
+def drawing_of(area: Rect) -> dict[str, Any]:
+    """What a canvas needs beside the marks: the font, and the centre and size of `area`."""
+    bounds = [area.centre.real, area.centre.imag, area.size.real, area.size.imag]
+    return {"font": typeset.FONT, "area": bounds}
 
 
 def node_marks(node: SceneNode, shape: Outline) -> list[Mark]:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import webbrowser
 from collections import Counter
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -12,18 +14,34 @@ from pyvis.network import Network
 from alloy_kernel.instances.trace import Trace
 from alloy_kernel.pictures.layout import typeset
 from alloy_kernel.pictures.layout.geometry import Layout
-from alloy_kernel.pictures.paint.drawing import edge_marks, node_marks
+from alloy_kernel.pictures.layout.shapes import Rect
+from alloy_kernel.pictures.paint.drawing import drawing_of, edge_marks, node_marks
 from alloy_kernel.pictures.scene.scene import Edge, Scene, SceneNode
 from alloy_kernel.pictures.theme.palette import INK, fill_of, ink_of
 from alloy_kernel.pictures.viewer import Viewer
 
 
-class _Utf8Network(Network):  # type: ignore[misc]
-    """pyvis writes its page in the locale's encoding, though the page says that it is UTF-8."""
+class _PaintedNetwork(Network):  # type: ignore[misc]
+    """A network whose page paints the marks, as the widget does. See pyvis_page.js."""
+
+    area = Rect(0j, 0j)
+    intact: Collection[str] = ()  # the `repr` of each node and edge before any script could edit it
+
+    def generate_html(self, *args: Any, **kwargs: Any) -> str:
+        files = (Path(__file__).with_name(name) for name in ("canvas.js", "pyvis_page.js"))
+        code = "".join(file.read_text("utf-8") for file in files)
+        data = drawing_of(self.area)
+        data["nodesIntact"] = [repr(node) in self.intact for node in self.nodes]
+        data["edgesIntact"] = [repr(edge) in self.intact for edge in self.edges]
+        script = f'<script type="module">{code}paintPage({json.dumps(data)});</script>'
+        start, end_tag, rest = super().generate_html(*args, **kwargs).rpartition("</body>")
+        self.html: str = f"{start}{script}{end_tag}{rest}"
+        return self.html
 
     def write_html(
         self, name: str, local: bool = True, notebook: bool = False, open_browser: bool = False
     ) -> None:
+        """pyvis writes in the locale's encoding, though its page says that it is UTF-8."""
         if self.cdn_resources == "local":  # pyvis then copies its scripts beside the page
             super().write_html(name, local, notebook, open_browser)
             return
@@ -35,12 +53,14 @@ class _Utf8Network(Network):  # type: ignore[misc]
 def trace_network(trace: Trace, state: int = 0) -> Network:
     viewer = Viewer(trace)
     viewer.go_to(state)
-    return scene_network(viewer.frame.scene, viewer.layout)
+    network = scene_network(viewer.frame.scene, viewer.layout)
+    network.area, network.intact = viewer.extent, set(map(repr, network.nodes + network.edges))
+    return network
 
 
 def scene_network(scene: Scene, layout: Layout) -> Network:
     """Beside vis-network's own options, each node and edge has the `marks` that the SVG paints."""
-    network = _Utf8Network(directed=True, cdn_resources="in_line")
+    network = _PaintedNetwork(directed=True, cdn_resources="in_line")
     network.toggle_physics(False)
     for node in scene.nodes:
         network.add_node(node.id, **_node_options(node, layout))
@@ -56,11 +76,8 @@ def scene_network(scene: Scene, layout: Layout) -> Network:
 
 def _node_options(node: SceneNode, layout: Layout) -> dict[str, Any]:
     place, outline = layout.places[node.id], layout.plan.outlines[node.id]
-    lines = [
-        node.title,
-        *(f"({each.text})" for each in node.badges),
-        *(each.text for each in node.lines),
-    ]
+    badges = (f"({each.text})" for each in node.badges)
+    lines = [node.title, *badges, *(each.text for each in node.lines)]
     return {
         "label": "\n".join(lines),
         "shape": "box",

@@ -1,30 +1,12 @@
-// Paints the marks of pictures/paint/drawing.py on a canvas, as pictures/paint/svg.py writes them in SVG.
+// Paints marks in the colours of the page's theme.
 
+import { paintMarks } from "./canvas.js";
 import { element, isDark } from "./dom.js";
 
 const SWATCH = { width: 24, height: 14 };
 
 export function paint(context, marks, font) {
-  const shade = isDark() ? 1 : 0;
-  context.lineJoin = "round";
-  context.textBaseline = "alphabetic";
-  for (const mark of marks) {
-    if (mark.fill) context.fillStyle = mark.fill[shade];
-    if (mark.path) {
-      mark.shape ??= new Path2D(mark.path);
-      if (mark.fill) context.fill(mark.shape);
-      if (mark.stroke) {
-        context.strokeStyle = mark.stroke[shade];
-        context.lineWidth = mark.width;
-        context.setLineDash(mark.dash ?? []);
-        context.stroke(mark.shape);
-      }
-    } else {
-      context.font = `${mark.bold ? "bold " : ""}${mark.size}px ${font}`;
-      context.textAlign = mark.centred ? "center" : "left";
-      context.fillText(mark.text, mark.x, mark.y);
-    }
-  }
+  paintMarks(context, marks, font, isDark() ? 1 : 0);
 }
 
 export function swatch(marks) {

@@ -89,18 +89,14 @@ class Operators:
         scope, parameters, declarations = Env(), [], []
         for parameter, type_ in zip(definition.parameters, types, strict=True):
             name, scope = self._context.bound_name(parameter.text, scope)
-            value = TlaValue(
-                AlloyText(name), type_, form="number" if type_ == INTEGER else "relation"
-            )
-            parameters.append(value)
+            value = TlaValue(AlloyText(name), type_)
+            parameters.append(replace(value, form="number") if type_ == INTEGER else value)
             declarations.append(f"{name}: {type_text(type_)}")
         body = self.inline(Closure(definition, scope), definition.name, parameters, scope)
         name = self._names[definition.name.text]
         if any(each and each.name == name for each in self.written.values()):
             name = self._context.global_name(name)
         heading = name + (f"[{', '.join(declarations)}]" if declarations else "")
-        if body.form == "formula":
-            return WrittenOperator(name, f"pred {heading}", body, definition.name.span)
-        return WrittenOperator(
-            name, f"fun {heading}: {type_text(body.type)}", body, definition.name.span
-        )
+        is_pred = body.form == "formula"
+        heading = f"pred {heading}" if is_pred else f"fun {heading}: {type_text(body.type)}"
+        return WrittenOperator(name, heading, body, definition.name.span)

@@ -22,6 +22,7 @@ from alloy_kernel.pluscal.translate.translation_context import Context
 from alloy_kernel.semantics.typecheck.wording import quoted
 
 Key = tuple[TlaValue, Span]
+Update = Callable[[TlaValue], TlaValue]  # from `@`, the old value at a key, to the new one
 
 
 def domain_of(context: Context, function: TlaValue, span: Span) -> TlaValue:
@@ -50,11 +51,7 @@ def _key_text(context: Context, key: Key) -> AlloyText:
 
 
 def excepted(
-    context: Context,
-    old: TlaValue,
-    keys: Sequence[Key],
-    new: Callable[[TlaValue], TlaValue],
-    span: Span,
+    context: Context, old: TlaValue, keys: Sequence[Key], new: Update, span: Span
 ) -> TlaValue:
     """`[old EXCEPT ![k1][k2] = new(@)]`."""
     if not keys:

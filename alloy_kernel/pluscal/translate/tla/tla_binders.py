@@ -54,9 +54,8 @@ class Binders:
             domain = self._operands.value(node, bound.scope)
             kinds, checks = set_type(domain, node.span).kinds, bound.around(domain)
             own, scope = self._context.bound_name(name.text, bound.scope)
-            scope = scope.naming(
-                name.text, TlaValue(AlloyText(own), Scalar(kinds), among=domain.members)
-            )
+            member = TlaValue(AlloyText(own), Scalar(kinds), among=domain.members)
+            scope = scope.naming(name.text, member)
             bound = Bound(scope, [*bound.names, own], [*bound.domains, domain], checks)
         return bound
 

@@ -101,9 +101,8 @@ class TlaTranslator(Operands):
         if text == "BOOLEAN":
             return sets.constant_set(context, frozenset([TRUE, FALSE]), name.span)
         if text == "ProcSet" and context.identities and context.has_pc:
-            return replace(
-                sets.constant_set(context, context.all_ids, name.span), code=AlloyText(text)
-            )
+            ids = sets.constant_set(context, context.all_ids, name.span)
+            return replace(ids, code=AlloyText(text))
         if text in INFINITE:
             raise unsupported(name.span, f"the infinite set `{text}`, except to test for a member")
         if text != UNSET and not self.operators.in_constant:
@@ -239,9 +238,7 @@ class TlaTranslator(Operands):
             case "record":
                 raise records_refused(node.span)
             case "SUBSET" | "function_set":
-                raise unsupported(
-                    node.span,
-                    f"sets of {'sets' if node.kind == 'SUBSET' else 'functions'} here",
-                    "They work after `\\in` in a test, a `with` or a variable's declaration.",
-                )
+                members = "sets" if node.kind == "SUBSET" else "functions"
+                fix = "They work after `\\in` in a test, a `with` or a variable's declaration."
+                raise unsupported(node.span, f"sets of {members} here", fix)
         raise temporal_refused(node.span)
