@@ -6,16 +6,11 @@ from dataclasses import dataclass
 
 from alloy_kernel.pluscal.parse.algorithm import ProcessDecl
 from alloy_kernel.pluscal.translate import variables
-from alloy_kernel.pluscal.translate.tla import alloy
+from alloy_kernel.pluscal.translate.tla import alloy, values
 from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
 from alloy_kernel.pluscal.translate.tla.functions import overridden
 from alloy_kernel.pluscal.translate.tla.value_types import TEXT, Constant, Scalar
-from alloy_kernel.pluscal.translate.tla.values import (
-    TlaValue,
-    constant_text,
-    constants_text,
-    in_order,
-)
+from alloy_kernel.pluscal.translate.tla.values import TlaValue
 from alloy_kernel.pluscal.translate.translation_context import Context, Env, Variable
 
 
@@ -28,7 +23,7 @@ class Control:
     @property
     def ids(self) -> list[Constant]:
         """Empty if the algorithm has no processes."""
-        return in_order(self.context.identities.get(self.process, ()))
+        return values.in_order(self.context.identities.get(self.process, ()))
 
     @property
     def identity(self) -> TlaValue | None:
@@ -37,7 +32,7 @@ class Control:
         type_ = Scalar(self.context.kinds_of(ids))
         if self.process.is_set:
             return TlaValue(variables.SELF, type_, among=frozenset(ids))
-        return TlaValue(constant_text(ids[0]), type_, known=ids[0]) if ids else None
+        return TlaValue(values.constant_text(ids[0]), type_, known=ids[0]) if ids else None
 
     @property
     def scope(self) -> Env:
@@ -47,7 +42,7 @@ class Control:
     @property
     def declarations(self) -> list[str]:
         """`["self: ids"]` for a set of processes, which is quantified over; otherwise empty."""
-        ids = constants_text(frozenset(self.ids)).at(alloy.TIGHT)
+        ids = values.constants_text(frozenset(self.ids)).at(alloy.TIGHT)
         return [f"self: {ids}"] if self.process.is_set else []
 
     def call(self, name: str, identity: AlloyText = variables.SELF) -> AlloyText:

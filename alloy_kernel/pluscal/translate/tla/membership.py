@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.pluscal.parse.pluscal_tree import AstNode
-from alloy_kernel.pluscal.translate.tla import alloy, functions, sets
+from alloy_kernel.pluscal.translate.tla import alloy, functions, sets, values
 from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
 from alloy_kernel.pluscal.translate.tla.casts import comparable, function_of, scalar_type, set_type
 from alloy_kernel.pluscal.translate.tla.operands import Operands
@@ -19,15 +19,7 @@ from alloy_kernel.pluscal.translate.tla.value_types import (
     Type,
     function_type,
 )
-from alloy_kernel.pluscal.translate.tla.values import (
-    TRUE,
-    Check,
-    TlaValue,
-    for_all,
-    formula,
-    integer,
-    truth,
-)
+from alloy_kernel.pluscal.translate.tla.values import TRUE, Check, TlaValue
 from alloy_kernel.pluscal.translate.translation_context import Env
 
 INFINITE = ("Nat", "Int", "STRING")
@@ -77,8 +69,10 @@ class Membership:
         if self._is_infinite(shape, inner):
             if shape.text == "STRING":
                 code = alloy.infix(comparable(element).code, "in", AlloyText(STRING))
-                return (formula(code) if STRING in kinds else truth(False)).after(element.checks)
-            return sets.between(element, integer(0) if shape.text == "Nat" else None, None)
+                return (values.formula(code) if STRING in kinds else values.truth(False)).after(
+                    element.checks
+                )
+            return sets.between(element, values.integer(0) if shape.text == "Nat" else None, None)
         return sets.contains(self._context, operands.set(node, scope), element, span)
 
     def _is_infinite(self, node: AstNode, scope: Env) -> bool:
@@ -100,7 +94,7 @@ class Membership:
         inside = self.test(TlaValue(AlloyText(name), Scalar(kinds)), span, node, inner)
         head, _, container = inside.code.text.partition(" in ")
         if head == name and inside.code.binding == alloy.TEST and not inside.checks:
-            return formula(
+            return values.formula(
                 AlloyText(f"{value.code.at(alloy.SUM)} in {container}", alloy.TEST), value.checks
             )
         return self._of_each(name, value, inside)
@@ -118,10 +112,10 @@ class Membership:
     @staticmethod
     def _of_each(name: str, domain: TlaValue, holds: TlaValue) -> TlaValue:
         declarations = [f"{name}: {domain.as_bound.at(alloy.SUM)}"]
-        checks = (*domain.checks, *for_all(declarations, holds.checks))
+        checks = (*domain.checks, *values.for_all(declarations, holds.checks))
         if holds.known == TRUE:
-            return truth(True).after(checks)
-        return formula(alloy.quantified("all", declarations, holds.code), checks)
+            return values.truth(True).after(checks)
+        return values.formula(alloy.quantified("all", declarations, holds.code), checks)
 
     def choices(self, node: AstNode, scope: Env) -> Choices:
         shape, inner = self._shape(node, scope)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.pluscal.parse.pluscal_tree import mistake, unsupported
-from alloy_kernel.pluscal.translate.tla import alloy
+from alloy_kernel.pluscal.translate.tla import alloy, values
 from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
 from alloy_kernel.pluscal.translate.tla.casts import as_relation, comparable
 from alloy_kernel.pluscal.translate.tla.value_types import (
@@ -22,17 +22,7 @@ from alloy_kernel.pluscal.translate.tla.value_types import (
     described,
     either_type,
 )
-from alloy_kernel.pluscal.translate.tla.values import (
-    FALSE,
-    TRUE,
-    Check,
-    TlaValue,
-    checks_of,
-    formula,
-    integer,
-    only_if,
-    truth,
-)
+from alloy_kernel.pluscal.translate.tla.values import FALSE, TRUE, Check, TlaValue
 from alloy_kernel.pluscal.translate.translation_context import Context
 from alloy_kernel.semantics.typecheck.wording import quoted
 
@@ -56,43 +46,43 @@ _ORDINARY = frozenset([INT, BOOL, STRING])
 def connected(word: str, operands: Sequence[TlaValue]) -> TlaValue:
     """Short-circuit `and` or `or`: an operand's checks apply only if it is evaluated."""
     neutral = TRUE if word == "and" else FALSE
-    result = truth(word == "and")
+    result = values.truth(word == "and")
     for operand in operands:
-        checks = (*result.checks, *only_if(result, operand.checks, word == "and"))
+        checks = (*result.checks, *values.only_if(result, operand.checks, word == "and"))
         if result.known == neutral or operand.known not in (None, neutral):
             result = operand
         elif result.known is None and operand.known is None:
-            result = formula(alloy.joined(word, [result.code, operand.code]))
+            result = values.formula(alloy.joined(word, [result.code, operand.code]))
         result = replace(result, checks=checks)
     return result
 
 
 def negation(value: TlaValue) -> TlaValue:
     if value.known is not None:
-        return truth(value.known == FALSE).after(value.checks)
-    return formula(alloy.negated(value.code), value.checks)
+        return values.truth(value.known == FALSE).after(value.checks)
+    return values.formula(alloy.negated(value.code), value.checks)
 
 
 def implication(premise: TlaValue, conclusion: TlaValue) -> TlaValue:
     either = connected("or", [negation(premise), conclusion])
     if either.known is not None:
         return either
-    checks = (*premise.checks, *only_if(premise, conclusion.checks))
-    return formula(alloy.implies(premise.code, conclusion.code), checks)
+    checks = (*premise.checks, *values.only_if(premise, conclusion.checks))
+    return values.formula(alloy.implies(premise.code, conclusion.code), checks)
 
 
 def equality(left: TlaValue, right: TlaValue, span: Span, holds: bool = True) -> TlaValue:
     left, right = comparable(left), comparable(right)
-    checks = checks_of(left, right)
+    checks = values.checks_of(left, right)
     if _cannot_compare(left.type, right.type):
         kinds = f"{described(left.type)} with {described(right.type)}"
         raise mistake(span, f"This compares {kinds}.")
     if left.known is not None and right.known is not None:
-        return truth((left.known == right.known) == holds).after(checks)
+        return values.truth((left.known == right.known) == holds).after(checks)
     if _domains_differ(left.type, right.type):
-        return truth(not holds).after(checks)
+        return values.truth(not holds).after(checks)
     either_type(left.type, right.type, span)
-    return formula(alloy.infix(left.code, "=" if holds else "!=", right.code), checks)
+    return values.formula(alloy.infix(left.code, "=" if holds else "!=", right.code), checks)
 
 
 def _cannot_compare(left: Type, right: Type) -> bool:
@@ -109,19 +99,19 @@ def _domains_differ(left: Type, right: Type) -> bool:
 
 
 def ordering(symbol: str, left: TlaValue, right: TlaValue) -> TlaValue:
-    checks = checks_of(left, right)
+    checks = values.checks_of(left, right)
     if isinstance(left.known, int) and isinstance(right.known, int):
-        return truth(ORDERS[symbol](left.known, right.known)).after(checks)
-    return formula(alloy.infix(left.code, symbol, right.code), checks)
+        return values.truth(ORDERS[symbol](left.known, right.known)).after(checks)
+    return values.formula(alloy.infix(left.code, symbol, right.code), checks)
 
 
 def arithmetic(
     context: Context, symbol: str, left: TlaValue, right: TlaValue, span: Span
 ) -> TlaValue:
     name, compute = ARITHMETIC[symbol]
-    checks = checks_of(left, right)
+    checks = values.checks_of(left, right)
     if symbol in ("\\div", "%"):
-        zero = integer(0)
+        zero = values.integer(0)
         is_fit = ordering(">", right, zero) if symbol == "%" else equality(right, zero, span, False)
         if is_fit.known != TRUE:
             divisor = "a number that is not positive" if symbol == "%" else "zero"
@@ -136,13 +126,15 @@ def power(base: TlaValue, exponent: TlaValue, span: Span) -> TlaValue:
     if not (isinstance(exponent.known, int) and isinstance(base.known, int)) or exponent.known < 0:
         raise unsupported(span, "`^` on anything but a constant and a constant of 0 or more")
     least = LONGEST_NUMBER + 2 - exponent.known % 2  # as far past the limit, and of the same sign
-    return limited(base.known ** min(exponent.known, least), span).after(checks_of(base, exponent))
+    return limited(base.known ** min(exponent.known, least), span).after(
+        values.checks_of(base, exponent)
+    )
 
 
 def limited(number: int, span: Span) -> TlaValue:
     if number.bit_length() > LONGEST_NUMBER:
         raise mistake(span, f"This number has more than the limit of {LONGEST_NUMBER} bits.")
-    return integer(number)
+    return values.integer(number)
 
 
 def choice(
@@ -158,10 +150,14 @@ def choice(
     elif then.form != otherwise.form:
         form = "relation"
         then, otherwise = (as_relation(context, each, span) for each in (then, otherwise))
-    checks = (*test.checks, *only_if(test, then.checks), *only_if(test, otherwise.checks, False))
+    checks = (
+        *test.checks,
+        *values.only_if(test, then.checks),
+        *values.only_if(test, otherwise.checks, False),
+    )
     return TlaValue(alloy.conditional(test.code, then.code, otherwise.code), type_, checks, form)
 
 
 def equivalence(left: TlaValue, right: TlaValue) -> TlaValue:
     code = AlloyText(f"{left.code.at(alloy.TEST)} iff {right.code.at(alloy.TEST)}", alloy.LOOSE)
-    return formula(code, checks_of(left, right))
+    return values.formula(code, values.checks_of(left, right))
