@@ -14,7 +14,7 @@ from alloy_kernel.search.options import Move, Undecided
 from alloy_kernel.text.verdicts import value_text
 from alloy_kernel.widgets.heading import noun_for
 from alloy_kernel.widgets.still import shown_svg, verdict_bundle
-from alloy_kernel.widgets.view import Answer, Message, shown_scene, view_of
+from alloy_kernel.widgets.view import Evaluated, Message, shown_scene, view_of
 
 _NO_MOVE: dict[Move, str] = {
     "configuration": "There is no other configuration.",
@@ -108,16 +108,16 @@ class Presenter:
             self._viewer.go_to(stepper.state)
         return self._viewer
 
-    def _answer(self) -> Answer | None:
+    def _answer(self) -> Evaluated | None:
         if not self._query:
             return None
         try:
             value = self._stepper.evaluate(self._query)
         except AlloyError as error:
-            return Answer(str(error), frozenset(), failed=True)
+            return Evaluated(str(error), frozenset(), failed=True)
         if isinstance(value, bool):
-            return Answer(f"{value_text(value)} in this instance", frozenset())
-        return Answer(value_text(value), frozenset() if isinstance(value, int) else value)
+            return Evaluated(f"{value_text(value)} in this instance", frozenset())
+        return Evaluated(value_text(value), frozenset() if isinstance(value, int) else value)
 
     def _next(self) -> None:
         if not self._stepper.next():

@@ -19,7 +19,7 @@ Message = dict[str, Any]
 _MOST_GONE = 8
 
 
-class Answer(NamedTuple):
+class Evaluated(NamedTuple):
     """The evaluator box's answer, and the tuples to highlight in the graph."""
 
     text: str
@@ -28,7 +28,7 @@ class Answer(NamedTuple):
 
 
 def view_of(
-    stepper: Stepper, viewer: Viewer, answer: Answer | None, status: str, paired: bool
+    stepper: Stepper, viewer: Viewer, answer: Evaluated | None, status: str, paired: bool
 ) -> Message:
     area, before = viewer.extent, viewer.before(viewer.position)
     total = f" of {len(stepper.shown)}" if stepper.is_exhausted else ""
@@ -54,13 +54,13 @@ def view_of(
     }
 
 
-def shown_scene(viewer: Viewer, answer: Answer | None, paired: bool) -> Scene:
+def shown_scene(viewer: Viewer, answer: Evaluated | None, paired: bool) -> Scene:
     """The current scene. If `paired` with the next state, only that one shows changes."""
     scene = viewer.frame.scene if paired else viewer.marked(viewer.position)
     return light_up(scene, answer.rows) if answer else scene
 
 
-def _panes(viewer: Viewer, answer: Answer | None, paired: bool) -> Iterator[Message]:
+def _panes(viewer: Viewer, answer: Evaluated | None, paired: bool) -> Iterator[Message]:
     position = viewer.position
     yield pane_of(shown_scene(viewer, answer, paired), viewer.layout, viewer.caption(position))
     if paired and (following := viewer.step(position)):
