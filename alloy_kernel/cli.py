@@ -6,7 +6,7 @@ import io
 import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from alloy_kernel.diagnostics import AlloyError
@@ -14,6 +14,7 @@ from alloy_kernel.model import start_solver
 
 _BAD_INPUT = 2
 _INTERRUPTED = 130
+_AddArgument = Callable[..., object]
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -57,31 +58,15 @@ def _expanded(pattern: Path) -> list[Path]:
 
 
 def _convert(options: Namespace) -> None:
-    from alloy_kernel.commands.convert import convert
+    from alloy_kernel.commands.convert.conversion import convert
 
-    for remark in convert(options.source, options.target):
-        print(remark)
+    print(*convert(options.source, options.target), sep="\n")
 
 
 def _grade(options: Namespace) -> None:
-    from alloy_kernel.commands.grade import csv_text, grade
-    from alloy_kernel.notebook.output_files import backup_remark, check_report, write_file
+    from alloy_kernel.commands.grade.marking import write_marks
 
-    if options.output:
-        check_report(options.output, _graded_files(options))
-    text = csv_text(grade(options.folder, options.exercises, options.timeout))
-    if not options.output:
-        print(text, end="")
-    # Without the byte-order mark, Excel garbles accents.
-    elif backup := write_file(options.output, text.encode("utf-8-sig")):
-        print(backup_remark(options.output, backup), file=sys.stderr)
-
-
-def _graded_files(options: Namespace) -> Iterator[Path]:
-    """All that may be read, but for an earlier table of marks that is kept among it."""
-    for given in (options.folder, *options.exercises):
-        yield given
-        yield from (each for each in given.rglob("*") if each.suffix.lower() != ".csv")
+    write_marks(options.folder, options.exercises, options.timeout, options.output)
 
 
 def _lab(options: Namespace) -> None:
@@ -91,7 +76,7 @@ def _lab(options: Namespace) -> None:
 
 
 def _install(options: Namespace) -> None:
-    from alloy_kernel.commands.lab import install_kernel
+    from alloy_kernel.commands.install import install_kernel
 
     for place in install_kernel(options.prefix):
         print(f"Installed {place}")
@@ -100,31 +85,24 @@ def _install(options: Namespace) -> None:
 def _parser() -> ArgumentParser:
     parser = ArgumentParser(prog="alloy-kernel", description="Alloy, in Jupyter and in scripts.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, action, add_arguments, summary in (
-        ("lab", _lab, _lab_arguments, "open JupyterLab on a working copy of the tutorials"),
-        ("exec", _exec, _exec_arguments, "run the commands of .als, .md or .ipynb files"),
-        ("convert", _convert, _convert_arguments, "convert between .ipynb, .md and .als"),
-        ("grade", _grade, _grade_arguments, "mark a class's exercises"),
-        ("install", _install, _install_arguments, "register the kernel with another Jupyter"),
-    ):
-        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        command.set_defaults(action=action)
-        add_arguments(command)
-    return parser
 
+    def command(name: str, action: object, summary: str, epilog: str | None = None) -> _AddArgument:
+        own = commands.add_parser(
+            name, help=summary, description=summary, epilog=epilog, allow_abbrev=False
+        )
+        own.set_defaults(action=action)
+        return own.add_argument
 
-def _lab_arguments(parser: ArgumentParser) -> None:
-    parser.epilog = "Other options, such as --no-browser and --port, go to JupyterLab."
+    epilog = "Other options, such as --no-browser and --port, go to JupyterLab."
+    add = command("lab", _lab, "open JupyterLab on a working copy of the tutorials", epilog)
     summary = "where the working copy is kept (default: %(default)s)"
-    parser.add_argument("--dir", type=Path, default=Path("alloy-tutorials"), help=summary)
+    add("--dir", type=Path, default=Path("alloy-tutorials"), help=summary)
 
-
-def _exec_arguments(parser: ArgumentParser) -> None:
-    parser.epilog = (
+    epilog = (
         "Exits 0 if all is as expected; 1 on a counterexample, a run with no instance, a vacuous "
         "check or an unmet expect; 2 on a bad model or usage; 3 if a command is undecided."
     )
-    add = parser.add_argument
+    add = command("exec", _exec, "run the commands of .als, .md or .ipynb files", epilog)
     add("files", nargs="+", type=Path, metavar="FILE")
     add("-c", "--command", action="append", default=[], help="a label, an index or a new command")
     add("-n", "--instances", type=_count, default=1, metavar="N", help="give up to N instances")
@@ -136,24 +114,21 @@ def _exec_arguments(parser: ArgumentParser) -> None:
     add("--svg", type=Path, metavar="PATH", help="draw instances to an .svg file or a folder")
     add("--junit", type=Path, metavar="FILE", help="write a report for a CI server")
 
+    add = command("convert", _convert, "convert between .ipynb, .md and .als")
+    add("source", type=Path, help="the file to read")
+    add("target", type=Path, help="the file to write")
 
-def _convert_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("source", type=Path, help="the file to read")
-    parser.add_argument("target", type=Path, help="the file to write")
-
-
-def _grade_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
+    add = command("grade", _grade, "mark a class's exercises")
     add("folder", type=Path, help="a folder or a zip, with what each student handed in")
     summary = "an exercise file, or a folder of them; may be repeated"
     add("--exercises", type=Path, action="append", required=True, metavar="FILE", help=summary)
     add("-o", "--output", type=Path, metavar="CSV", help="default: the standard output")
     add("--timeout", type=_seconds, default=10.0, metavar="SECONDS", help="for each answer (10)")
 
-
-def _install_arguments(parser: ArgumentParser) -> None:
+    add = command("install", _install, "register the kernel with another Jupyter")
     summary = "the environment that holds the other Jupyter (default: all of this user's)"
-    parser.add_argument("--prefix", type=Path, help=summary)
+    add("--prefix", type=Path, help=summary)
+    return parser
 
 
 def _count(text: str) -> int:

@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.magic import no_var_expand
 from IPython.display import DisplayHandle, display
 
 from alloy_kernel.diagnostics import Source
 from alloy_kernel.model import start_solver
-from alloy_kernel.notebook.editor.replies import completion_reply, inspection_reply
-from alloy_kernel.notebook.magics import alloy_at, alloy_in_python, from_python_notebook
+from alloy_kernel.notebook.editor.completion import completion_reply
+from alloy_kernel.notebook.editor.inspection import inspection_reply
+from alloy_kernel.notebook.magics.python_notebooks import alloy_at, from_python_notebook
 from alloy_kernel.notebook.module.cells import NO_ID
 from alloy_kernel.notebook.module.requests import Request
 from alloy_kernel.notebook.notebook import Notebook
@@ -27,16 +29,13 @@ from alloy_kernel.notebook.outputs import (
     Verdict,
 )
 from alloy_kernel.notebook.standing import Standing
+from alloy_kernel.notebook.workspace import Workspace
+from alloy_kernel.search.options import Progress
 from alloy_kernel.widgets.show import Bundle, mime_bundle, warm_up, warm_up_live_graph
-
-if TYPE_CHECKING:
-    from IPython.core.interactiveshell import InteractiveShell
-
-    from alloy_kernel.search.options import Progress
 
 _QUIET_SECONDS = 1.0
 _MOST_PASSES = 200  # that are watched for going out of date
-_sessions: dict[InteractiveShell, Session] = {}
+_sessions: dict[InteractiveShell, ShellSession] = {}
 
 
 class CellError(Exception):
@@ -80,7 +79,7 @@ class _Pass:
     is_marked: bool = False
 
 
-class Session:
+class ShellSession:
     """One shell's `Notebook`."""
 
     def __init__(self, shell: InteractiveShell, is_python: bool = True) -> None:
@@ -88,9 +87,7 @@ class Session:
         self._passes: list[_Pass] = []
         self._progress = ProgressLine()
         self._request_id: str | None = None
-        self.notebook = Notebook(
-            Path(), self._progress.show, alloy_in_python if is_python else lambda text: [text]
-        )
+        self.notebook = Notebook(Path(), self._progress.show, is_python)
 
     def begin(self, message: Mapping[str, Any] | None = None) -> None:
         """Runs before every cell: one that has become Python has lost its facts too."""
@@ -101,8 +98,9 @@ class Session:
         request_id = header.get("msg_id")
         if request_id is None or request_id != self._request_id:  # a magic may run a cell inside
             self._request_id = request_id
-            self.notebook.begin(Request.from_metadata(message.get("metadata", {})))
-            self._passes = [each for each in self._passes if each.cell_id != self.notebook.cell_id]
+            request = Request.from_metadata(message.get("metadata", {}))
+            self.notebook.begin(request)
+            self._passes = [each for each in self._passes if each.cell_id != request.cell_id]
 
     def end(self) -> None:
         """Runs after every cell, and marks the passes that it has put out of date, or back."""
@@ -145,13 +143,11 @@ class Session:
             raise named("\n\n".join(each.text for each in failures))
 
     def _show(self, output: Note | Verdict | Metamodel | States, is_live: bool) -> None:
-        bundle, cell_id = mime_bundle(output, live=is_live), self.notebook.cell_id
+        bundle, cell_id = mime_bundle(output, live=is_live), self.notebook.workspace.cell_id
         if isinstance(output, Verdict | States) and output.is_pass and cell_id != NO_ID:
             handle = display(bundle, raw=True, display_id=True)
-            self._passes = [
-                *self._passes[-_MOST_PASSES:],
-                _Pass(cell_id, output.standing, bundle, handle),
-            ]
+            del self._passes[:-_MOST_PASSES]
+            self._passes.append(_Pass(cell_id, output.standing, bundle, handle))
         else:
             display(bundle, raw=True)
 
@@ -165,13 +161,13 @@ def _is_from_widget(message: Mapping[str, Any]) -> bool:
     return bool(message.get("header", {}).get("msg_type", "").startswith("comm_"))
 
 
-def _assist_in_alloy_cells(kernel: Any, notebook: Notebook) -> None:
+def _assist_in_alloy_cells(kernel: Any, workspace: Workspace) -> None:
     """IPython shows its hooks only the word at the cursor, so we answer in the kernel's place."""
 
     def answering(python: Callable[..., Any], alloy: Callable[..., Any]) -> Callable[..., Any]:
         def answer(code: str, cursor_pos: int, *more: Any, **options: Any) -> Any:
             if found := alloy_at(code, cursor_pos):
-                return alloy(notebook, found[0], cursor_pos, found[1])
+                return alloy(workspace, found[0], cursor_pos, found[1])
             return python(code, cursor_pos, *more, **options)
 
         return answer
@@ -186,14 +182,14 @@ def _allow_empty_body(lines: list[str]) -> list[str]:
     return [*lines, "\n"] if is_bare else lines
 
 
-def register(shell: InteractiveShell, is_python: bool = True) -> Session:
+def register(shell: InteractiveShell, is_python: bool = True) -> ShellSession:
     """A second time, as by `%reload_ext`, changes nothing: the module is kept."""
     if shell in _sessions:
         return _sessions[shell]
     start_solver()
-    session = _sessions[shell] = Session(shell, is_python)
+    session = _sessions[shell] = ShellSession(shell, is_python)
     if is_python and hasattr(shell, "kernel"):
-        _assist_in_alloy_cells(shell.kernel, session.notebook)
+        _assist_in_alloy_cells(shell.kernel, session.notebook.workspace)
 
     def alloy(line: str, cell: str | None = None) -> None:
         """Any cell of the Alloy kernel, or any of its magics: `%alloy help` lists them."""

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from alloy_kernel.diagnostics import AlloyError, Source, Span
-from alloy_kernel.notebook.cell_parts import lay_out
+from alloy_kernel.notebook.cell_parts import split_cell
 from alloy_kernel.notebook.lexical import words
-from alloy_kernel.notebook.magics import MAGICS, alloy_in_python
+from alloy_kernel.notebook.magics.magic_table import MAGICS
+from alloy_kernel.notebook.magics.python_notebooks import alloy_in_python
 from alloy_kernel.notebook.module.cells import Content
 
 _CODE_CELL: dict[str, object] = {"cell_type": "code", "execution_count": None, "outputs": []}
@@ -64,15 +65,11 @@ def require_alloy(path: Path, pieces: list[Piece]) -> None:
     texts = (each.text for each in pieces if each.is_code)
     if not any(words(text) and not text.lstrip().startswith("%%python") for text in texts):
         fix = "Only code cells count, and of a Python notebook only `%%alloy` and `%%check` cells."
-        raise AlloyError.at("empty", _start_of(path), f"{path.name} holds no Alloy.", fix)
+        raise file_error(path, f"{path.name} holds no Alloy.", fix, code="empty")
 
 
-def file_error(path: Path, message: str, fix: str | None = None) -> AlloyError:
-    return AlloyError.at("file", _start_of(path), message, fix)
-
-
-def _start_of(path: Path) -> Span:
-    return Span(Source(path.name, "", path), 0, 0)
+def file_error(path: Path, message: str, fix: str | None = None, code: str = "file") -> AlloyError:
+    return AlloyError.at(code, Span(Source(path.name, "", path), 0, 0), message, fix)
 
 
 def notebook_text(pieces: list[Piece]) -> str:
@@ -121,7 +118,7 @@ def _refuse_wrong_kernel(path: Path, document: dict[str, Any]) -> None:
 
 def _is_bare_alloy(text: str) -> bool:
     """Whether only the Alloy kernel could run it. With no brace, `run x` may be IPython's."""
-    before, alloy, after = lay_out(Source("", text))
+    before, alloy, after = split_cell(Source("", text))
     names = {call.name.text for call in before + after} - {"%%python", "%%check"}
     if any(name.startswith("%%") and name in MAGICS for name in names):
         return True

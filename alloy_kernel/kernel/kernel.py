@@ -13,8 +13,8 @@ from ipykernel.zmqshell import ZMQInteractiveShell
 from traitlets import Type
 
 from alloy_kernel.magics import register
-from alloy_kernel.notebook.editor.completion import is_complete
-from alloy_kernel.notebook.editor.replies import completion_reply, inspection_reply
+from alloy_kernel.notebook.editor.completion import completion_reply, is_complete
+from alloy_kernel.notebook.editor.inspection import inspection_reply
 
 _PYTHON_CELL = re.compile(r"\s*%%python[^\S\n]*(?=\n|\Z)")
 _RUN = "get_ipython().kernel.alloy.run({!r})"
@@ -86,14 +86,14 @@ class AlloyKernel(IPythonKernel):
     async def do_complete(self, code: str, cursor_pos: int) -> dict[str, Any]:
         if _PYTHON_CELL.match(code):
             return dict(super().do_complete(code, cursor_pos))
-        return completion_reply(self.alloy.notebook, code, cursor_pos)
+        return completion_reply(self.alloy.notebook.workspace, code, cursor_pos)
 
     async def do_inspect(
         self, code: str, cursor_pos: int, detail_level: int = 0, omit_sections: Any = ()
     ) -> dict[str, Any]:
         if _PYTHON_CELL.match(code):
             return dict(super().do_inspect(code, cursor_pos, detail_level, omit_sections))
-        return inspection_reply(self.alloy.notebook, code, cursor_pos)
+        return inspection_reply(self.alloy.notebook.workspace, code, cursor_pos)
 
     async def do_is_complete(self, code: str) -> dict[str, Any]:
         if is_complete(code):

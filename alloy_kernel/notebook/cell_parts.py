@@ -13,7 +13,7 @@ _MAGIC_LINE = re.compile(r"^[^\S\n]*(%%?\w*)", re.MULTILINE)
 _REST_OF_LINE = re.compile(r'[^\S\n]*((?:"[^"\n]*"|(?!(?<=\s)//).)*).*')  # without its comment
 
 
-class Call(NamedTuple):
+class MagicCall(NamedTuple):
     """One use of a magic. A line magic's `body` is empty."""
 
     name: Span  # with its percent signs
@@ -21,25 +21,25 @@ class Call(NamedTuple):
     body: Span
 
 
-class Layout(NamedTuple):
+class CellParts(NamedTuple):
     """Magics above the Alloy text run before it, and all others after it."""
 
-    before: list[Call]
+    before: list[MagicCall]
     alloy: Source | None
-    after: list[Call]
+    after: list[MagicCall]
 
 
-def lay_out(source: Source) -> Layout:
-    calls = _calls(source)
+def split_cell(source: Source) -> CellParts:
+    calls = magic_calls(source)
     text = source.text
     for call in calls:
         start, end = call.name.start, call.body.end
         text = text[:start] + blank(text[start:end]) + text[end:]
     first_word = re.search(r"\S", without_comments(text))
     if first_word is None:
-        return Layout(calls, None, [])
+        return CellParts(calls, None, [])
     start = first_word.start()
-    return Layout(
+    return CellParts(
         [call for call in calls if call.name.start < start],
         Source(source.name, text) if calls else source,
         [call for call in calls if call.name.start > start],
@@ -51,7 +51,7 @@ def isolate(span: Span) -> Source:
     return Source(span.source.name, blank(span.source.text[: span.start]) + span.text)
 
 
-def _calls(source: Source) -> list[Call]:
+def magic_calls(source: Source) -> list[MagicCall]:
     text = source.text
     calls = []
     for found in _MAGIC_LINE.finditer(without_comments(text)):
@@ -61,7 +61,7 @@ def _calls(source: Source) -> list[Call]:
         arguments = Span(source, line.start(1), line.start(1) + len(line[1].rstrip()))
         takes_the_rest = found[1].startswith("%%")
         body = Span(source, line_end, len(text) if takes_the_rest else line_end)
-        calls.append(Call(Span(source, *found.span(1)), arguments, body))
+        calls.append(MagicCall(Span(source, *found.span(1)), arguments, body))
         if takes_the_rest:
             break
     return calls

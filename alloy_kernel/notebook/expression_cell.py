@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from alloy_kernel.diagnostics import AlloyError, Source, Span
 from alloy_kernel.notebook.outputs import Failure, Note, Output
+from alloy_kernel.notebook.stepper import Stepper
+from alloy_kernel.notebook.workspace import Workspace
 from alloy_kernel.syntax.parser import parse_expression
 from alloy_kernel.text.verdicts import command_text, value_text, verdict_words
 
-if TYPE_CHECKING:
-    from alloy_kernel.notebook.notebook import Notebook
-    from alloy_kernel.notebook.stepper import Stepper
 
-
-def evaluate(notebook: Notebook, source: Source) -> Iterator[Output]:
+def evaluate(workspace: Workspace, source: Source) -> Iterator[Output]:
     parse_expression(source)  # a slip is worth naming even where there is nothing to read
-    if notebook.is_replay:
+    if workspace.is_replay:
         return
     text = source.text
-    stepper = showing(notebook, Span(source, len(text) - len(text.lstrip()), len(text)))
+    stepper = showing(workspace, Span(source, len(text) - len(text.lstrip()), len(text)))
     try:
         value = stepper.evaluate(source)
     except AlloyError as error:
@@ -34,12 +31,12 @@ def evaluate(notebook: Notebook, source: Source) -> Iterator[Output]:
         if value is True:
             answer += "\nThat is no check. To try every instance in scope, use `%%check`."
         yield Note(answer)
-    yield from provenance(notebook, stepper)
+    yield from provenance(workspace, stepper)
 
 
-def showing(notebook: Notebook, asker: Span) -> Stepper:
+def showing(workspace: Workspace, asker: Span) -> Stepper:
     """That of the picture last touched. Refuses, at `asker`, unless it shows an instance."""
-    stepper = notebook.stepper
+    stepper = workspace.stepper
     if stepper is None:
         message = "There is no instance to read yet."
         raise AlloyError.at("no-instance", asker, message, "Run a command first, such as `run {}`.")
@@ -48,14 +45,14 @@ def showing(notebook: Notebook, asker: Span) -> Stepper:
         verdict = verdict_words(command, stepper.result.outcome).lower()
         message = f"There is no instance to read: `{command.kind} {command.label}` said {verdict}."
         raise AlloyError.at("no-instance", asker, message, "Run a command that finds one.")
-    notebook.mark_stale_results()
+    workspace.mark_stale_results()
     return stepper
 
 
-def provenance(notebook: Notebook, stepper: Stepper) -> Iterator[Note]:
+def provenance(workspace: Workspace, stepper: Stepper) -> Iterator[Note]:
     """Which picture was read, where that is in doubt, and whether the module has changed since."""
     command = stepper.result.command
-    if notebook.has_left_last_command:
+    if workspace.has_left_last_command:
         picture = f"instance {stepper.index + 1} of `{command_text(command)}`, in {stepper.cell}"
         yield Note(f"That is {picture}: the picture last touched.")
     if stepper.is_stale:

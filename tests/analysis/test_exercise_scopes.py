@@ -5,7 +5,7 @@ from support.notebooks import Cells, write_notebook
 
 from alloy_kernel.analysis import equivalence
 from alloy_kernel.cli import main
-from alloy_kernel.commands.grade import grade
+from alloy_kernel.commands.grade.marking import grade
 from alloy_kernel.search.options import Effort
 
 USERS = "sig U { f: set U }\n"

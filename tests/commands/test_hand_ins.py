@@ -9,7 +9,8 @@ import pytest
 from support.notebooks import Cells, write_notebook
 
 from alloy_kernel.cli import main
-from alloy_kernel.commands.grade import grade, hand_ins
+from alloy_kernel.commands.grade import hand_ins
+from alloy_kernel.commands.grade.marking import grade
 
 SHEET = "sig U { f: set U }\npred p { no iden & f }\nrun p"
 NOON = 1_740_830_400

@@ -1,7 +1,7 @@
 import pytest
 
 from alloy_kernel import load
-from alloy_kernel.notebook.magics import MAGICS
+from alloy_kernel.notebook.magics.magic_table import MAGICS
 
 
 @pytest.fixture

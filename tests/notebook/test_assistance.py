@@ -36,13 +36,13 @@ def cells(tmp_path_factory):
 
 
 def offered(cells, text):
-    start, matches = complete(cells.notebook, text.replace("§", ""), text.index("§"))
+    start, matches = complete(cells.notebook.workspace, text.replace("§", ""), text.index("§"))
     assert all(each.text.startswith(text[start : text.index("§")]) for each in matches)
     return [each.text for each in matches]
 
 
 def said(cells, text):
-    return describe(cells.notebook, text.replace("§", ""), text.index("§"))
+    return describe(cells.notebook.workspace, text.replace("§", ""), text.index("§"))
 
 
 @pytest.mark.parametrize(

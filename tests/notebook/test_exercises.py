@@ -110,8 +110,8 @@ def test_nothing_else_reveals_one(cells, tmp_path):
     assert "cannot be loaded" in cells.run("%load social.exercises.als").error
     (tmp_path / "exercises.als").write_text("pred secretToo {}")
     assert "holds the answers" in cells.run("open exercises").error
-    assert complete(cells.notebook, "secret", 6)[1] == []
-    assert describe(cells.notebook, "modest", 3) is None
+    assert complete(cells.notebook.workspace, "secret", 6)[1] == []
+    assert describe(cells.notebook.workspace, "modest", 3) is None
     cells.run("%save saved.als")
     assert "secret" not in (tmp_path / "saved.als").read_text()
 

@@ -131,15 +131,15 @@ def test_a_result_lists_its_facts_by_cell(cells):
     cells.run("open util/ordering[A]\nsig A {} { some this }", "sig")
     cells.run("\nfact F { some A }", "fact")
     cells.run("run {}")
-    facts = cells.notebook.stepper.result.facts
+    facts = cells.notebook.workspace.stepper.result.facts
     assert sorted(map(str, facts)) == ["cell 1, line 2", "cell 2, line 2"]
 
 
 def test_next_leaves_the_commands_own_output_and_a_click_there_is_read(cells):
     cells.run("sig A {} run { some A } for 3")
-    own = cells.notebook.stepper
+    own = cells.notebook.workspace.stepper
     cells.run("%next\n%next")
-    assert (own.index, cells.notebook.stepper.index) == (0, 2)
+    assert (own.index, cells.notebook.workspace.stepper.index) == (0, 2)
     own.next()
     assert cells.run("#A").text == str(own.instance.eval("#A"))
     cells.run("fact { no A }")

@@ -41,7 +41,7 @@ class History:
             self.cells.run("", "other", existing=["base", *CELLS])
             self.cells.run("", "other", existing=["base", *set(CELLS) - {cell}])
             self.said.pop(cell, None)
-        elif not self.cells.notebook.module.assemble().troubles:
+        elif not self.cells.notebook.workspace.module.assemble().troubles:
             self.cells.run("%forget F", "other")
             for declarations in self.said.values():
                 declarations[:] = [each for each in declarations if each[0] != "fact F"]

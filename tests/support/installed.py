@@ -22,7 +22,9 @@ def install(origin, target):
 
 def copy_tutorials(folder):
     """As `alloy-kernel lab` does, from the copy that the environment prefers."""
-    script = "from alloy_kernel.commands.lab import *; copy_tutorials(Path(sys.argv[1]))"
+    script = (
+        "import sys; from alloy_kernel.commands.lab import *; copy_tutorials(Path(sys.argv[1]))"
+    )
     subprocess.run([sys.executable, "-P", "-c", script, folder], check=True)
 
 

@@ -3,7 +3,7 @@ from support.course import LESSONS, TUTORIALS, code_cells, exercise_in, read, so
 from support.notebooks import Cells, write_notebook
 
 from alloy_kernel.cli import main
-from alloy_kernel.commands.grade import grade
+from alloy_kernel.commands.grade.marking import grade
 
 SOLUTIONS = solutions()
 

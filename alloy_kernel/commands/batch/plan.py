@@ -70,7 +70,7 @@ def _replay(
     pieces = read_notebook(path)
     require_alloy(path, pieces)
     replay = Replay(path.parent)
-    notebook = replay.notebook
+    notebook = replay.workspace
     steps: list[object] = []
     for cell in (piece.source for piece in pieces if piece.is_code):
         steps += replay.steps(cell)

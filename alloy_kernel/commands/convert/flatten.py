@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from alloy_kernel.commands.dry_run import Replay
 from alloy_kernel.commands.ipynb import Piece
-from alloy_kernel.diagnostics import Source
-from alloy_kernel.notebook.cell_parts import lay_out
+from alloy_kernel.diagnostics import Source, Span
+from alloy_kernel.notebook.cell_parts import magic_calls
 from alloy_kernel.notebook.lexical import commented_out, words
 from alloy_kernel.notebook.module import reports
 from alloy_kernel.notebook.module.cells import Cell, Declaration
-from alloy_kernel.notebook.module.from_cells import Assembly
+from alloy_kernel.notebook.module.from_cells import AssembledModule
 from alloy_kernel.notebook.module.saved_header import header, saved_ints
 from alloy_kernel.notebook.module.writing import cell_text, fitted, preamble
 from alloy_kernel.syntax import tree
@@ -29,35 +29,35 @@ def flatten(pieces: list[Piece], folder: Path) -> tuple[list[Piece], list[str], 
     """Also gives what the user should know, and the files that the notebook loads or opens."""
     replay = Replay(folder)
     history = [_run(replay, piece) for piece in pieces if piece.text.strip()]
-    writer = _Writer(replay.notebook.module.assemble())
-    flat = [writer.piece(ran) for ran in history]
+    flattener = _Flattener(replay.workspace.module.assemble())
+    flat = [flattener.piece(ran) for ran in history]
     first_code = next((index for index, each in enumerate(flat) if each.is_code), 0)
-    flat.insert(first_code, Piece(True, preamble(writer.final.in_force)))
-    settings = replay.notebook.settings
+    flat.insert(first_code, Piece(True, preamble(flattener.final.in_force)))
+    settings = replay.workspace.settings
     if settings.ints != (saved_ints(Source("", "\n".join(each.text for each in flat))) or "exact"):
         has_front_matter = flat[0].text.startswith("---\n")  # which must stay on top
         flat.insert(int(has_front_matter), Piece(True, header(settings)))
     if settings.ints == "wrap":
-        writer.remarks.append("The notebook ends under ints=wrap: give `exec` `--ints wrap`.")
+        flattener.remarks.append("The notebook ends under ints=wrap: give `exec` `--ints wrap`.")
     if failure := replay.last_word():
-        writer.remarks.append(failure.text)
-    sources = [*(cell.source for ran in history for cell in ran.cells), *writer.final.opened]
+        flattener.remarks.append(failure.text)
+    sources = [*(cell.source for ran in history for cell in ran.cells), *flattener.final.opened]
     reads = [each.path for each in sources if each.path]
-    return [each for each in flat if each.text], writer.remarks, reads
+    return [each for each in flat if each.text], flattener.remarks, reads
 
 
 def _run(replay: Replay, piece: Piece) -> _Ran:
     if not piece.is_code:
         return _Ran(piece, [], [])
     list(replay.steps(piece.source))
-    notebook = replay.notebook
-    cells = notebook.module.held_by(notebook.cell_id)
+    module = replay.workspace.module
+    cells = module.held_by(replay.workspace.cell_id)
     has_commands = any(cell.content.parsed.commands for cell in cells)
-    return _Ran(piece, cells, notebook.module.assemble().in_force if has_commands else [])
+    return _Ran(piece, cells, module.assemble().in_force if has_commands else [])
 
 
-class _Writer:
-    def __init__(self, final: Assembly) -> None:
+class _Flattener:
+    def __init__(self, final: AssembledModule) -> None:
         self.final = final
         self.remarks: list[str] = []
         self._in_force = set(final.in_force)
@@ -70,10 +70,9 @@ class _Writer:
         cells = [cell for cell in ran.cells if self._is_alloy(cell)]
         if not cells:
             return Piece(True, commented_out(ran.piece.text.strip()))
-        before, _, after = lay_out(ran.piece.source)
         magics = [
             call.name.through(call.body).text
-            for call in before + after
+            for call in magic_calls(ran.piece.source)
             if call.name.text not in ("%%check", "%%run")
         ]
         texts = [*map(commented_out, magics), *(self._text(cell, ran) for cell in cells)]
@@ -98,7 +97,7 @@ class _Writer:
             self.remarks.append(
                 f"In one file, the commands of {cell.source.name} also see the facts below them."
             )
-        return cell_text(cell, self._in_force, left_out, keeps_the_dead=True)
+        return cell_text(cell, self._in_force, left_out, _retired)
 
     def _objection(self, command: tree.Command, ran: _Ran) -> str | None:
         gone = [
@@ -112,6 +111,11 @@ class _Writer:
         if self.final.model and not fitted(command, self.final.model):
             return "it does not fit the final module"
         return None
+
+
+def _retired(span: Span, why: str) -> str:
+    rest_of_line = span.source.text[span.end :].partition("\n")[0]
+    return commented_out(f"Left out ({why}):\n{span.text}") + "\n" * bool(rest_of_line.strip())
 
 
 def _used_by(command: tree.Command, in_force: list[Declaration]) -> set[Declaration]:
@@ -128,9 +132,8 @@ def _used_by(command: tree.Command, in_force: list[Declaration]) -> set[Declarat
     pending = [command.span, *(each.span for each in used)]
     while pending:
         for word in words(pending.pop().text):
-            reached = by_name.pop(word, []) + by_name.pop(
-                word.rstrip("'").removeprefix("this/"), []
-            )
+            bare = word.rstrip("'").removeprefix("this/")
+            reached = by_name.pop(word, []) + by_name.pop(bare, [])
             used.update(reached)
             pending += (each.span for each in reached)
     return used

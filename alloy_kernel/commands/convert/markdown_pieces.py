@@ -8,12 +8,7 @@ from alloy_kernel.commands.ipynb import Piece
 from alloy_kernel.diagnostics import Source
 from alloy_kernel.notebook.module.writing import fenced
 from alloy_kernel.syntax.earlier_markdown import EMPTY_FRONT_MATTER
-from alloy_kernel.syntax.markdown import (
-    END_OF_WORD,
-    FRONT_MATTER,
-    OPENING,
-    read_markdown,
-)
+from alloy_kernel.syntax.markdown import END_OF_WORD, FRONT_MATTER, OPENING, read_markdown
 from alloy_kernel.syntax.model_files import ModelFile
 
 _EXAMPLE = "-example"  # after a fence's language, it keeps the block out of the model

@@ -10,7 +10,7 @@ from alloy_kernel.commands.grade.hand_ins import HandedFile, Unpacking, Unreadab
 from alloy_kernel.commands.grade.students import Student
 from alloy_kernel.commands.ipynb import Piece, notebook_pieces
 from alloy_kernel.diagnostics import AlloyError, Source
-from alloy_kernel.notebook.cell_parts import lay_out
+from alloy_kernel.notebook.cell_parts import magic_calls
 from alloy_kernel.notebook.lexical import words
 from alloy_kernel.notebook.magics.exercise_magics import name_and_answer
 
@@ -72,8 +72,7 @@ def _answers_in(pieces: Iterable[Piece]) -> dict[str, Source | None]:
         # A cell of the Alloy kernel is still an answer if it was saved under Python's.
         text = piece.text.removeprefix("%%python\n")
         is_answer = text.lstrip().startswith("%%exercise")
-        layout = lay_out(Source(piece.name, text) if is_answer else piece.source)
-        for call in layout.before + layout.after:
+        for call in magic_calls(Source(piece.name, text) if is_answer else piece.source):
             if call.name.text == "%%exercise":
                 name, answer = name_and_answer(call)
                 answers[name.text] = answer or answers.get(name.text)

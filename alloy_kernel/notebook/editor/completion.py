@@ -4,19 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 from alloy_kernel.notebook.editor.surroundings import binders, type_before
 from alloy_kernel.notebook.exercise_files import holds_exercises
 from alloy_kernel.notebook.lexical import without_comments
-from alloy_kernel.notebook.magics import MAGICS
+from alloy_kernel.notebook.magics.magic_table import MAGICS
+from alloy_kernel.notebook.workspace import Workspace
 from alloy_kernel.semantics.resolve import visible_names
 from alloy_kernel.semantics.typed import UNIV, Claim, Field, Function, Sig, Type
 from alloy_kernel.semantics.types import overlap
 from alloy_kernel.syntax.lexer import BUILT_IN_NAMES, ENDS_OPERAND, KEYWORDS, tokenize
-
-if TYPE_CHECKING:
-    from alloy_kernel.notebook.notebook import Notebook
 
 _NAME_SO_FAR = re.compile(r"(?<![\w$/'])[\w$/']*\Z")
 _MAGIC_SO_FAR = re.compile(r"\s*(%%?\w*)")
@@ -28,18 +26,36 @@ class Match(NamedTuple):
     kind: str  # in the words that JupyterLab has icons for
 
 
-def complete(notebook: Notebook, text: str, cursor: int) -> tuple[int, list[Match]]:
+def completion_reply(
+    workspace: Workspace, text: str, cursor: int, shift: int = 0
+) -> dict[str, Any]:
+    """Jupyter's `complete_reply`. `shift` is the offset of `text` in a Python cell."""
+    start, matches = complete(workspace, text, cursor - shift)
+    start += shift
+    details = [
+        {"start": start, "end": cursor, "text": each.text, "type": each.kind} for each in matches
+    ]
+    return {
+        "status": "ok",
+        "matches": [each.text for each in matches],
+        "cursor_start": start,
+        "cursor_end": cursor,
+        "metadata": {"_jupyter_types_experimental": details},
+    }
+
+
+def complete(workspace: Workspace, text: str, cursor: int) -> tuple[int, list[Match]]:
     """Where the word at the cursor starts, and what it could become."""
     before = text[:cursor]
     line = before.rpartition("\n")[2]
     if found := _MAGIC_SO_FAR.fullmatch(line):
         typed, candidates = found[1], [Match(name, "magic") for name in MAGICS]
     elif found := _FILE_SO_FAR.fullmatch(line):
-        typed, candidates = found[1], list(_files(notebook, found[1]))
+        typed, candidates = found[1], list(_files(workspace, found[1]))
     else:
         word = _NAME_SO_FAR.search(line)
         typed = word[0] if word else ""
-        candidates = list(_names(notebook, before[: cursor - len(typed)], "/" in typed))
+        candidates = list(_names(workspace, before[: cursor - len(typed)], "/" in typed))
     matches = {each.text: each for each in candidates if each.text.startswith(typed)}
     return cursor - len(typed), sorted(matches.values(), key=lambda each: each.kind == "keyword")
 
@@ -55,26 +71,21 @@ def is_complete(text: str) -> bool:
         return True
     depth = sum((each.kind in ("{", "(", "[")) - (each.kind in ("}", ")", "]")) for each in tokens)
     last = tokens[-1]
-    is_open = last.text.startswith("/*") or last.kind not in {
-        *ENDS_OPERAND,
-        "INVALID",
-        "int",
-        "seq",
-    }
-    return depth <= 0 and not is_open
+    may_end = last.kind in ENDS_OPERAND or last.kind in ("INVALID", "int", "seq")
+    return depth <= 0 and may_end and not last.text.startswith("/*")
 
 
-def _files(notebook: Notebook, typed: str) -> Iterator[Match]:
+def _files(workspace: Workspace, typed: str) -> Iterator[Match]:
     folder = typed[: typed.rfind("/") + 1]
-    for path in sorted((notebook.folder / folder).glob("[!.]*")):
+    for path in sorted((workspace.folder / folder).glob("[!.]*")):
         if path.is_dir():
             yield Match(f"{folder}{path.name}/", "path")
         elif path.suffix in (".als", ".md") and not holds_exercises(path):
             yield Match(folder + path.name, "path")
 
 
-def _names(notebook: Notebook, before: str, is_qualified: bool) -> Iterator[Match]:
-    model = notebook.model_at_hand()
+def _names(workspace: Workspace, before: str, is_qualified: bool) -> Iterator[Match]:
+    model = workspace.model_at_hand()
     names = visible_names(model.module) if model else {}
     meanings = [
         (name, each)
@@ -89,7 +100,7 @@ def _names(notebook: Notebook, before: str, is_qualified: bool) -> Iterator[Matc
         return
     verb = re.search(r"\b(run|check)\Z", code)
     if verb:
-        sources = {cell.source for cell in notebook.module.cells}
+        sources = {cell.source for cell in workspace.module.cells}
         wanted = Function if verb[1] == "run" else Claim
         own = (
             name
@@ -100,7 +111,7 @@ def _names(notebook: Notebook, before: str, is_qualified: bool) -> Iterator[Matc
         return
     yield from (Match(each.name, "param") for each in binders(code))
     yield from (Match(name, _kind(each)) for name, each in meanings)
-    yield from (Match(name, "instance") for name in _atoms_and_witnesses(notebook))
+    yield from (Match(name, "instance") for name in _atoms_and_witnesses(workspace))
     yield from (Match(word, "keyword") for word in sorted(KEYWORDS | BUILT_IN_NAMES))
 
 
@@ -121,17 +132,11 @@ def _follows(left: Type | None, meaning: object) -> bool:
 
 
 def _kind(meaning: object) -> str:
-    return (
-        "class"
-        if isinstance(meaning, Sig)
-        else "property"
-        if isinstance(meaning, Field)
-        else "function"
-    )
+    return {Sig: "class", Field: "property"}.get(type(meaning), "function")
 
 
-def _atoms_and_witnesses(notebook: Notebook) -> list[str]:
-    instance = notebook.stepper and notebook.stepper.instance
+def _atoms_and_witnesses(workspace: Workspace) -> list[str]:
+    instance = workspace.stepper and workspace.stepper.instance
     if not instance:
         return []
     trace = instance.trace

@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from textwrap import dedent
-from typing import TYPE_CHECKING
+from typing import Any
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.notebook.editor.operator_help import describe_operator
 from alloy_kernel.notebook.editor.surroundings import variables_at
-from alloy_kernel.notebook.magics import MAGICS
+from alloy_kernel.notebook.magics.magic_table import MAGICS
+from alloy_kernel.notebook.workspace import Workspace
+from alloy_kernel.semantics.namespaces import Meaning
 from alloy_kernel.semantics.resolve import visible_names
 from alloy_kernel.semantics.typed import Field, Function, Module, Sig
 from alloy_kernel.semantics.types import show_type
@@ -18,21 +20,25 @@ from alloy_kernel.syntax import tree
 from alloy_kernel.syntax.lexer import NAME_LIKE, Token, tokenize
 from alloy_kernel.syntax.parser import parse_leniently
 
-if TYPE_CHECKING:
-    from alloy_kernel.notebook.notebook import Notebook
-    from alloy_kernel.semantics.namespaces import Meaning
-
 _TRAILING_COMMENT = re.compile(r",?[^\S\n]*(?://|--).*")
 
 
-def describe(notebook: Notebook, text: str, cursor: int) -> str | None:
+def inspection_reply(
+    workspace: Workspace, text: str, cursor: int, shift: int = 0
+) -> dict[str, Any]:
+    description = describe(workspace, text, cursor - shift)
+    data = {"text/plain": description} if description else {}
+    return {"status": "ok", "found": bool(description), "data": data, "metadata": {}}
+
+
+def describe(workspace: Workspace, text: str, cursor: int) -> str | None:
     for found in re.finditer(r"(?m)^[^\S\n]*(%%?\w+)", text):
         if found.start() <= cursor <= found.end() and (magic := MAGICS.get(found[1])):
             return f"{magic.usage}\n{magic.summary}"
     token = _token_at(text, cursor)
     if token is None:
         return None
-    model = notebook.model_at_hand()
+    model = workspace.model_at_hand()
     if token.kind in NAME_LIKE and model:
         # The rest of the line may hold the bound of a variable whose declaration is at the cursor.
         before = text[: token.end] + text[token.end :].partition("\n")[0]

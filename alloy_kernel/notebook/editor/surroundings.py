@@ -16,12 +16,12 @@ _MULTIPLICITIES = re.compile(r"\b(?:disj|set|one|lone|some)\b")
 _THIS = "this_"  # `this` is a keyword, so it cannot be passed as a variable
 
 
-class Binder(NamedTuple):
+class LocalVariable(NamedTuple):
     name: str
     bound: str  # an expression of its type
 
 
-def binders(before: str) -> list[Binder]:
+def binders(before: str) -> list[LocalVariable]:
     """The variables declared in the paragraph that `before` ends in, outermost first."""
     tokens = tokenize(before)[:-1]
     starts = (
@@ -33,7 +33,7 @@ def binders(before: str) -> list[Binder]:
         if token.kind == ":" or (token.kind == "=" and _is_let(tokens, index)):
             end = _end_of_bound(tokens, index + 1)
             bound = _MULTIPLICITIES.sub("", before[token.end : tokens[end - 1].end])
-            found += (Binder(name, bound) for name in _names_before(tokens, index))
+            found += (LocalVariable(name, bound) for name in _names_before(tokens, index))
     return found
 
 
@@ -76,10 +76,10 @@ def _type_of(text: str, module: Module, variables: dict[str, Var]) -> Type | Non
     return found if found.arity else None
 
 
-def _receiver(tokens: list[Token]) -> Iterator[Binder]:
+def _receiver(tokens: list[Token]) -> Iterator[LocalVariable]:
     match [each.kind for each in tokens[:3]]:
         case ["sig", "NAME", *_] | ["pred" | "fun", "NAME", "."]:
-            yield Binder("this", tokens[1].text)
+            yield LocalVariable("this", tokens[1].text)
 
 
 def _is_let(tokens: list[Token], equals: int) -> bool:

@@ -8,24 +8,25 @@ from typing import TYPE_CHECKING
 
 from alloy_kernel.diagnostics import Source, Span
 from alloy_kernel.model import Model, Result
-from alloy_kernel.notebook.cell_parts import Call, isolate
+from alloy_kernel.notebook.cell_parts import MagicCall, isolate
 from alloy_kernel.notebook.exercise_files import PATTERNS, exercise_files
 from alloy_kernel.notebook.lexical import words
-from alloy_kernel.notebook.magics.magic import Magic, misuse
+from alloy_kernel.notebook.magics.magic import Magic, did_you_mean, misuse
 from alloy_kernel.notebook.module import reports
 from alloy_kernel.notebook.outputs import Note, Output
+from alloy_kernel.notebook.workspace import Workspace
 from alloy_kernel.search.options import Options, Undecided
 from alloy_kernel.syntax.model_files import read_source
+from alloy_kernel.text.verdicts import scopes_text
 
 if TYPE_CHECKING:
     from alloy_kernel.analysis.exercises import Comparison, Sheet
-    from alloy_kernel.notebook.notebook import Notebook
 
 _TOO_WEAK = "Your answer is too weak: it allows this instance, which should be refused."
 _TOO_STRONG = "Your answer is too strong: it refuses this instance, which should be allowed."
 
 
-def name_and_answer(call: Call) -> tuple[Span, Source | None]:
+def name_and_answer(call: MagicCall) -> tuple[Span, Source | None]:
     """All that follows the name is the answer, on the magic's own line and below it."""
     source, start = call.arguments.source, call.arguments.start
     end = start + len(re.split(r"\s", call.arguments.text, maxsplit=1)[0])
@@ -33,12 +34,12 @@ def name_and_answer(call: Call) -> tuple[Span, Source | None]:
     return Span(source, start, end), isolate(answer) if words(answer.text) else None
 
 
-def _exercise(notebook: Notebook, call: Call) -> Iterator[Output]:
+def _exercise(workspace: Workspace, call: MagicCall) -> Iterator[Output]:
     named, answer = name_and_answer(call)
     name = named.text
-    sheet = _sheet_with(notebook, call._replace(arguments=named))
-    # `ints` is not the notebook's, so that an answer gets the mark here that `grade` gives it.
-    options = Options(timeout=notebook.settings.timeout, progress=notebook.progress)
+    sheet = _sheet_with(workspace, call._replace(arguments=named))
+    # The notebook's `ints` is ignored, so that an answer gets the same mark here as from `grade`.
+    options = Options(timeout=workspace.settings.timeout, progress=workspace.progress)
     try:
         sheet.require_sound(name, options)
     except Undecided as reason:
@@ -58,13 +59,11 @@ def _exercise(notebook: Notebook, call: Call) -> Iterator[Output]:
         (comparison.wrongly_refused, _TOO_STRONG),
     ):
         if exhibit.outcome == "sat":
-            yield notebook.show(Result(Model(exhibit.module), exhibit), heading)
+            yield workspace.show(Result(Model(exhibit.module), exhibit), heading=heading)
 
 
 def scope_lines(comparison: Comparison) -> list[str]:
     """The scope that the mark rests on, and then a remark on it, if one is needed."""
-    from alloy_kernel.text.verdicts import scopes_text
-
     search = comparison.larger or comparison.stated
     used = scopes_text(search.scopes, search.command)
     if comparison.mark == "correct" and not comparison.larger:
@@ -80,13 +79,11 @@ def _summary(name: str, comparison: Comparison) -> Note:
     return Note(text, "good" if comparison.mark == "correct" else "warning")
 
 
-def _sheet_with(notebook: Notebook, call: Call) -> Sheet:
-    from difflib import get_close_matches
-
+def _sheet_with(workspace: Workspace, call: MagicCall) -> Sheet:
     from alloy_kernel.analysis.exercises import Sheet
 
     name = call.arguments.text
-    sources = [read_source(path) for path in exercise_files(notebook.folder)]
+    sources = [read_source(path) for path in exercise_files(workspace.folder)]
     if not sources:
         fix = f"Its name is like {' or '.join(PATTERNS)}."
         raise misuse(call, "There is no file of exercises beside this notebook.", fix)
@@ -96,8 +93,7 @@ def _sheet_with(notebook: Notebook, call: Call) -> Sheet:
             return sheet
         case []:
             names = [each for source in sources for each in Sheet(source).names]
-            fix = "".join(f"Did you mean `{each}`?" for each in get_close_matches(name, names, 1))
-            raise misuse(call, f"There is no exercise `{name}`.", fix)
+            raise misuse(call, f"There is no exercise `{name}`.", did_you_mean(name, names))
         case several:
             files = " and ".join(each.source.name for each in several)
             raise misuse(call, f"{files} each have an exercise `{name}`.", "Rename one of them.")

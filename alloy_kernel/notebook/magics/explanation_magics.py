@@ -1,45 +1,38 @@
-"""The magics that ask for more than a verdict."""
+"""`%why` and `%deepen`, which ask for more than a verdict."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from alloy_kernel.notebook.cell_parts import Call, isolate
+from alloy_kernel.diagnostics import Diagnostic
+from alloy_kernel.notebook.cell_parts import MagicCall, isolate
 from alloy_kernel.notebook.expression_cell import provenance, showing
-from alloy_kernel.notebook.magics.magic import Magic
+from alloy_kernel.notebook.magics.magic import Magic, require_model
 from alloy_kernel.notebook.module import reports
-from alloy_kernel.notebook.module.writing import model_with_commands
+from alloy_kernel.notebook.module.writing import with_commands
 from alloy_kernel.notebook.outputs import Note, Output
+from alloy_kernel.notebook.workspace import Step, Workspace
 from alloy_kernel.semantics.resolve import find_command
 
-if TYPE_CHECKING:
-    from alloy_kernel.diagnostics import Diagnostic
-    from alloy_kernel.notebook.notebook import Notebook
 
-
-def _why(notebook: Notebook, call: Call) -> Iterator[Output]:
-    stepper = showing(notebook, call.name)
+def _why(workspace: Workspace, call: MagicCall) -> Iterator[Output]:
+    stepper = showing(workspace, call.name)
     assert stepper.instance
     yield Note(stepper.instance.explain(isolate(call.arguments), stepper.state))
-    yield from provenance(notebook, stepper)
+    yield from provenance(workspace, stepper)
 
 
-def _deepen(notebook: Notebook, call: Call) -> Iterator[Output]:
-    assembly = notebook.module.assemble()
-    model = model_with_commands(notebook.module.cells, assembly)
-    if model is None:
-        yield reports.refusal(assembly.troubles)
-        return
-    settings = notebook.settings
+def _deepen(workspace: Workspace, call: MagicCall) -> Iterator[Step]:
+    model = with_commands(require_model(workspace), workspace.module.cells)
+    settings = workspace.settings
     warnings: list[Diagnostic] = []
     deepening = model.deepen(
         find_command(model.module, call.arguments.text, warnings),
         ints=settings.ints,
         timeout=settings.timeout,
-        progress=notebook.progress,
+        progress=workspace.progress,
     )
-    yield notebook.show(deepening.result)
+    yield deepening.result
     yield Note(str(deepening))
     yield from reports.warned(warnings)
 

@@ -3,36 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
+from alloy_kernel.notebook.cell_parts import MagicCall
 from alloy_kernel.notebook.expression_cell import provenance, showing
-from alloy_kernel.notebook.magics.magic import Magic, misuse
-from alloy_kernel.notebook.module import reports
+from alloy_kernel.notebook.magics.magic import Magic, misuse, require_model
+from alloy_kernel.notebook.module.writing import with_commands
 from alloy_kernel.notebook.outputs import Metamodel, Note, Output, Python
+from alloy_kernel.notebook.workspace import Workspace
 from alloy_kernel.search.options import Move
-
-if TYPE_CHECKING:
-    from alloy_kernel.notebook.cell_parts import Call
-    from alloy_kernel.notebook.notebook import Notebook
 
 _MOVES: dict[str, Move] = {move: move for move in get_args(Move)}
 
 
-def _next(notebook: Notebook, call: Call) -> Iterator[Output]:
-    stepper = showing(notebook, call.name).copy()
+def _next(workspace: Workspace, call: MagicCall) -> Iterator[Output]:
+    stepper = showing(workspace, call.name).copy()
     word = call.arguments.text
     if word and word not in _MOVES:
         raise misuse(call, f"`{word}` is no way to step.", f"Write one of {', '.join(_MOVES)}.")
     if stepper.move(_MOVES[word]) if word else stepper.next():
-        yield notebook.show_copy(stepper)
+        yield workspace.show_copy(stepper)
     else:
         sought = "counterexamples" if stepper.result.command.kind == "check" else "instances"
         yield Note(f"No more {sought}{' of that kind' if word else ''} in this scope.")
-    yield from provenance(notebook, stepper)
+    yield from provenance(workspace, stepper)
 
 
-def _state(notebook: Notebook, call: Call) -> Iterator[Output]:
-    stepper = showing(notebook, call.name)
+def _state(workspace: Workspace, call: MagicCall) -> Iterator[Output]:
+    stepper = showing(workspace, call.name)
     assert stepper.instance
     last = stepper.instance.length - 1
     if call.arguments.text not in map(str, range(last + 1)):
@@ -41,39 +39,30 @@ def _state(notebook: Notebook, call: Call) -> Iterator[Output]:
     yield Note(f"Expressions now read state {stepper.state}.")
 
 
-def _theme(notebook: Notebook, call: Call) -> Iterator[Output]:
+def _theme(workspace: Workspace, call: MagicCall) -> Iterator[Output]:
     from alloy_kernel.pictures.theme.theme import Theme
     from alloy_kernel.pictures.theme.theme_language import change_theme, theme_text
 
-    theme = notebook.theme or Theme()
+    theme = workspace.theme or Theme()
     if call.arguments.text:
-        assembly = notebook.module.assemble()
-        if assembly.model is None:
-            yield reports.refusal(assembly.troubles, "The theme cannot be set")
-            return
-        notebook.theme = theme = change_theme(theme, call.arguments, assembly.model.module)
-        if notebook.stepper and notebook.stepper.instance:
-            restyled = notebook.stepper.copy()
+        model = require_model(workspace, "The theme cannot be set")
+        workspace.theme = theme = change_theme(theme, call.arguments, model.module)
+        if workspace.stepper and workspace.stepper.instance:
+            restyled = workspace.stepper.copy()
             restyled.theme = theme
-            yield notebook.show_copy(restyled)
+            yield workspace.show_copy(restyled)
             return
     yield Note(theme_text(theme))
 
 
-def _metamodel(notebook: Notebook, call: Call) -> Iterator[Output]:
-    assembly = notebook.module.assemble()
-    if assembly.model is None:
-        yield reports.refusal(assembly.troubles, "The module cannot be drawn")
-    else:
-        yield Metamodel(assembly.model.module, notebook.theme)
+def _metamodel(workspace: Workspace, call: MagicCall) -> Iterator[Output]:
+    yield Metamodel(require_model(workspace, "The module cannot be drawn").module, workspace.theme)
 
 
-def _python(notebook: Notebook, call: Call) -> Iterator[Output]:
-    from alloy_kernel.notebook.module.writing import model_with_commands
-
-    stepper = notebook.stepper
+def _python(workspace: Workspace, call: MagicCall) -> Iterator[Output]:
+    stepper, model = workspace.stepper, workspace.module.assemble().model
     variables = {
-        "model": model_with_commands(notebook.module.cells, notebook.module.assemble()),
+        "model": model and with_commands(model, workspace.module.cells),
         "result": stepper and stepper.result,
         "instance": stepper and stepper.instance,
     }

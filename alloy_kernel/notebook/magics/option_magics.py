@@ -4,29 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from alloy_kernel.notebook.cell_parts import MagicCall
 from alloy_kernel.notebook.jobs import Settings, parse_seconds
 from alloy_kernel.notebook.magics.magic import Magic, misuse
 from alloy_kernel.notebook.outputs import Note
-
-if TYPE_CHECKING:
-    from alloy_kernel.notebook.cell_parts import Call
-    from alloy_kernel.notebook.notebook import Notebook
+from alloy_kernel.notebook.workspace import Workspace
 
 _CHOICES = "The options are ints=exact|wrap, timeout=SECONDS|none, explain=on|off and states=N."
 
 
-def _options(notebook: Notebook, call: Call) -> Iterator[Note]:
+def _options(workspace: Workspace, call: MagicCall) -> Iterator[Note]:
     given = call.arguments.text.replace("=", " ").replace(",", " ").split()
-    settings = notebook.settings
+    settings = workspace.settings
     for index in range(0, len(given), 2):
         pair = [word.strip("\"'").lower() for word in given[index : index + 2]]
         try:
             settings = _changed(settings, pair)
         except ValueError:
             raise misuse(call, f"`{'='.join(pair)}` is no option.", _CHOICES) from None
-    notebook.settings = settings
+    workspace.settings = settings
+    if "ints" in call.arguments.text.lower():
+        workspace.ints_cell = workspace.cell_id
     yield Note(str(settings))
 
 
@@ -43,12 +42,5 @@ def _changed(settings: Settings, pair: list[str]) -> Settings:
     raise ValueError(pair)
 
 
-MAGICS = [
-    Magic(
-        "%options",
-        "[NAME=VALUE …]",
-        "sets `ints`, `timeout`, `explain` or `states`",
-        _options,
-        True,
-    ),
-]
+_SUMMARY = "sets `ints`, `timeout`, `explain` or `states`"
+MAGICS = [Magic("%options", "[NAME=VALUE …]", _SUMMARY, _options, is_replayed=True)]

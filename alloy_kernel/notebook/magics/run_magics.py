@@ -5,34 +5,31 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from copy import copy
-from typing import TYPE_CHECKING
 
 from alloy_kernel.diagnostics import AlloyError, Source
-from alloy_kernel.notebook.cell_parts import Call, isolate
+from alloy_kernel.notebook.cell_parts import MagicCall, isolate
 from alloy_kernel.notebook.expression_cell import evaluate
 from alloy_kernel.notebook.lexical import without_comments
 from alloy_kernel.notebook.magics.magic import Magic, misuse
 from alloy_kernel.notebook.module import reports
 from alloy_kernel.notebook.module.cells import Content, Parsed
 from alloy_kernel.notebook.outputs import Note
+from alloy_kernel.notebook.workspace import Step, Workspace
 from alloy_kernel.syntax import tree
 from alloy_kernel.syntax.bare_formula import require_bare_formula
 from alloy_kernel.syntax.parser import parse_module
 
-if TYPE_CHECKING:
-    from alloy_kernel.notebook.notebook import Notebook, Step
-
 _NAME_AND_SCOPE = re.compile(r"((?!(?:for|expect)\b)\S+)?\s*(.*)")
 
 
-def _command(notebook: Notebook, call: Call) -> Iterator[Step]:
+def _command(workspace: Workspace, call: MagicCall) -> Iterator[Step]:
     content = _as_command(call)
-    notebook.adopt(content)
-    yield from notebook.jobs(content, notebook.module.assemble())
+    workspace.adopt(content)
+    yield from workspace.jobs(content, workspace.module.assemble())
 
 
-def _as_command(call: Call) -> Content:
-    """The command that the cell stands for, in a text whose lines are the cell's."""
+def _as_command(call: MagicCall) -> Content:
+    """Rewrite a `%%check p for 3` cell as `check p {BODY} for 3`, keeping its line numbers."""
     cell = call.name.source
     keyword = "\n" * (call.name.line - 1) + call.name.text.lstrip("%")
     parts = _NAME_AND_SCOPE.match(without_comments(call.arguments.text).strip())
@@ -51,7 +48,7 @@ def _as_command(call: Call) -> Content:
     content = Content(Source(cell.name, f"{label} {{{call.body.text.rstrip()}\n}} {scope}"))
     if content.parsed.errors:
         raise AlloyError(content.parsed.errors)
-    # A message about the scope or `expect` is to be shown on the line where the user wrote it.
+    # Take the scope and `expect` from the first line, so that errors in them point there.
     assert isinstance(head[0], tree.Command)
     command = copy(content.parsed.commands[0])
     command.scopes, command.expect = head[0].scopes, head[0].expect
@@ -59,17 +56,17 @@ def _as_command(call: Call) -> Content:
     return content
 
 
-def _scratch(notebook: Notebook, call: Call) -> Iterator[Step]:
+def _scratch(workspace: Workspace, call: MagicCall) -> Iterator[Step]:
     content = Content(isolate(call.body))
     if content.parsed.is_expression:
-        yield from evaluate(notebook, content.source)
+        yield from evaluate(workspace, content.source)
         return
     if content.parsed.errors:
         raise AlloyError(content.parsed.errors)
-    assembly = notebook.module.trying(content).assemble()
+    assembly = workspace.module.trying(content).assemble()
     if trouble := assembly.trouble_of(content.source):
         raise AlloyError(trouble.diagnostics)
-    yield from notebook.jobs(content, assembly)
+    yield from workspace.jobs(content, assembly)
     if assembly.model:
         yield from reports.warnings_about(content.source, assembly.model)
         if not content.parsed.commands:

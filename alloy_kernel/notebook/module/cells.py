@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -90,6 +90,10 @@ class Cell:
     @cached_property
     def declarations(self) -> list[Declaration]:
         return [each for each in self.content.parsed.declarations if each not in self.forgotten]
+
+
+def declarations_of(cells: Iterable[Cell]) -> list[Declaration]:
+    return [each for cell in cells for each in cell.declarations]
 
 
 def _declarations(file: tree.File) -> Iterator[Declaration]:

@@ -12,7 +12,7 @@ from pathlib import Path
 from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source
 from alloy_kernel.model import Model
 from alloy_kernel.notebook.exercise_files import holds_exercises
-from alloy_kernel.notebook.module.cells import Cell, Declaration
+from alloy_kernel.notebook.module.cells import Cell, Declaration, declarations_of
 from alloy_kernel.notebook.module.hiding import find_hiders
 from alloy_kernel.semantics.resolve import opened_sources, resolve_paragraphs
 from alloy_kernel.syntax import tree
@@ -40,13 +40,13 @@ class Trouble:
         return f"{self.source.name} waits for {', '.join(names)}"
 
 
-class Assembly:
+class AssembledModule:
     """A function of the cells' texts and of the files that they open, and of nothing else."""
 
     def __init__(self, cells: Sequence[Cell], folder: Path) -> None:
         self._cells = cells
         self._folder = folder
-        self._declared = declarations_by_turn(cells)
+        self._declared = _by_turn(cells)
         self.hiders = find_hiders(cells)
         self.model, errors = self._resolve()
         if errors and (hiders := find_hiders(cells, self._faulty(errors))) != self.hiders:
@@ -58,8 +58,7 @@ class Assembly:
 
     @property
     def in_force(self) -> list[Declaration]:
-        every = (each for cell in self._cells for each in cell.declarations)
-        return [each for each in every if each not in self.hiders]
+        return [each for each in declarations_of(self._cells) if each not in self.hiders]
 
     @cached_property
     def fingerprint(self) -> frozenset[tuple[tuple[str, ...], str]]:
@@ -68,7 +67,7 @@ class Assembly:
         return frozenset(said | {((), source.text) for source in self.opened})
 
     def follows_from(self, cells: Sequence[Cell]) -> bool:
-        if declarations_by_turn(cells) != self._declared:
+        if _by_turn(cells) != self._declared:
             return False
         if self.model is None:
             # The fault may lie in a file, and a failed resolution does not tell which it read.
@@ -126,9 +125,8 @@ class Assembly:
         return [each for each in opens if not each.path.text.startswith("util/")]
 
 
-def declarations_by_turn(cells: Iterable[Cell]) -> list[Declaration]:
-    by_turn = sorted(cells, key=lambda cell: cell.turn)
-    return [each for cell in by_turn for each in cell.declarations]
+def _by_turn(cells: Iterable[Cell]) -> list[Declaration]:
+    return declarations_of(sorted(cells, key=lambda cell: cell.turn))
 
 
 def paragraphs_of(declarations: Iterable[Declaration]) -> list[tree.Paragraph]:

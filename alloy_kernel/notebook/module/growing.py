@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from alloy_kernel.notebook.module.cells import NO_ID, Cell, Content, Declaration
-from alloy_kernel.notebook.module.from_cells import Assembly
+from alloy_kernel.notebook.module.from_cells import AssembledModule
 
 Key = Path | Content
 
@@ -24,21 +24,26 @@ class GrowingModule:
         self._keys: defaultdict[str, list[Key]] = defaultdict(list)  # that a cell id may hold
         self._turns = count()
         self._places: dict[str, int] = {}
-        self._assembly: Assembly | None = None
+        self._assembly: AssembledModule | None = None
 
     @property
     def cells(self) -> list[Cell]:
         """In the order in which they first ran."""
         return sorted(self._cells.values(), key=lambda cell: (cell.place, cell.turn))
 
+    @property
+    def loaded(self) -> list[Cell]:
+        return [cell for cell in self.cells if cell.source.path]
+
     def held_by(self, cell_id: str) -> list[Cell]:
+        """What a notebook cell has put on record: its own text, and the files that it loads."""
         found = (self._cells.get(key) for key in dict.fromkeys(self._keys.get(cell_id, ())))
         return [cell for cell in found if cell and cell_id in cell.holders]
 
-    def assemble(self) -> Assembly:
+    def assemble(self) -> AssembledModule:
         cells = self.cells
         if self._assembly is None or not self._assembly.follows_from(cells):
-            self._assembly = Assembly(cells, self._folder)
+            self._assembly = AssembledModule(cells, self._folder)
         return self._assembly
 
     def add(self, content: Content, cell_id: str) -> None:

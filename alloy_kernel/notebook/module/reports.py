@@ -9,7 +9,7 @@ from dataclasses import replace
 from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source
 from alloy_kernel.model import Model
 from alloy_kernel.notebook.module.cells import Content, Declaration
-from alloy_kernel.notebook.module.from_cells import Assembly, Trouble
+from alloy_kernel.notebook.module.from_cells import AssembledModule, Trouble
 from alloy_kernel.notebook.outputs import Failure, Note
 from alloy_kernel.semantics.typecheck.wording import excerpt
 from alloy_kernel.text.verdicts import printable
@@ -41,7 +41,9 @@ def refusal(troubles: Sequence[Trouble], refused: str = "No command can run") ->
     )
 
 
-def adoption(content: Content, assembly: Assembly, is_quiet: bool) -> Iterator[Note | Failure]:
+def adoption(
+    content: Content, assembly: AssembledModule, is_quiet: bool
+) -> Iterator[Note | Failure]:
     """What a text that was put on record says of itself."""
     source = content.source
     if trouble := assembly.trouble_of(source):
@@ -78,7 +80,7 @@ def _own_trouble(trouble: Trouble) -> Note | Failure:
 
 
 def changes(
-    before: Assembly, after: Assembly, own: Sequence[Source], told: set[Declaration]
+    before: AssembledModule, after: AssembledModule, own: Sequence[Source], told: set[Declaration]
 ) -> Iterator[Note]:
     """All that came into force or left it, beyond what the `own` sources plainly declare."""
     if after is before:
@@ -93,7 +95,7 @@ def changes(
         yield Note("\n".join(alarming), "warning")
 
 
-def _hidden(before: Assembly, after: Assembly) -> Iterator[str]:
+def _hidden(before: AssembledModule, after: AssembledModule) -> Iterator[str]:
     for old, new in after.hiders.items():
         if before.hiders.get(old) is not new and before.hiders.get(old) not in after.hiders:
             if old.names:
@@ -102,13 +104,15 @@ def _hidden(before: Assembly, after: Assembly) -> Iterator[str]:
                 yield f"The same fact came in {old.span.source.name}; it is not added twice."
 
 
-def _returned(before: Assembly, after: Assembly) -> Iterator[str]:
+def _returned(before: AssembledModule, after: AssembledModule) -> Iterator[str]:
     back = [each for each in after.in_force if each in before.hiders]
     if back:
         yield f"No longer hidden, and in force again: {listing(map(placed, back))}."
 
 
-def _withdrawn(before: Assembly, after: Assembly, told: set[Declaration]) -> Iterator[str]:
+def _withdrawn(
+    before: AssembledModule, after: AssembledModule, told: set[Declaration]
+) -> Iterator[str]:
     """A declaration that left is not worth a word if a new one of its name came."""
     known = {*before.in_force, *before.hiders}
     kept = {*after.in_force, *after.hiders, *told}
@@ -123,7 +127,9 @@ def _withdrawn(before: Assembly, after: Assembly, told: set[Declaration]) -> Ite
         yield f"Withdrawn from the module: {listing(map(placed, gone))}."
 
 
-def _troubled(before: Assembly, after: Assembly, own: Sequence[Source]) -> Iterator[str]:
+def _troubled(
+    before: AssembledModule, after: AssembledModule, own: Sequence[Source]
+) -> Iterator[str]:
     known = set(map(str, before.troubles))
     others = [each for each in after.troubles if each.source not in own]
     if others:

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.model import Model, load
-from alloy_kernel.notebook.lexical import commented_out, words
+from alloy_kernel.notebook.lexical import words
 from alloy_kernel.notebook.module.cells import Cell, Content, Declaration
-from alloy_kernel.notebook.module.from_cells import Assembly, paragraphs_of
+from alloy_kernel.notebook.module.from_cells import AssembledModule, paragraphs_of
 from alloy_kernel.semantics.resolve import opened_sources, resolve_command
 from alloy_kernel.semantics.typed import Command
 from alloy_kernel.syntax import tree
@@ -20,14 +20,15 @@ from alloy_kernel.syntax import tree
 _FIRST_IN_A_FILE = ("module", "open")
 
 
-def module_text(cells: Sequence[Cell], assembly: Assembly) -> str:
+def module_text(cells: Sequence[Cell], assembly: AssembledModule) -> str:
     """The declarations in force and the commands that fit them, under the names of their cells."""
     in_force = set(assembly.in_force)
-    commands = live_commands(cells, assembly)
+    commands = _live_commands(assembly.model, cells) if assembly.model else {}
     parts = [preamble(assembly.in_force)]
     for cell in cells:
-        left_out = {each: "" for each in cell.content.parsed.commands if each not in commands}
-        if in_force.intersection(cell.declarations) or len(left_out) < len(_commands(cell)):
+        own = cell.content.parsed.commands
+        left_out = {each: "" for each in own if each not in commands}
+        if in_force.intersection(cell.declarations) or len(left_out) < len(own):
             text = cell_text(cell, in_force, left_out)
             parts.append(text and f"// {cell.source.name}\n{text}")
     return "\n\n".join(filter(None, parts))
@@ -47,39 +48,34 @@ def cell_text(
     cell: Cell,
     in_force: set[Declaration],
     left_out: Mapping[tree.Command, str],
-    keeps_the_dead: bool = False,
+    retire: Callable[[Span, str], str] = lambda span, why: "",
 ) -> str:
-    """A cell's text without the preamble, and with all that is not in force cut or commented."""
+    """A cell's text less its preamble. `retire` gives what replaces each part not in force."""
     parsed = cell.content.parsed
     if parsed.errors:
         return cell.source.text.strip()
     standing = paragraphs_of(each for each in parsed.declarations if each in in_force)
     names = {paragraph.span: paragraph.names for paragraph in standing}
-    edits = {
-        command.span: _retired(command.span, keeps_the_dead, why)
-        for command, why in left_out.items()
-    }
+    edits = {command.span: retire(command.span, why) for command, why in left_out.items()}
     for each in parsed.declarations:
         if each.kind in _FIRST_IN_A_FILE and each in in_force:
             edits[each.span] = ""
         elif each.span not in names:
-            edits[each.span] = _retired(each.span, keeps_the_dead, "hidden or forgotten later")
+            edits[each.span] = retire(each.span, "hidden or forgotten later")
         elif isinstance(each.paragraph, tree.Sig) and each not in in_force:
             written = each.paragraph.names[0].span.through(each.paragraph.names[-1].span)
             edits[written] = ", ".join(name.text for name in names[each.span])
     return re.sub(r"\n\s*\n", "\n\n", _edited(cell.source.text, edits)).strip()
 
 
-def live_commands(cells: Sequence[Cell], assembly: Assembly) -> dict[tree.Command, Command]:
-    """The cells' commands that fit the module as it is now, each once."""
-    if assembly.model is None:
-        return {}
-    meta = meta_commands((cell.content for cell in cells), assembly.model)
+def _live_commands(model: Model, cells: Sequence[Cell]) -> dict[tree.Command, Command]:
+    """The cells' commands that still resolve in the model, without duplicates."""
+    meta = meta_commands((cell.content for cell in cells), model)
     distinct = {
         _identity(each, cell): (each, fit)
         for cell in cells
-        for each in _commands(cell)
-        if (fit := fitted(each, assembly.model, meta))
+        for each in cell.content.parsed.commands
+        if (fit := fitted(each, model, meta))
     }
     return dict(distinct.values())
 
@@ -99,17 +95,10 @@ def meta_commands(contents: Iterable[Content], model: Model) -> list[tree.Comman
     return list(islice((each for each in commands if each.uses_meta and fitted(each, model)), 1))
 
 
-def model_with_commands(cells: Sequence[Cell], assembly: Assembly) -> Model | None:
-    """The model that loading the saved file would give."""
-    if assembly.model is None:
-        return None
-    module = assembly.model.module
-    commands = list(live_commands(cells, assembly).values())
-    return Model(replace(module, commands=commands or module.commands))
-
-
-def _commands(cell: Cell) -> tuple[tree.Command, ...]:
-    return cell.content.parsed.commands
+def with_commands(model: Model, cells: Sequence[Cell]) -> Model:
+    """The model with the cells' commands, as loading the saved file would give it."""
+    commands = list(_live_commands(model, cells).values())
+    return Model(replace(model.module, commands=commands or model.module.commands))
 
 
 def _identity(command: tree.Command, cell: Cell) -> object:
@@ -117,13 +106,6 @@ def _identity(command: tree.Command, cell: Cell) -> object:
     if cell.has_no_id and command.label and isinstance(command.target, tree.Block):
         return command.label.text
     return words(command.span.text)
-
-
-def _retired(span: Span, keeps_the_dead: bool, why: str) -> str:
-    if not keeps_the_dead:
-        return ""
-    rest_of_line = span.source.text[span.end :].partition("\n")[0]
-    return commented_out(f"Left out ({why}):\n{span.text}") + "\n" * bool(rest_of_line.strip())
 
 
 def _edited(text: str, edits: Mapping[Span, str]) -> str:
@@ -140,7 +122,7 @@ def fenced(text: str) -> str:
     return f"{fence}alloy\n{text}\n{fence}"
 
 
-def relocation_warning(assembly: Assembly, written: Path) -> str | None:
+def relocation_warning(assembly: AssembledModule, written: Path) -> str | None:
     """A module is opened from beside the file that opens it, and this file may lie elsewhere."""
     wanted = {source.text for source in assembly.opened}
     try:
