@@ -98,7 +98,7 @@ class History(Page):
     def replayed(self):
         """What `exec` says of the question."""
         path = write_notebook(self.folder / "screen.ipynb", *self.cells.values())
-        jobs = [task for task in plan(path, []).tasks if isinstance(task, Job)]
+        jobs = [task for task in plan(path, [], None).tasks if isinstance(task, Job)]
         return (jobs[-1].solve().outcome, jobs[-1].settings.ints) if jobs else None
 
 
