@@ -35,7 +35,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Exception as bug:
         sys.excepthook(type(bug), bug, bug.__traceback__)
         print("This is a bug in alloy-kernel. Please report it.", file=sys.stderr)
-        return _BAD_INPUT  # Python's own code for a crash is ours for a counterexample
+        return _BAD_INPUT  # not Python's usual 1, which here means a counterexample
 
 
 def _exec(options: Namespace) -> int:
@@ -47,7 +47,7 @@ def _exec(options: Namespace) -> int:
 
 
 def _expanded(pattern: Path) -> list[Path]:
-    """A Windows shell leaves `models/*.als` to us. There a bracket may be just part of a name."""
+    """Expand `models/*.als`, as Windows shells do not. If nothing matches, `[` is taken as is."""
     if os.path.lexists(pattern):
         return [pattern]
     from glob import glob

@@ -34,7 +34,7 @@ from alloy_kernel.search.options import Progress
 from alloy_kernel.widgets.show import Bundle, mime_bundle, warm_up, warm_up_live_graph
 
 _QUIET_SECONDS = 1.0
-_MOST_PASSES = 200  # that are watched for going out of date
+_MOST_PASSES = 200  # how many passing verdicts are watched for going out of date
 _sessions: dict[InteractiveShell, ShellSession] = {}
 
 
@@ -49,7 +49,7 @@ class ProgressLine:
     """One line under a slow command, rewritten as the command goes on and emptied at its end."""
 
     def __init__(self) -> None:
-        self.is_wanted = False  # a widget's Next searches too, when there is no cell to write in
+        self.is_wanted = False  # off between cells, where a widget's Next also reports progress
         self._handle: DisplayHandle | None = None
 
     def show(self, progress: Progress) -> None:
@@ -90,7 +90,7 @@ class ShellSession:
         self.notebook = Notebook(Path(), self._progress.show, is_python)
 
     def begin(self, message: Mapping[str, Any] | None = None) -> None:
-        """Runs before every cell: one that has become Python has lost its facts too."""
+        """Runs before every cell, since one rewritten as Python must lose its old Alloy too."""
         message = message or self._message()
         if _is_from_widget(message):
             return
@@ -103,7 +103,7 @@ class ShellSession:
             self._passes = [each for each in self._passes if each.cell_id != request.cell_id]
 
     def end(self) -> None:
-        """Runs after every cell, and marks the passes that it has put out of date, or back."""
+        """Runs after every cell, and sets or clears the "out of date" mark on earlier passes."""
         if _is_from_widget(self._message()):
             return
         for each in self._passes:
@@ -157,12 +157,12 @@ class ShellSession:
 
 
 def _is_from_widget(message: Mapping[str, Any]) -> bool:
-    """Such a message fires IPython's events too, even in the middle of a cell."""
+    """A widget's message also fires IPython's execute events, even in the middle of a cell."""
     return bool(message.get("header", {}).get("msg_type", "").startswith("comm_"))
 
 
 def _assist_in_alloy_cells(kernel: Any, workspace: Workspace) -> None:
-    """IPython shows its hooks only the word at the cursor, so we answer in the kernel's place."""
+    """Wrap the kernel's Tab and Shift-Tab, since IPython's hooks see only the current word."""
 
     def answering(python: Callable[..., Any], alloy: Callable[..., Any]) -> Callable[..., Any]:
         def answer(code: str, cursor_pos: int, *more: Any, **options: Any) -> Any:
@@ -183,7 +183,7 @@ def _allow_empty_body(lines: list[str]) -> list[str]:
 
 
 def register(shell: InteractiveShell, is_python: bool = True) -> ShellSession:
-    """A second time, as by `%reload_ext`, changes nothing: the module is kept."""
+    """Add the magics to a shell. A second call, as by `%reload_ext`, keeps the first session."""
     if shell in _sessions:
         return _sessions[shell]
     start_solver()

@@ -31,6 +31,6 @@ class Replay:
             yield Failure.of(error)
 
     def last_word(self) -> Failure | None:
-        """A cell may wait for one below it, but not for ever."""
+        """The failure to report if a cell still waits or is broken at the end of the notebook."""
         troubles = self.workspace.module.assemble().troubles
         return reports.refusal(troubles, "There is no module") if troubles else None

@@ -28,7 +28,7 @@ def install_kernel(prefix: Path | None) -> list[Path]:
 
 
 def _install_extensions(data_folder: Path) -> list[Path]:
-    """Ours, and the two that its widgets need, unless the other Jupyter has those."""
+    """Copy our Lab extension, and the two that its widgets need if the other Jupyter lacks them."""
     folder = data_folder / "labextensions"
     copies = {folder / "alloy-kernel": _PACKAGE / "widgets" / "labextension"}
     for name in ("anywidget", "@jupyter-widgets/jupyterlab-manager"):

@@ -1,4 +1,4 @@
-"""Notebook files. They are plain JSON, and nbformat takes longer to import than a check to run."""
+"""Reads and writes .ipynb files as plain JSON, since importing nbformat is slower than a check."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ def read_notebook(path: Path) -> list[Piece]:
 
 
 def notebook_pieces(data: bytes, name: str, checks_kernel: bool = False) -> list[Piece]:
-    """Cells are numbered from the top, Markdown too. A Python notebook's Python is marked so."""
+    """A notebook's cells, numbered from the top with Markdown. Python becomes `%%python` cells."""
     path = Path(name)
     try:
         document = json.loads(data)
@@ -117,7 +117,7 @@ def _refuse_wrong_kernel(path: Path, document: dict[str, Any]) -> None:
 
 
 def _is_bare_alloy(text: str) -> bool:
-    """Whether only the Alloy kernel could run it. With no brace, `run x` may be IPython's."""
+    """Whether only the Alloy kernel could run a cell. A bare `run x` may be IPython's `%run`."""
     before, alloy, after = split_cell(Source("", text))
     names = {call.name.text for call in before + after} - {"%%python", "%%check"}
     if any(name.startswith("%%") and name in MAGICS for name in names):

@@ -21,7 +21,7 @@ def open_lab(folder: Path, jupyter_arguments: Sequence[str]) -> None:
 
 
 def copy_tutorials(folder: Path) -> None:
-    """A file that is already there is left alone, so a deleted one comes back as new."""
+    """Copy the tutorials that `folder` lacks. A file that is already there is left alone."""
     # A wheel holds them inside the package, and a checkout beside it.
     origin = _PACKAGE / "tutorials"
     origin = origin if origin.is_dir() else _PACKAGE.parent / "tutorials"

@@ -32,7 +32,7 @@ class AlloyShell(ZMQInteractiveShell):
             super()._showtraceback(etype, evalue, stb)
 
     def transform_cell(self, raw_cell: str) -> str:
-        """Only a request's own text is Alloy: Python in it, such as `%time`'s, comes here too."""
+        """Wrap a request's Alloy in a Python call. Nested code, such as `%time`'s, stays Python."""
         if raw_cell is self.request_code:
             header = _PYTHON_CELL.match(raw_cell)
             if not header:
@@ -65,11 +65,11 @@ class AlloyKernel(IPythonKernel):
         self.shell.request_code = parent["content"]["code"]
         self.shell.is_silent = bool(parent["content"].get("silent"))
         await super().execute_request(stream, ident, parent)
-        self.alloy.begin(parent)  # IPython skips a blank cell, which withdraws all the same
+        self.alloy.begin(parent)  # IPython skips a blank cell, but its old facts must go
         self.alloy.end()
 
     def _send_abort_reply(self, stream: Any, msg: dict[str, Any], idents: Any) -> None:
-        """A deletion is reported once, perhaps with a request that an earlier error cancels."""
+        """JupyterLab reports a deleted cell only once, so act on it even in an aborted request."""
         self.alloy.notebook.withdraw(msg["metadata"].get("deletedCells") or ())
         super()._send_abort_reply(stream, msg, idents)
 

@@ -14,7 +14,7 @@ _REST_OF_LINE = re.compile(r'[^\S\n]*((?:"[^"\n]*"|(?!(?<=\s)//).)*).*')  # with
 
 
 class MagicCall(NamedTuple):
-    """One use of a magic. A line magic's `body` is empty."""
+    """One use of a magic: `%%name arguments`, and then a body. A line magic's body is empty."""
 
     name: Span  # with its percent signs
     arguments: Span
@@ -47,7 +47,7 @@ def split_cell(source: Source) -> CellParts:
 
 
 def isolate(span: Span) -> Source:
-    """A source that holds only the span's text, at its own line and column."""
+    """The span's text as a source of its own, padded so that lines and columns stay the same."""
     return Source(span.source.name, blank(span.source.text[: span.start]) + span.text)
 
 

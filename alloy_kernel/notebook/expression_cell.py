@@ -1,4 +1,4 @@
-"""A cell that holds one expression reads the instance now shown."""
+"""Evaluates a cell that holds one expression, in the instance that is shown."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from alloy_kernel.text.verdicts import command_text, value_text, verdict_words
 
 
 def evaluate(workspace: Workspace, source: Source) -> Iterator[Output]:
-    parse_expression(source)  # a slip is worth naming even where there is nothing to read
+    parse_expression(source)  # report a syntax error even if there is no instance
     if workspace.is_replay:
         return
     text = source.text
@@ -35,7 +35,7 @@ def evaluate(workspace: Workspace, source: Source) -> Iterator[Output]:
 
 
 def showing(workspace: Workspace, asker: Span) -> Stepper:
-    """That of the picture last touched. Refuses, at `asker`, unless it shows an instance."""
+    """The stepper of the picture last touched. Raises an error at `asker` if it has no instance."""
     stepper = workspace.stepper
     if stepper is None:
         message = "There is no instance to read yet."
@@ -50,7 +50,7 @@ def showing(workspace: Workspace, asker: Span) -> Stepper:
 
 
 def provenance(workspace: Workspace, stepper: Stepper) -> Iterator[Note]:
-    """Which picture was read, where that is in doubt, and whether the module has changed since."""
+    """Notes to add if the picture read is not the last command's, or if its module has changed."""
     command = stepper.result.command
     if workspace.has_left_last_command:
         picture = f"instance {stepper.index + 1} of `{command_text(command)}`, in {stepper.cell}"

@@ -1,4 +1,4 @@
-"""Alloy text seen without parsing it: where its comments are, and its words."""
+"""Helpers for Alloy text that need no parse: blanking comments, and comparing by tokens."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ def without_comments(text: str) -> str:
 
 
 def words(text: str) -> tuple[str, ...]:
-    """Equal for two texts that differ only in layout and comments."""
+    """The text's tokens, which are equal for two texts that differ only in layout and comments."""
     return tuple(token.text for token in tokenize(text)[:-1])
 
 

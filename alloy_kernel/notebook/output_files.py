@@ -1,4 +1,4 @@
-"""The one way to write a user's file: whole or not at all, and with nothing of theirs lost."""
+"""Writes a user's file atomically, and backs up what it held. All output goes through here."""
 
 from __future__ import annotations
 
@@ -21,9 +21,9 @@ class CannotWrite(OSError):
 
 
 def write_file(path: Path, content: bytes, own: bytes = b"") -> Path | None:
-    """Gives the backup of what the file held, if it needed one.
+    """Write the file, and return the path of its backup if one was made.
 
-    It needs none if that is our own work, unchanged: either `own`, or `sealed` XML.
+    Our own unedited output needs no backup: the bytes `own`, or XML that is still `sealed`.
     """
     check_output(path)
     with _blaming(path):
@@ -47,12 +47,12 @@ def backup_remark(path: Path, backup: Path) -> str:
 
 
 def sealed(xml: str) -> bytes:
-    """With its checksum in a last comment, so that a later run can tell if it has been edited."""
+    """Append a checksum in a comment, so that a later run can tell if it has been edited."""
     return _with_seal(xml.encode(errors="replace"))
 
 
 def check_report(path: Path, inputs: Iterable[Path] = (), *, is_folder: bool = False) -> None:
-    """As `check_output`, for what is no model. `--junit a.als b.als` is an easy slip."""
+    """As `check_output`, but also refuse a model's ending: `--junit a.als b.als` is a slip."""
     with _blaming(path):
         for each in (path, _followed(path)):
             if each.suffix.lower() in MODEL_ENDINGS:
@@ -82,7 +82,7 @@ def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
 
 
 def is_same_file(one: Path, other: Path) -> bool:
-    """Under whatever name: through a link, by another path, or in another case."""
+    """Whether two paths name one file, be it through a link or in another letter case."""
     try:
         return one.samefile(other)
     except OSError:
@@ -119,7 +119,7 @@ def _blaming(path: Path) -> Iterator[None]:
 
 @contextmanager
 def _draft(target: Path, content: bytes) -> Iterator[Path]:
-    """A complete file beside the target, with its permissions. It goes unless it is renamed."""
+    """A temporary file beside the target, with its permissions. It is deleted unless renamed."""
     draft = target.with_name(f".alloy-kernel-{os.urandom(6).hex()}")
     try:
         with draft.open("xb") as file:
@@ -137,7 +137,7 @@ def _draft(target: Path, content: bytes) -> Iterator[Path]:
 
 
 def _back_up(target: Path, held: bytes) -> Path:
-    """Under the first free number, unless an earlier backup holds the same."""
+    """Write `held` to the first free `NAME.N.bak`, unless an earlier backup has the same bytes."""
     for number in count(1):
         backup = target.with_name(f"{target.name}.{number}.bak")
         if not os.path.lexists(backup):

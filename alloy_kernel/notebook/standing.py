@@ -1,4 +1,4 @@
-"""How a verdict stands to the cells that the user sees: when it is given, and afterwards."""
+"""A verdict's standing: whether its module matches the screen, and what it depends on."""
 
 from __future__ import annotations
 
@@ -13,11 +13,11 @@ OUT_OF_DATE = "Out of date"
 
 @dataclass(frozen=True)
 class Standing:
-    differences: str = ""  # between the module and the screen; with any, it is shown as no pass
+    differences: str = ""  # between the module and the screen; if any, no pass is shown
     remarks: tuple[str, ...] = ()
-    # For the Lab extension: the cells that one click runs, and digests of those that it rests on.
+    # For the Lab extension: the cells that its button reruns, and hashes of the cells relied on.
     for_page: Mapping[str, object] | None = None
-    # What each cell declared that it rests on, by the cell's id; and the files that were read.
+    # To notice that the verdict is out of date: declarations by cell id, and the files read.
     declared: Mapping[str, frozenset[str]] = field(default_factory=dict)
     files: tuple[Source, ...] = ()
 

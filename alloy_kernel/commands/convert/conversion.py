@@ -1,4 +1,4 @@
-"""`alloy-kernel convert`: between notebooks, Markdown and plain Alloy, with the same meaning."""
+"""Reads a model as pieces of prose and code, and writes those in another format."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ from alloy_kernel.syntax.model_files import read_model
 
 
 def convert(source: Path, target: Path) -> list[str]:
-    """Write `target`. Gives what the user should know about it."""
+    """Write `target`, and return the remarks to print."""
     given, wanted = source.suffix.lower(), target.suffix.lower()
     if given == wanted or not {given, wanted} <= set(MODEL_ENDINGS):
         message = f"Cannot convert {source.name} to {target.name}."

@@ -26,7 +26,7 @@ class _Ran(NamedTuple):
 
 
 def flatten(pieces: list[Piece], folder: Path) -> tuple[list[Piece], list[str], list[Path]]:
-    """Also gives what the user should know, and the files that the notebook loads or opens."""
+    """The file's pieces, remarks for the user, and the files that the notebook loads or opens."""
     replay = Replay(folder)
     history = [_run(replay, piece) for piece in pieces if piece.text.strip()]
     flattener = _Flattener(replay.workspace.module.assemble())

@@ -32,7 +32,10 @@ def markdown_text(pieces: list[Piece]) -> str:
 
 
 def _harmless(prose: str) -> str:
-    """With its examples marked. A fence or a comment that it leaves open ends with a quote."""
+    """Prose that cannot affect the model: its `alloy` fences become `alloy-example`.
+
+    If it leaves a fence or an HTML comment open, it is made a block quote, whose end closes that.
+    """
     marked = re.sub(OPENING + END_OF_WORD, rf"\g<0>{_EXAMPLE}", prose)
     if read_markdown(Source("", f"{marked}\n\n{fenced('-->')}")).blocks:
         return marked

@@ -76,7 +76,7 @@ def into_cells(chunks: list[Chunk], puts_commands_last: bool) -> tuple[list[Piec
 
 
 def _groups(chunks: list[Chunk]) -> Iterator[list[Chunk]]:
-    """A cell ends at a blank line, once it neither uses nor repeats a name that is yet to come."""
+    """Group chunks into cells. A cell cannot end while it mentions a name declared further down."""
     last = {name: index for index, chunk in enumerate(chunks) for name in _declared(chunk)}
     group: list[Chunk] = []
     reach = -1

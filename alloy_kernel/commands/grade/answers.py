@@ -64,12 +64,12 @@ def _may_be_notebook(name: str) -> bool:
 
 
 def _answers_in(pieces: Iterable[Piece]) -> dict[str, Source | None]:
-    """The lowest for each exercise. An empty cell is no answer."""
+    """The last non-empty answer to each exercise in a notebook, or None if all are empty."""
     answers: dict[str, Source | None] = {}
     for piece in pieces:
         if not piece.is_code:
             continue
-        # A cell of the Alloy kernel is still an answer if it was saved under Python's.
+        # An `%%exercise` cell counts even if the notebook was saved for the Python kernel.
         text = piece.text.removeprefix("%%python\n")
         is_answer = text.lstrip().startswith("%%exercise")
         for call in magic_calls(Source(piece.name, text) if is_answer else piece.source):

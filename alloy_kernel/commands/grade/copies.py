@@ -13,7 +13,7 @@ from alloy_kernel.commands.grade.hand_ins import HandedFile
 from alloy_kernel.diagnostics import Source
 
 _SAME_MOMENT = 2  # seconds: a zip keeps no finer time, and files unzipped together differ by less
-# In a cell's metadata. In a cell's text the quotes would be escaped.
+# This matches only a cell's metadata, since in a cell's text the quotes would be escaped.
 _RUN_TIME = re.compile(rb'"iopub\.execute_input":\s*"([\w:.+-]+)"')
 
 
@@ -33,7 +33,7 @@ class Copy:
         return sum(original(stem(part))[1] for part in self.file.parts)
 
 
-# The surest first, each with the difference that is too small to count.
+# Ways to date a copy, the most reliable first: the wording, the measure, and its tolerance.
 _EVIDENCE: list[tuple[str, Callable[[Copy], float | None], float]] = [
     ("is from the latest attempt", lambda copy: copy.site.attempt if copy.site else None, 0),
     ("was run last", lambda copy: copy.last_run, 0),
@@ -53,7 +53,7 @@ def last_run(notebook: bytes) -> float | None:
 
 
 def newest(copies: Sequence[Copy]) -> tuple[Copy, str]:
-    """And the evidence for that, as it would go on after "which"."""
+    """The newest copy, and the evidence as a phrase such as "was run last"."""
     for evidence, measure, margin in _EVIDENCE:
         values = {each: value for each in copies if (value := measure(each)) is not None}
         if len(values) == len(copies):

@@ -42,7 +42,7 @@ def site_name(name: str) -> SiteName | None:
 
 
 def is_receipt(name: str) -> bool:
-    """Blackboard adds one to each attempt."""
+    """Whether this is the .txt receipt that Blackboard adds to each attempt."""
     found = _BLACKBOARD.fullmatch(name)
     return found is not None and name[found.end("attempt") :] == ".txt"
 
@@ -53,7 +53,7 @@ def stem(name: str) -> str:
 
 
 def original(name: str) -> tuple[str, int]:
-    """For `week1 (2)`, that is `week1`, and that it is the second copy."""
+    """The name without its copy marks, and the copy's number: `week1 (2)` gives ("week1", 2)."""
     number = 0
     while found := _COPY.search(name):
         number += int(next(filter(None, found.groups()), 1))

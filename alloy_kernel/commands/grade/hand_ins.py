@@ -24,7 +24,7 @@ _LEFT_BY_SYSTEMS = ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
 class Unreadable(Exception):
-    """The message says why, as it would go on after "since"."""
+    """The message completes the sentence "FILE is not read, since …"."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ def files_in_zip(file: HandedFile) -> list[HandedFile]:
 
 
 class Unpacking:
-    """One student's allowance. A small zip can hold a great deal."""
+    """Limits the bytes and files that are unpacked for one student, against zip bombs."""
 
     def __init__(self) -> None:
         self._bytes = self._members = 0

@@ -1,4 +1,4 @@
-"""`alloy-kernel grade`: a class's notebooks to a table of marks. No cell of theirs is run."""
+"""Marks each student's answers and writes the table. No cell of a student's notebook is run."""
 
 from __future__ import annotations
 
@@ -71,7 +71,7 @@ def _inputs(given: Sequence[Path]) -> Iterator[Path]:
 
 
 def _inert(value: str | int) -> str | int:
-    """A spreadsheet takes text that starts with one of these signs for a formula."""
+    """Guard against CSV injection: a spreadsheet runs text that starts with = + - or @."""
     if isinstance(value, int):
         return value
     text = printable(value)

@@ -19,18 +19,18 @@ from alloy_kernel.commands.grade.hand_ins import (
 )
 from alloy_kernel.commands.ipynb import file_error
 
-# Google Classroom numbers the files of different students so, if they have the same name.
+# Google Classroom names different students' files `week1`, `week1(1)`: these are not copies.
 _NAMESAKE = re.compile(r"\S\(\d+\)$")
 
 
 class Student(NamedTuple):
     name: str
     files: list[HandedFile]
-    copies: list[str]  # the names at the top of the class that were taken for one, if several
+    copies: list[str]  # the top-level names that were merged, such as `ann` and `ann (1)`
 
 
 def class_files(given: Path) -> list[HandedFile]:
-    """Of a folder, or of a zip of the whole class."""
+    """All the files in a folder, or in a zip of the whole class."""
     if given.is_dir():
         return list(files_in_folder(given))
     whole = HandedFile((), given.read_bytes, given.stat().st_size, path=given)
@@ -81,7 +81,7 @@ def _site_students(names: Collection[str]) -> dict[str, str]:
 
 
 def _export(files: list[HandedFile]) -> dict[str, list[HandedFile]] | None:
-    """What a folder or zip holds, if it is a site's export of several students and not one's."""
+    """The entries of a folder or zip, if it is a course site's export of several students."""
     if len(files) == 1 and len(files[0].parts) == 1 and files[0].is_zip and files[0].path:
         with suppress(Unreadable):  # it is tried again as a student's, and then gets its note
             files = files_in_zip(files[0])

@@ -23,7 +23,7 @@ _FILE_SO_FAR = re.compile(r"\s*%(?:load|save)\s+(.*)")
 
 class Match(NamedTuple):
     text: str
-    kind: str  # in the words that JupyterLab has icons for
+    kind: str  # one of the completion types that JupyterLab has icons for
 
 
 def completion_reply(

@@ -48,7 +48,7 @@ def describe(workspace: Workspace, text: str, cursor: int) -> str | None:
 
 
 def _token_at(text: str, cursor: int) -> Token | None:
-    """Between two tokens, a name goes before a sign; just inside a call, the callee does."""
+    """The token at the cursor. A name wins over an operator, and just after `f[` it is `f`."""
     tokens = tokenize(text)[:-1]
     touching = [each for each in tokens if each.start <= cursor <= each.end]
     if [each.kind for each in touching] in (["["], ["[", "]"]) and cursor == touching[0].end:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-# Each under the spelling that the lexer gives it, so `&&` is found as "and".
+# The keys are the lexer's spellings, so `&&` is found under "and".
 OPERATORS: dict[str, tuple[str, str]] = {
     ".": (
         "Join: matches the last column on the left with the first on the right, and drops both.",

@@ -1,4 +1,4 @@
-"""What can be told of the text before the cursor, which is half written and does not parse."""
+"""Finds variables and types in the text before the cursor, which is unfinished and cannot parse."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ def binders(before: str) -> list[LocalVariable]:
 
 
 def variables_at(before: str, module: Module) -> dict[str, Var]:
-    """Those of the binders whose type can be told."""
+    """The variables from `binders` whose bounds can be typed."""
     variables: dict[str, Var] = {}
     for name, bound in binders(before):
         if found := _type_of(bound, module, variables):
@@ -68,7 +68,7 @@ def _goes_on(tokens: list[Token], start: int) -> bool:
 
 
 def _type_of(text: str, module: Module, variables: dict[str, Var]) -> Type | None:
-    text = re.sub(r"\$\d+", "", re.sub(r"\bthis\b(?!/)", _THIS, text))  # an atom has its sig's
+    text = re.sub(r"\$\d+", "", re.sub(r"\bthis\b(?!/)", _THIS, text))  # `A$0` is typed as `A`
     try:
         found = resolve_expression(module, Source("expression", text), variables).type
     except AlloyError:

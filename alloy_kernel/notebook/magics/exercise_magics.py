@@ -1,4 +1,4 @@
-"""`%%exercise`: a student's formula against the teacher's. The notebook's module plays no part."""
+"""`%%exercise`: compares a student's formula with the teacher's, ignoring the notebook's module."""
 
 from __future__ import annotations
 

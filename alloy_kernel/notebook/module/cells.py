@@ -21,7 +21,7 @@ Kind = Literal["sig", "fact", "assert", "callable", "open", "module"]
 
 @dataclass(frozen=True, eq=False)
 class Declaration:
-    """The least that can be hidden or forgotten: a paragraph, or one name of `sig A, B {}`."""
+    """The unit that is hidden or forgotten: a paragraph, or one name of `sig A, B {}`."""
 
     kind: Kind
     names: tuple[str, ...]  # none for a nameless fact; an enum's values follow its own
@@ -53,7 +53,7 @@ class Parsed(NamedTuple):
 
 
 class Content:
-    """A text, parsed on first use: a cell can be put on record before anything can interrupt."""
+    """A text that is parsed lazily, so that Stop during the parse leaves its cell on record."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
@@ -75,7 +75,7 @@ class Cell:
     content: Content
     holders: frozenset[str]  # the ids of the cells that keep it: its own, or those that load it
     turn: int  # greater for a cell that ran later
-    place: int  # in the written module: a cell that runs again keeps it
+    place: int  # its position in the saved module, which stays the same when it runs again
     forgotten: frozenset[Declaration] = frozenset()
 
     @property
@@ -84,7 +84,7 @@ class Cell:
 
     @property
     def has_no_id(self) -> bool:
-        """Typed into a client that tells no cells apart, so it can only be replaced by name."""
+        """Whether it came from a client with no cell ids, where only a name can replace it."""
         return self.holders == {NO_ID} and self.source.path is None
 
     @cached_property
@@ -118,13 +118,13 @@ def _declarations(file: tree.File) -> Iterator[Declaration]:
 
 
 def _salvage(source: Source, error: AlloyError) -> Parsed:
-    """Tell what a text that is no module was meant to be."""
+    """Guess what a text that does not parse was meant to be: an expression, or declarations."""
     outline = skim(source)
     if source.path is None and not outline.has_declaration:
         return Parsed(errors=error.diagnostics, is_expression=not outline.has_command)
     whole = Span(source, 0, len(source.text))
     meant = [Declaration(kind, (name,), whole, None) for kind, name in outline.names if name]
-    # Nothing can declare a nameless fact again, so it keeps the cell broken until that is mended.
+    # No later cell can hide a nameless fact, so this one blocks commands until the cell is fixed.
     if not meant or re.search(r"\bfact\s*\{", without_comments(source.text)):
         meant.append(Declaration("fact", (), whole, None))
     return Parsed(tuple(meant), errors=error.diagnostics)

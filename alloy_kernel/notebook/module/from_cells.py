@@ -21,7 +21,7 @@ from alloy_kernel.syntax.model_files import read_source
 
 @dataclass(frozen=True)
 class Trouble:
-    """A cell that waits or is broken. While there is one, there is no module."""
+    """A cell that waits (its only errors are unknown names) or is broken. It blocks commands."""
 
     source: Source
     diagnostics: tuple[Diagnostic, ...]
@@ -41,7 +41,10 @@ class Trouble:
 
 
 class AssembledModule:
-    """A function of the cells' texts and of the files that they open, and of nothing else."""
+    """The cells resolved as one module: a `model`, or else the `troubles` that prevent one.
+
+    It depends only on the cells' texts, the order in which they ran, and the files they open.
+    """
 
     def __init__(self, cells: Sequence[Cell], folder: Path) -> None:
         self._cells = cells
@@ -62,7 +65,7 @@ class AssembledModule:
 
     @cached_property
     def fingerprint(self) -> frozenset[tuple[tuple[str, ...], str]]:
-        """Equal for two assemblies that say the same, as when a cell is run again unedited."""
+        """Equal for two modules with the same text in force, as after rerunning a cell unedited."""
         said = {(each.names, each.span.text) for each in self.in_force}
         return frozenset(said | {((), source.text) for source in self.opened})
 
@@ -148,7 +151,7 @@ def _cut_down(paragraph: tree.Paragraph, names: Sequence[str]) -> tree.Paragraph
 
 
 def has_changed(source: Source) -> bool:
-    """Whether the file behind `source` now reads otherwise. Time stamps can miss a quick edit."""
+    """Whether the file behind `source` has changed. Reads it, as mtime can miss a quick edit."""
     try:
         return source.path is not None and read_source(source.path).text != source.text
     except AlloyError:

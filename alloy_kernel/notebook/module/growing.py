@@ -1,4 +1,4 @@
-"""The growing module: the cells on record. A cell changes by one assignment, never by halves."""
+"""The record of the cells that have run. Each change is one assignment, so Stop cannot split it."""
 
 from __future__ import annotations
 
@@ -17,11 +17,11 @@ Key = Path | Content
 
 class GrowingModule:
     def __init__(self, folder: Path, twin: GrowingModule | None = None) -> None:
-        """A text that `twin` holds in the same cell is not parsed again."""
+        """`twin` is a parse cache: a text that it holds under the same cell id is not reparsed."""
         self._twin = twin
         self._folder = folder
         self._cells: dict[Key, Cell] = {}
-        self._keys: defaultdict[str, list[Key]] = defaultdict(list)  # that a cell id may hold
+        self._keys: defaultdict[str, list[Key]] = defaultdict(list)  # by cell id; may be stale
         self._turns = count()
         self._places: dict[str, int] = {}
         self._assembly: AssembledModule | None = None
@@ -47,7 +47,7 @@ class GrowingModule:
         return self._assembly
 
     def add(self, content: Content, cell_id: str) -> None:
-        """A file takes the place of its earlier load, and stays while any cell loads it."""
+        """Record a text. A file replaces its earlier load, and stays while any cell loads it."""
         for known in self._twin.held_by(cell_id) if self._twin else ():
             if (known.source.path, known.source.text) == (content.source.path, content.source.text):
                 content.parsed = known.content.parsed
@@ -60,7 +60,7 @@ class GrowingModule:
         self._cells[key] = Cell(content, earlier | {cell_id}, turn, place)
 
     def trying(self, content: Content) -> GrowingModule:
-        """The module as it would be with one more text, which no cell holds."""
+        """A copy of the module with one more text, which belongs to no cell."""
         trial = copy(self)
         trial._cells = dict(self._cells)
         trial.add(content, NO_ID)

@@ -18,7 +18,8 @@ def find_hiders(
 ) -> dict[Declaration, Declaration]:
     """Each hidden declaration, with the one that hides it.
 
-    A `faulty` callable gives way to any later one of its name, since its types may be the fault.
+    Predicates and functions overload: `p[a: A]` is hidden by `p[x: A]`, but not by `p[b: B]`.
+    A `faulty` one is hidden by any later one of its name, since its types may be the error.
     """
     newest_first = sorted(cells, key=lambda cell: -cell.turn)
     types = _ParameterTypes(newest_first)
@@ -46,7 +47,7 @@ def _keys(declaration: Declaration, cell: Cell) -> list[Hashable]:
 
 
 class _ParameterTypes:
-    """Types as far as syntax tells them, since hiding is decided before names are resolved."""
+    """Parameter types estimated from syntax, since hiding is decided before names are resolved."""
 
     def __init__(self, newest_first: Sequence[Cell]) -> None:
         self._sigs: dict[str, tree.Sig] = {

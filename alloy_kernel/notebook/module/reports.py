@@ -1,4 +1,4 @@
-"""The words in which the notebook tells what became of its module."""
+"""The messages that tell the user how the module has changed, or why there is none."""
 
 from __future__ import annotations
 
@@ -44,10 +44,10 @@ def refusal(troubles: Sequence[Trouble], refused: str = "No command can run") ->
 def adoption(
     content: Content, assembly: AssembledModule, is_quiet: bool
 ) -> Iterator[Note | Failure]:
-    """What a text that was put on record says of itself."""
+    """The messages about a newly added text: its errors, or what it declared and its warnings."""
     source = content.source
     if trouble := assembly.trouble_of(source):
-        if not content.parsed.commands or source.path:  # else their refusal has told it
+        if not content.parsed.commands or source.path:  # else the commands' refusal said it
             yield _own_trouble(trouble)
         return
     if content.parsed.declarations and not is_quiet:
@@ -66,7 +66,7 @@ def warned(warnings: Sequence[Diagnostic]) -> Iterator[Note]:
 
 
 def facts_by_cell(model: Model) -> Iterator[str]:
-    """For an editor that does not say what is on its screen."""
+    """The facts in force, as listed with a verdict in an editor that does not send its cells."""
     yield "Facts in force:" if model.facts else "No fact is in force."
     yield from (f"  {span.source.name}: {printable(excerpt(span))}" for span in model.facts)
 
@@ -82,7 +82,7 @@ def _own_trouble(trouble: Trouble) -> Note | Failure:
 def changes(
     before: AssembledModule, after: AssembledModule, own: Sequence[Source], told: set[Declaration]
 ) -> Iterator[Note]:
-    """All that came into force or left it, beyond what the `own` sources plainly declare."""
+    """The side effects of running the `own` sources: what was hidden, restored, lost or broken."""
     if after is before:
         return
     plain = [*_hidden(before, after), *_returned(before, after)]
@@ -113,7 +113,7 @@ def _returned(before: AssembledModule, after: AssembledModule) -> Iterator[str]:
 def _withdrawn(
     before: AssembledModule, after: AssembledModule, told: set[Declaration]
 ) -> Iterator[str]:
-    """A declaration that left is not worth a word if a new one of its name came."""
+    """The declarations that are gone, except those that a new one of the same name replaced."""
     known = {*before.in_force, *before.hiders}
     kept = {*after.in_force, *after.hiders, *told}
     arrivals = Counter((each.kind, each.names) for each in after.in_force if each not in known)

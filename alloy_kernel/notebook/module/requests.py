@@ -14,7 +14,7 @@ class ScreenCell(NamedTuple):
 
     id: str
     text: str = ""
-    number: int | None = None  # in its prompt
+    number: int | None = None  # the execution count in its prompt
     digest: str = ""
 
 
@@ -25,7 +25,7 @@ class Request:
     existing: frozenset[str] | None = None  # its document's code cells that are not blank
     document: str = ""
     screen: tuple[ScreenCell, ...] | None = None  # those cells in order, if they can be compared
-    basis: Mapping[str, object] | None = None  # the page's own digest of them
+    basis: Mapping[str, object] | None = None  # the page's hash of them, echoed in a verdict
 
     @classmethod
     def from_metadata(cls, metadata: Mapping[str, Any]) -> Request:

@@ -33,5 +33,5 @@ def ints_warnings(source: Source, used: Ints, fix: str) -> list[Diagnostic]:
 
 
 def _find(source: Source) -> re.Match[str] | None:
-    """The first counts: later ones came in with loaded files. `convert` may have made it prose."""
+    """The first header, since later ones come from loaded files. In Markdown it may be prose."""
     return re.search(rf"{_WORDS} ints=(exact|wrap)", source.text)

@@ -90,7 +90,10 @@ def fitted(
 
 
 def meta_commands(contents: Iterable[Content], model: Model) -> list[tree.Command]:
-    """One that names a meta signature, if any does: that puts their atoms in everyone's `univ`."""
+    """At most one command that names a meta signature, such as `sig$`.
+
+    In a file, one such command adds the meta atoms to `univ` for all commands. Cells must agree.
+    """
     commands = (each for content in contents for each in content.parsed.commands)
     return list(islice((each for each in commands if each.uses_meta and fitted(each, model)), 1))
 
@@ -102,7 +105,7 @@ def with_commands(model: Model, cells: Sequence[Cell]) -> Model:
 
 
 def _identity(command: tree.Command, cell: Cell) -> object:
-    """With no cell id, a command that has a name of its own is replaced by that name."""
+    """Of commands with one identity, the last is kept. It is the text, or with no id the label."""
     if cell.has_no_id and command.label and isinstance(command.target, tree.Block):
         return command.label.text
     return words(command.span.text)
@@ -123,7 +126,7 @@ def fenced(text: str) -> str:
 
 
 def relocation_warning(assembly: AssembledModule, written: Path) -> str | None:
-    """A module is opened from beside the file that opens it, and this file may lie elsewhere."""
+    """Warn if the saved file's `open`s, which are relative to it, no longer find the same files."""
     wanted = {source.text for source in assembly.opened}
     try:
         if not wanted or wanted == {each.text for each in opened_sources(load(written).module)}:

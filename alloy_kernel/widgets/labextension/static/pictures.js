@@ -8,7 +8,7 @@ const HTML = "text/html";
 const AHEAD_OF_WIDGETS = -100;
 const KERNEL_GONE = ["restarting", "autorestarting", "dead"];
 
-// One at a time, since the order decides which declaration hides which.
+// Cells are run one at a time, since their order decides which declaration hides which.
 async function runCells(app, panel, ids) {
   for (const id of ids) {
     const index = [...panel.model.cells].findIndex((cell) => cell.sharedModel.getId() === id);

@@ -1,4 +1,4 @@
-// What the cells on the screen say, for the kernel to compare and for verdicts to be checked against.
+// Lists and hashes the cells on the screen, so that a verdict can be checked against them.
 
 const DECLARES = /\b(sig|enum|fact|assert|pred|fun|let|open|module|load|forget|reset|options)\b/;
 const KEEPS_NOTHING = /^\s*%%(alloy\s+)?(check|run|scratch|exercise|pluscal|python)\b/;
