@@ -12,7 +12,7 @@ from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.pluscal.parse.pluscal_tree import mistake
 from alloy_kernel.pluscal.parse.statements import DONE
 from alloy_kernel.pluscal.translate.alloy_module import Written
-from alloy_kernel.pluscal.translate.translation import Failure, Translation
+from alloy_kernel.pluscal.translate.translation import RunFailure, Translation
 from alloy_kernel.pluscal.translate.translation_context import WIDEST
 from alloy_kernel.search.answer import Answer
 from alloy_kernel.search.options import Options, Undecided
@@ -31,7 +31,7 @@ class Violation(NamedTuple):
     states: list[int]  # those where it occurs
     path: list[int]
     name: str = ""  # of the invariant
-    failure: Failure | None = None
+    failure: RunFailure | None = None
     loop: int | None = None  # where a run that never ends goes back to
 
 
@@ -145,7 +145,7 @@ class _Checker:
                 return reached
             self._width += 1
 
-    def _overflow(self, space: StateSpace) -> Failure | None:
+    def _overflow(self, space: StateSpace) -> RunFailure | None:
         hits = zip(self._translation.failures, space.hits, strict=False)
         found = [(own[0], each) for each, own in hits if own and each.check.danger == "overflow"]
         return min(found, key=lambda pair: pair[0])[1] if found else None

@@ -10,7 +10,7 @@ from alloy_kernel.logic.terms import LOOPS, VARYING, Term, conjuncts
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.matrix import Matrix
-from alloy_kernel.sat.solving.solver import Answer, Solver
+from alloy_kernel.sat.solving.solver import SatAnswer, Solver
 from alloy_kernel.sat.solving.watch import Watch
 from alloy_kernel.sat.symmetry import break_symmetries
 from alloy_kernel.sat.translate import Translator
@@ -104,7 +104,7 @@ class Encoding:
 
     def solve(
         self, assumptions: Sequence[int], conflicts: int | None = None, prefer: Sequence[int] = ()
-    ) -> Answer:
+    ) -> SatAnswer:
         self.require()
         self.circuit.watch.spend(len(self.circuit.gates) // _GATES_PER_WORK)
         return self.solver.solve(assumptions, conflicts, prefer)

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from alloy_kernel.sat.encoding import Encoding
 from alloy_kernel.sat.gates import FALSE, TRUE
-from alloy_kernel.sat.solving.solver import Answer
+from alloy_kernel.sat.solving.solver import SatAnswer
 from alloy_kernel.sat.solving.watch import Exhausted
 from alloy_kernel.search.decode import Solution
 from alloy_kernel.semantics.typed import Field, Sig
@@ -42,10 +42,10 @@ class _Shrinker:
     def solution(self) -> Solution:
         return Solution(self._length, self._inputs)
 
-    def _ask(self, assumptions: Sequence[int], prefer: Sequence[int] = ()) -> Answer:
+    def _ask(self, assumptions: Sequence[int], prefer: Sequence[int] = ()) -> SatAnswer:
         self._questions -= 1
         if self._questions < 0:
-            return Answer(None, [])
+            return SatAnswer(None, [])
         answer = self._encoding.solve([*self._kept, *assumptions], _CONFLICTS, prefer)
         if answer.outcome:
             self._inputs = frozenset(answer.literals)

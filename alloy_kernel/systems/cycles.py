@@ -12,7 +12,7 @@ _Node = TypeVar("_Node", bound=Hashable)
 _Place = tuple[int, bool]  # a state, and whether the way to it has met a wanted one
 
 
-class Lasso(NamedTuple):
+class GraphLasso(NamedTuple):
     states: list[int]
     loop: int  # the last state leads to `states[loop]`
 
@@ -27,7 +27,7 @@ class Fairness(NamedTuple):
     is_strong: bool
 
 
-def shortest_lasso(space: StateSpace, wanted: Collection[int], watch: Watch) -> Lasso | None:
+def shortest_lasso(space: StateSpace, wanted: Collection[int], watch: Watch) -> GraphLasso | None:
     """One with the fewest states, of all that pass through a wanted state."""
     cycles = {
         state: component
@@ -43,21 +43,21 @@ def shortest_lasso(space: StateSpace, wanted: Collection[int], watch: Watch) -> 
     def around(place: _Place) -> Iterator[_Place]:
         return (each for each in onward(place) if each[0] in cycles[place[0]])
 
-    best: Lasso | None = None
-    stems = _Walk([(state, state in wanted) for state in space.initial], onward)
+    best: GraphLasso | None = None
+    stems = _Traversal([(state, state in wanted) for state in space.initial], onward)
     for place, depth in stems:
         room = len(best.states) - depth - 1 if best else 2 * len(space.states)
         if room < 1:
             break
         if place[0] in cycles and (place[1] or id(cycles[place[0]]) in promising):
             watch.check()
-            loop = _Walk(around(place), around).path({(place[0], True)}, room)
+            loop = _Traversal(around(place), around).path({(place[0], True)}, room)
             if loop:
-                best = Lasso([state for state, _ in stems.path_to(place) + loop[:-1]], depth)
+                best = GraphLasso([state for state, _ in stems.path_to(place) + loop[:-1]], depth)
     return best
 
 
-def fair_lasso(space: StateSpace, among: set[int], rules: Sequence[Fairness]) -> Lasso | None:
+def fair_lasso(space: StateSpace, among: set[int], rules: Sequence[Fairness]) -> GraphLasso | None:
     """One that ends up among some states and is fair. Any state may repeat for ever."""
     fair = min(_fair_components(space, among, rules), key=min, default=None)
     if fair is None:
@@ -70,11 +70,11 @@ def fair_lasso(space: StateSpace, among: set[int], rules: Sequence[Fairness]) ->
     for rule in rules:
         taken = {a: b for a in sorted(fair) for b in _taking(space, a, rule) if b in fair}
         ends = taken or {state for state in fair if not _taking(space, state, rule)}
-        loop += _Walk([loop[-1]], inside).path(ends)[1:]
+        loop += _Traversal([loop[-1]], inside).path(ends)[1:]
         loop += [taken[loop[-1]]] if taken else []
-    loop += _Walk([loop[-1]], inside).path({loop[0]})[1:]
+    loop += _Traversal([loop[-1]], inside).path({loop[0]})[1:]
     stem = space.path_to(loop[0])
-    return Lasso(stem + loop[1:-1], len(stem) - 1)
+    return GraphLasso(stem + loop[1:-1], len(stem) - 1)
 
 
 def _fair_components(
@@ -111,7 +111,7 @@ def _components(space: StateSpace, among: Collection[int]) -> Iterator[set[int]]
     yield from networkx.strongly_connected_components(graph)
 
 
-class _Walk(Iterable[tuple[_Node, int]]):
+class _Traversal(Iterable[tuple[_Node, int]]):
     """Each node that the starts lead to, the nearest first, with its distance."""
 
     def __init__(self, starts: Iterable[_Node], onward: Callable[[_Node], Iterable[_Node]]) -> None:

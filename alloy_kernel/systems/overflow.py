@@ -15,7 +15,7 @@ from alloy_kernel.logic.lower import lower
 from alloy_kernel.logic.terms import NUMBER, Term, subterms
 from alloy_kernel.sat.solving.enumeration import Enumeration, Question
 from alloy_kernel.sat.solving.watch import Watch
-from alloy_kernel.systems.state_variables import Cells, State
+from alloy_kernel.systems.state_variables import State, StateVariables
 from alloy_kernel.systems.transitions import System, system_of
 
 _COMPUTING = frozenset(["arithmetic", "int_next", "less", "count", "sum", "total"])
@@ -35,11 +35,11 @@ def may_overflow(system: System) -> bool:
 
 class Overflow:
     def __init__(
-        self, system: System, cells: Cells, enumeration: Enumeration, watch: Watch
+        self, system: System, cells: StateVariables, enumeration: Enumeration, watch: Watch
     ) -> None:
         self._enumeration = enumeration
         self._system = wide = _widened(system)
-        self._cells = Cells(wide, (), watch)
+        self._cells = StateVariables(wide, (), watch)
         self._own_count = cells.own_count
         places = {key: place for place, key in enumerate(_keys(self._cells))}
         self._places = [places.get(key) for key in _keys(cells)]
@@ -73,7 +73,7 @@ class Overflow:
         return cells.question(required, cells.literals(1)[: cells.own_count])
 
 
-def _keys(cells: Cells) -> Iterator[object]:
+def _keys(cells: StateVariables) -> Iterator[object]:
     for place, (relation, _) in enumerate(cells.cells):
         yield relation.data.name, place < cells.own_count, cells.atoms(place)
 

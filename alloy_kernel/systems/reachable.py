@@ -9,7 +9,7 @@ from alloy_kernel.logic.terms import Term
 from alloy_kernel.sat.solving.enumeration import Enumeration, Question, Valuation
 from alloy_kernel.sat.solving.watch import Exhausted, Watch
 from alloy_kernel.systems.overflow import Overflow, may_overflow
-from alloy_kernel.systems.state_variables import Cells, State
+from alloy_kernel.systems.state_variables import State, StateVariables
 from alloy_kernel.systems.transitions import System
 
 MOST_STATES = 50_000
@@ -23,7 +23,7 @@ class StateSpace:
     `successors` has an entry for each of the first states: all of them if the search is complete.
     """
 
-    def __init__(self, cells: Cells, goals: int) -> None:
+    def __init__(self, cells: StateVariables, goals: int) -> None:
         self.cells = cells
         self.problem = cells.system.problem
         self.states: list[State] = []
@@ -96,7 +96,7 @@ class Explorer:
         up_to_renaming: bool = False,
         watches_width: bool = True,
     ) -> None:
-        cells = Cells(system, goals, watch)
+        cells = StateVariables(system, goals, watch)
         self.space = StateSpace(cells, len(goals))
         self._numbers: dict[State, int] = {}
         self._steps = 0

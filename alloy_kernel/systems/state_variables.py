@@ -17,7 +17,7 @@ from alloy_kernel.systems.transitions import System, most_telling, reads_one_sta
 State = tuple[int, ...]  # the places of the cells that hold, in order
 
 
-class Cells:
+class StateVariables:
     """The tuples that a state may or may not hold: static ones, varying ones, then witnesses'."""
 
     def __init__(self, system: System, goals: Iterable[Term], watch: Watch) -> None:

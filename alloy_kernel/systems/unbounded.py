@@ -11,7 +11,7 @@ from alloy_kernel.sat.solving.watch import Watch
 from alloy_kernel.search.bounded import Settled
 from alloy_kernel.search.decode import Solution
 from alloy_kernel.semantics.typecheck.wording import counted
-from alloy_kernel.systems.cycles import Lasso, shortest_lasso
+from alloy_kernel.systems.cycles import GraphLasso, shortest_lasso
 from alloy_kernel.systems.reachable import MOST_STATES, Explorer, StateSpace
 from alloy_kernel.systems.transitions import System, is_goal, most_telling, system_of
 from alloy_kernel.systems.widening import explore_widening, width_warning
@@ -100,9 +100,11 @@ class _Lassos:
 
     def __init__(self, watch: Watch) -> None:
         self._watch = watch
-        self._known: dict[StateSpace, tuple[int, Lasso | None]] = {}  # with the states searched
+        self._known: dict[
+            StateSpace, tuple[int, GraphLasso | None]
+        ] = {}  # with the states searched
 
-    def find(self, space: StateSpace) -> Lasso | None:
+    def find(self, space: StateSpace) -> GraphLasso | None:
         searched, lasso = self._known.get(space, (0, None))
         if space.hits[0] and len(space.successors) > searched:
             lasso = shortest_lasso(space, set(space.hits[0]), self._watch)
@@ -118,7 +120,9 @@ class _Lassos:
         return lasso is not None and len(lasso.states) <= space.depths[searched]
 
 
-def _refute(system: System, space: StateSpace, lasso: Lasso, watch: Watch, effort: int) -> Settled:
+def _refute(
+    system: System, space: StateSpace, lasso: GraphLasso, watch: Watch, effort: int
+) -> Settled:
     """No trace is shorter than the lasso. It is one itself, unless it breaks a fact left out."""
     problem, shortest = system.problem, len(lasso.states)
     assert problem.scopes.steps

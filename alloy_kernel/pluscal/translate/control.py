@@ -11,12 +11,12 @@ from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
 from alloy_kernel.pluscal.translate.tla.functions import overridden
 from alloy_kernel.pluscal.translate.tla.value_types import TEXT, Constant, Scalar
 from alloy_kernel.pluscal.translate.tla.values import TlaValue
-from alloy_kernel.pluscal.translate.translation_context import Context, Env, Variable
+from alloy_kernel.pluscal.translate.translation_context import Env, TlaContext, Variable
 
 
 @dataclass(frozen=True)
 class Control:
-    context: Context
+    context: TlaContext
     process: ProcessDecl
     pc: Variable
 

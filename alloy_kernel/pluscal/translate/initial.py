@@ -14,7 +14,7 @@ from alloy_kernel.pluscal.translate.tla import alloy
 from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
 from alloy_kernel.pluscal.translate.tla.casts import as_element
 from alloy_kernel.pluscal.translate.tla.tla_expressions import TlaTranslator
-from alloy_kernel.pluscal.translate.tla.value_types import TEXT, Constant, Function
+from alloy_kernel.pluscal.translate.tla.value_types import TEXT, Constant, FunctionType
 from alloy_kernel.pluscal.translate.tla.values import Check, TlaValue, for_all
 from alloy_kernel.pluscal.translate.translation_context import Env, Variable
 
@@ -53,7 +53,7 @@ class Setup:
             raise mistake(algorithm.processes[0].name.span, message)
         self.pc = Variable("pc", algorithm.name.span, "pc", type=TEXT)
         if everyone:
-            self.pc.type = Function(context.kinds_of(everyone), everyone, TEXT)
+            self.pc.type = FunctionType(context.kinds_of(everyone), everyone, TEXT)
         context.variables = [each for each in context.variables if each.owner in (None, *running)]
         self._declared = {each: self._declared[each] for each in context.variables}
         context.variables.append(self.pc)

@@ -21,8 +21,8 @@ from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
 from alloy_kernel.pluscal.translate.tla.tla_expressions import TlaTranslator
 from alloy_kernel.pluscal.translate.tla.value_types import Constant
 from alloy_kernel.pluscal.translate.tla.values import constant_text
-from alloy_kernel.pluscal.translate.translation import Failure, Move, Thread, Translation
-from alloy_kernel.pluscal.translate.translation_context import Context, Env
+from alloy_kernel.pluscal.translate.translation import Move, RunFailure, Thread, Translation
+from alloy_kernel.pluscal.translate.translation_context import Env, TlaContext
 
 _MOST_PASSES = 50
 
@@ -34,7 +34,7 @@ def translate(algorithm: Algorithm) -> Translation:
 class _Translator:
     def __init__(self, algorithm: Algorithm) -> None:
         self._algorithm = algorithm
-        self._context = context = Context()
+        self._context = context = TlaContext()
         self._expressions = TlaTranslator(context, algorithm.definitions)
         self._setup = Setup(algorithm, self._expressions)
         self._controls = self._setup.controls
@@ -116,7 +116,7 @@ class _Translator:
 
     def _write_failures(
         self, failures: Failures, owner: str, ids: Sequence[str] = (), step: Step | None = None
-    ) -> Iterable[Failure]:
+    ) -> Iterable[RunFailure]:
         for check, ways in failures.ways.items():
             verb = "overflows" if check.danger == "overflow" else "fails"
             name = self._context.global_name(f"{owner}_{verb}")
@@ -124,7 +124,7 @@ class _Translator:
             what = f"{check.message} has no atom" if verb == "overflows" else check.message
             comment = f"Line {check.span.line}: {what}"
             self._add(f"pred {name}", [Line(body.text, check.span)], check.span, comment)
-            yield Failure(check, name, step)
+            yield RunFailure(check, name, step)
 
     def _write_step(self, choices: Sequence[AlloyText]) -> None:
         span = self._algorithm.name.span

@@ -11,7 +11,7 @@ from alloy_kernel.pluscal.parse.pluscal_tree import AstNode
 from alloy_kernel.pluscal.translate.control import Control
 from alloy_kernel.pluscal.translate.step_predicates import Line
 from alloy_kernel.pluscal.translate.tla.values import Check
-from alloy_kernel.pluscal.translate.translation_context import Context
+from alloy_kernel.pluscal.translate.translation_context import TlaContext
 from alloy_kernel.search.rewriting import conjunction
 from alloy_kernel.semantics.typed import Command
 from alloy_kernel.systems.cycles import Fairness
@@ -33,7 +33,7 @@ class Thread(NamedTuple):
     identity: int | str | None
 
 
-class Failure(NamedTuple):
+class RunFailure(NamedTuple):
     """A runtime check of the algorithm. `formula` holds in the states where it fails."""
 
     check: Check
@@ -47,14 +47,14 @@ class Translation:
     """`lines` holds the predicates. The formulas are Alloy text that calls them."""
 
     algorithm: Algorithm
-    context: Context
+    context: TlaContext
     lines: list[Line] = field(default_factory=list)
     threads: list[Thread] = field(default_factory=list)
     moves: list[Move] = field(default_factory=list)
     invariants: dict[AstNode, str] = field(default_factory=dict)
     unchecked: list[str] = field(default_factory=list)  # formulas that could be invariants
-    failures: list[Failure] = field(default_factory=list)
-    failures_at_start: list[Failure] = field(default_factory=list)
+    failures: list[RunFailure] = field(default_factory=list)
+    failures_at_start: list[RunFailure] = field(default_factory=list)
     fairness: list[Fairness] | None = None  # None if termination is not to be checked
     assumptions: dict[AstNode, str] = field(default_factory=dict)
 

@@ -69,7 +69,7 @@ class Env:
         return replace(self, changed={**self.changed, **values})
 
 
-class Context:
+class TlaContext:
     def __init__(self) -> None:
         self._globals = set(_TAKEN)
         self._bound: set[str] = set()

@@ -11,7 +11,7 @@ from alloy_kernel.pluscal.translate.tla.value_types import (
     INT,
     NOT_SET,
     UNSET,
-    Function,
+    FunctionType,
     Kinds,
     Scalar,
     Set,
@@ -23,7 +23,7 @@ from alloy_kernel.pluscal.translate.tla.value_types import (
     kinds_text,
 )
 from alloy_kernel.pluscal.translate.tla.values import Check, TlaValue, constants_text
-from alloy_kernel.pluscal.translate.translation_context import Context, Env, Variable
+from alloy_kernel.pluscal.translate.translation_context import Env, TlaContext, Variable
 
 SELF = AlloyText("self")
 
@@ -54,7 +54,7 @@ def own(variable: Variable, primed: bool = False) -> AlloyText:
     )
 
 
-def read(context: Context, variable: Variable, scope: Env, span: Span) -> TlaValue:
+def read(context: TlaContext, variable: Variable, scope: Env, span: Span) -> TlaValue:
     """Outside its own process, a variable with copies is a function of the id."""
     if variable in context.unready:
         raise mistake(span, f"`{variable.name}` has no first value yet at this point.")
@@ -92,7 +92,7 @@ def becomes(variable: Variable, value: AlloyText) -> AlloyText:
     return alloy.infix(whole(variable, primed=True), "=", value)
 
 
-def declaration(context: Context, variable: Variable) -> str:
+def declaration(context: TlaContext, variable: Variable) -> str:
     """The variable's field. A constant domain is listed, so the solver need not try other keys."""
     type_: Type = own_type(variable)
     unset = NOT_SET.kinds if variable.starts_unset else frozenset()
@@ -101,7 +101,7 @@ def declaration(context: Context, variable: Variable) -> str:
         assert variable.owner
         keys.append(constants_text(context.identities[variable.owner]).at(alloy.TIGHT))
     multiplicity = "one" if isinstance(type_, Scalar) else "lone"
-    while isinstance(type_, Function):
+    while isinstance(type_, FunctionType):
         listed = constants_text(type_.domain | unset).at(alloy.TIGHT) if type_.domain else None
         keys.append(listed or _atoms(type_.keys | unset))
         type_ = type_.result

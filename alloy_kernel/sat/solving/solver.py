@@ -28,7 +28,7 @@ _KEPT_CIRCUITS, _KEPT_GATES = 4, 100_000
 _numbers = count()
 
 
-class Answer(NamedTuple):
+class SatAnswer(NamedTuple):
     outcome: bool | None  # None if the conflicts allowed were not enough
     literals: list[int]  # the true inputs, or else an unsat core of the assumptions
 
@@ -59,10 +59,10 @@ class Solver:
         assumptions: Sequence[int] = (),
         conflicts: int | None = None,
         prefer: Sequence[int] = (),
-    ) -> Answer:
+    ) -> SatAnswer:
         """`prefer` is inputs, or their negations, to try first."""
         if self.is_contradictory or FALSE in assumptions:
-            return Answer(False, [] if self.is_contradictory else [FALSE])
+            return SatAnswer(False, [] if self.is_contradictory else [FALSE])
         question = [x for x in assumptions if x != TRUE], conflicts, list(prefer)
         started = monotonic()
         answer = self._race(question, may_race=conflicts is None)
@@ -72,7 +72,7 @@ class Solver:
             raise Exhausted("The solver process ended: it was killed, or ran out of memory.")
         return answer
 
-    def _race(self, question: tuple[object, ...], may_race: bool) -> Answer | None:
+    def _race(self, question: tuple[object, ...], may_race: bool) -> SatAnswer | None:
         """The first answer that any backend gives; None if all that were asked have died."""
         watch, ticket, started = self._circuit.watch, next(_numbers), monotonic()
 
@@ -89,7 +89,7 @@ class Solver:
             reply = pool.first_reply(request(0), ticket, watch, rival)
         finally:
             watch.solving = False
-        return Answer(*reply) if reply else None
+        return SatAnswer(*reply) if reply else None
 
     def _may_join(self, rank: int, waited: float) -> bool:
         if rank < len(self._processes):

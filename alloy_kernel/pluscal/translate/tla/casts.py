@@ -14,13 +14,13 @@ from alloy_kernel.pluscal.translate.tla.value_types import (
     INT,
     INTEGER,
     UNSET,
-    Function,
+    FunctionType,
     Scalar,
     Set,
     described,
 )
 from alloy_kernel.pluscal.translate.tla.values import FALSE, TRUE, Check, TlaValue, truth
-from alloy_kernel.pluscal.translate.translation_context import Context
+from alloy_kernel.pluscal.translate.translation_context import TlaContext
 from alloy_kernel.semantics.typecheck.wording import quoted
 
 
@@ -63,7 +63,7 @@ def comparable(value: TlaValue) -> TlaValue:
     )
 
 
-def as_relation(context: Context, value: TlaValue, span: Span) -> TlaValue:
+def as_relation(context: TlaContext, value: TlaValue, span: Span) -> TlaValue:
     """The value as a relation, to store or put in a set. A number must fit the bit width."""
     if value.form != "number":
         return comparable(value)
@@ -74,7 +74,7 @@ def as_relation(context: Context, value: TlaValue, span: Span) -> TlaValue:
     return replace(value, checks=(*value.checks, check), form="relation")
 
 
-def as_element(context: Context, value: TlaValue, span: Span) -> TlaValue:
+def as_element(context: TlaContext, value: TlaValue, span: Span) -> TlaValue:
     if not isinstance(value.type, Scalar):
         raise unsupported(span, f"sets of {'sets' if isinstance(value.type, Set) else 'functions'}")
     return as_relation(context, value, span)
@@ -92,8 +92,8 @@ def set_type(value: TlaValue, span: Span) -> Set:
     return value.type
 
 
-def function_of(value: TlaValue, span: Span) -> Function:
-    if not isinstance(value.type, Function):
+def function_of(value: TlaValue, span: Span) -> FunctionType:
+    if not isinstance(value.type, FunctionType):
         raise wrong_type(value, span, "a function")
     return value.type
 

@@ -18,14 +18,14 @@ from alloy_kernel.pluscal.translate.tla.value_types import (
     is_never_empty,
 )
 from alloy_kernel.pluscal.translate.tla.values import TRUE, Check, TlaValue, checks_of
-from alloy_kernel.pluscal.translate.translation_context import Context
+from alloy_kernel.pluscal.translate.translation_context import TlaContext
 from alloy_kernel.semantics.typecheck.wording import quoted
 
 Key = tuple[TlaValue, Span]
 Update = Callable[[TlaValue], TlaValue]  # from `@`, the old value at a key, to the new one
 
 
-def domain_of(context: Context, function: TlaValue, span: Span) -> TlaValue:
+def domain_of(context: TlaContext, function: TlaValue, span: Span) -> TlaValue:
     type_ = function_of(function, span)
     if type_.domain is not None:
         return constant_set(context, type_.domain, span).after(function.checks)
@@ -33,7 +33,7 @@ def domain_of(context: Context, function: TlaValue, span: Span) -> TlaValue:
     return TlaValue(AlloyText(code), Set(type_.keys), function.checks)
 
 
-def applied(context: Context, function: TlaValue, key: Key, span: Span) -> TlaValue:
+def applied(context: TlaContext, function: TlaValue, key: Key, span: Span) -> TlaValue:
     """`function[key]`, checked against the domain. `span` is the function's text."""
     result = function_of(function, span).result
     inside = contains(context, domain_of(context, function, span), *key)
@@ -44,14 +44,14 @@ def applied(context: Context, function: TlaValue, key: Key, span: Span) -> TlaVa
     return TlaValue(alloy.image(function.code, _key_text(context, key)), result, checks)
 
 
-def _key_text(context: Context, key: Key) -> AlloyText:
+def _key_text(context: TlaContext, key: Key) -> AlloyText:
     """A number needs no overflow check here: if it is in the domain, it fits the bit width."""
     value, span = key
     return value.code if value.form == "number" else as_relation(context, value, span).code
 
 
 def excepted(
-    context: Context, old: TlaValue, keys: Sequence[Key], new: Update, span: Span
+    context: TlaContext, old: TlaValue, keys: Sequence[Key], new: Update, span: Span
 ) -> TlaValue:
     """`[old EXCEPT ![k1][k2] = new(@)]`."""
     if not keys:

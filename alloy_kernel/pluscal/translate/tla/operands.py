@@ -11,12 +11,12 @@ from alloy_kernel.pluscal.parse.pluscal_tree import AstNode
 from alloy_kernel.pluscal.translate.tla.casts import as_formula, as_number, as_relation, set_type
 from alloy_kernel.pluscal.translate.tla.functions import Key
 from alloy_kernel.pluscal.translate.tla.values import TlaValue
-from alloy_kernel.pluscal.translate.translation_context import Closure, Context, Env
+from alloy_kernel.pluscal.translate.translation_context import Closure, Env, TlaContext
 
 
 @dataclass(eq=False)
 class Operands(ABC):
-    context: Context
+    context: TlaContext
     definitions: Mapping[str, Definition]
 
     @abstractmethod

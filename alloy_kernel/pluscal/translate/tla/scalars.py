@@ -16,14 +16,14 @@ from alloy_kernel.pluscal.translate.tla.value_types import (
     INT,
     INTEGER,
     STRING,
-    Function,
+    FunctionType,
     Scalar,
     Type,
     described,
     either_type,
 )
 from alloy_kernel.pluscal.translate.tla.values import FALSE, TRUE, Check, TlaValue
-from alloy_kernel.pluscal.translate.translation_context import Context
+from alloy_kernel.pluscal.translate.translation_context import TlaContext
 from alloy_kernel.semantics.typecheck.wording import quoted
 
 ORDERS: dict[str, Callable[[int, int], bool]] = {
@@ -93,7 +93,7 @@ def _cannot_compare(left: Type, right: Type) -> bool:
 
 
 def _domains_differ(left: Type, right: Type) -> bool:
-    if not (isinstance(left, Function) and isinstance(right, Function)):
+    if not (isinstance(left, FunctionType) and isinstance(right, FunctionType)):
         return False
     return None not in (left.domain, right.domain) and left.domain != right.domain
 
@@ -106,7 +106,7 @@ def ordering(symbol: str, left: TlaValue, right: TlaValue) -> TlaValue:
 
 
 def arithmetic(
-    context: Context, symbol: str, left: TlaValue, right: TlaValue, span: Span
+    context: TlaContext, symbol: str, left: TlaValue, right: TlaValue, span: Span
 ) -> TlaValue:
     name, compute = ARITHMETIC[symbol]
     checks = values.checks_of(left, right)
@@ -138,7 +138,7 @@ def limited(number: int, span: Span) -> TlaValue:
 
 
 def choice(
-    context: Context, test: TlaValue, then: TlaValue, otherwise: TlaValue, span: Span
+    context: TlaContext, test: TlaValue, then: TlaValue, otherwise: TlaValue, span: Span
 ) -> TlaValue:
     """`IF test THEN then ELSE otherwise`."""
     if test.known is not None:

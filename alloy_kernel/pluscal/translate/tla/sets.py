@@ -10,7 +10,7 @@ from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
 from alloy_kernel.pluscal.translate.tla.scalars import connected, ordering
 from alloy_kernel.pluscal.translate.tla.value_types import INT, INTEGER, Constant, Set, columns
 from alloy_kernel.pluscal.translate.tla.values import TlaValue
-from alloy_kernel.pluscal.translate.translation_context import Context, Env
+from alloy_kernel.pluscal.translate.translation_context import Env, TlaContext
 
 Constants = frozenset[Constant]
 OPERATIONS: dict[str, tuple[str, Callable[[Constants, Constants], Constants]]] = {
@@ -20,14 +20,14 @@ OPERATIONS: dict[str, tuple[str, Callable[[Constants, Constants], Constants]]] =
 }
 
 
-def constant_set(context: Context, constants: Constants, span: Span) -> TlaValue:
+def constant_set(context: TlaContext, constants: Constants, span: Span) -> TlaValue:
     context.need_atoms(constants, span)
     return TlaValue(
         values.constants_text(constants), Set(context.kinds_of(constants)), known=constants
     )
 
 
-def listed(context: Context, items: Sequence[tuple[TlaValue, Span]], span: Span) -> TlaValue:
+def listed(context: TlaContext, items: Sequence[tuple[TlaValue, Span]], span: Span) -> TlaValue:
     elements = [casts.as_element(context, *item) for item in items]
     constants = [each.known for each in elements if isinstance(each.known, int | str)]
     if len(constants) == len(elements):
@@ -38,7 +38,9 @@ def listed(context: Context, items: Sequence[tuple[TlaValue, Span]], span: Span)
     )
 
 
-def interval(context: Context, low: TlaValue, high: TlaValue, scope: Env, span: Span) -> TlaValue:
+def interval(
+    context: TlaContext, low: TlaValue, high: TlaValue, scope: Env, span: Span
+) -> TlaValue:
     if isinstance(low.known, int) and isinstance(high.known, int):
         context.need_atoms([low.known, high.known], span)
         constants: Constants = frozenset(range(low.known, high.known + 1))
@@ -66,7 +68,7 @@ def between(number: TlaValue, low: TlaValue | None, high: TlaValue | None) -> Tl
 
 
 def combined(
-    context: Context, symbol: str, left: tuple[TlaValue, Span], right: tuple[TlaValue, Span]
+    context: TlaContext, symbol: str, left: tuple[TlaValue, Span], right: tuple[TlaValue, Span]
 ) -> TlaValue:
     word, compute = OPERATIONS[symbol]
     kinds, others = casts.set_type(*left).kinds, casts.set_type(*right).kinds
@@ -87,7 +89,7 @@ def cardinality(value: TlaValue, span: Span) -> TlaValue:
     )
 
 
-def contains(context: Context, container: TlaValue, element: TlaValue, span: Span) -> TlaValue:
+def contains(context: TlaContext, container: TlaValue, element: TlaValue, span: Span) -> TlaValue:
     """Whether `element` is in `container`. `span` is the element's text."""
     casts.scalar_type(element, span)
     element, constants = casts.comparable(element), container.known

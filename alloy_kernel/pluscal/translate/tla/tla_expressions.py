@@ -27,7 +27,7 @@ from alloy_kernel.pluscal.translate.tla.operands import Operands
 from alloy_kernel.pluscal.translate.tla.tla_binders import Binders
 from alloy_kernel.pluscal.translate.tla.value_types import BOOLEAN, TEXT, UNSET, Scalar
 from alloy_kernel.pluscal.translate.tla.values import FALSE, TRUE, Check, TlaValue, integer
-from alloy_kernel.pluscal.translate.translation_context import Closure, Context, Env
+from alloy_kernel.pluscal.translate.translation_context import Closure, Env, TlaContext
 from alloy_kernel.semantics.typecheck.wording import quoted
 
 _ON_SEQUENCES = ("Seq", "Len", "Head", "Tail", "Append", "SubSeq", "SelectSeq")
@@ -37,7 +37,7 @@ _OLD = "@"
 
 
 class TlaTranslator(Operands):
-    def __init__(self, context: Context, definitions: Mapping[str, Definition]) -> None:
+    def __init__(self, context: TlaContext, definitions: Mapping[str, Definition]) -> None:
         super().__init__(context, definitions)
         self.operators = Operators(self)
         self.membership = Membership(self)

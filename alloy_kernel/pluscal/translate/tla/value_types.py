@@ -26,23 +26,25 @@ class Set:
     kinds: Kinds
 
 
-class Function(NamedTuple):
+class FunctionType(NamedTuple):
     keys: Kinds
     domain: frozenset[Constant] | None  # None unless the domain is constant
     result: Type
 
 
-Type = Scalar | Set | Function
+Type = Scalar | Set | FunctionType
 INTEGER, BOOLEAN, TEXT, NOT_SET = (Scalar(frozenset([kind])) for kind in (INT, BOOL, STRING, UNSET))
 
 
 def columns(type_: Type) -> list[Kinds]:
-    return [type_.keys, *columns(type_.result)] if isinstance(type_, Function) else [type_.kinds]
+    return (
+        [type_.keys, *columns(type_.result)] if isinstance(type_, FunctionType) else [type_.kinds]
+    )
 
 
 def is_never_empty(type_: Type) -> bool:
     """Whether every value has a tuple. If so, a function to this type determines its domain."""
-    if isinstance(type_, Function):
+    if isinstance(type_, FunctionType):
         return bool(type_.domain) and is_never_empty(type_.result)
     return isinstance(type_, Scalar)
 
@@ -50,7 +52,7 @@ def is_never_empty(type_: Type) -> bool:
 def function_type(keys: Kinds, domain: frozenset[Constant] | None, result: Type, at: Span) -> Type:
     if domain is None and not is_never_empty(result):
         raise unsupported(at, "functions to sets over a domain that is not constant")
-    return Function(keys, domain, result)
+    return FunctionType(keys, domain, result)
 
 
 def either_type(first: Type, second: Type, at: Span) -> Type:
@@ -60,7 +62,7 @@ def either_type(first: Type, second: Type, at: Span) -> Type:
             return Scalar(first.kinds | second.kinds)
         case Set(), Set():
             return Set(first.kinds | second.kinds)
-        case Function(), Function():
+        case FunctionType(), FunctionType():
             domain = first.domain if first.domain == second.domain else None
             result = either_type(first.result, second.result, at)
             return function_type(first.keys | second.keys, domain, result, at)
@@ -68,7 +70,7 @@ def either_type(first: Type, second: Type, at: Span) -> Type:
 
 
 def described(type_: Type) -> str:
-    if isinstance(type_, Function):
+    if isinstance(type_, FunctionType):
         return "a function"
     if isinstance(type_, Set):
         return "a set"
