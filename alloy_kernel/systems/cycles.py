@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from alloy_kernel.sat.solving.watch import Watch
-from alloy_kernel.systems.reachable import StateSpace
+if TYPE_CHECKING:
+    from alloy_kernel.sat.solving.watch import Watch
+    from alloy_kernel.systems.reachable import StateSpace
 
 _Node = TypeVar("_Node", bound=Hashable)
 _Place = tuple[int, bool]  # a state, and whether the way to it has met a wanted one

@@ -35,7 +35,7 @@ def test_cells_become_one_file_of_what_is_in_force(tmp_path):
         cells.run(text)
     cells.run("run {}")
     text = "open util/boolean\n\nsig B {}\n\nsig A { b: Bool }\n"
-    assert sources(cells.notebook.stepper.instance) == (text, {})
+    assert sources(cells.notebook.workspace.stepper.instance) == (text, {})
 
 
 def test_an_exercise_shows_its_signatures_and_no_secret(tmp_path):
@@ -50,6 +50,6 @@ def test_an_exercise_shows_its_signatures_and_no_secret(tmp_path):
     )
     cells = Cells(tmp_path)
     cells.run("%%exercise few\nsome A")
-    instance = cells.notebook.stepper.instance
+    instance = cells.notebook.workspace.stepper.instance
     assert sources(instance) == ("open helpers\nsig A { r: set A }\n", {})
     assert "secret" not in instance.to_xml().replace(str(tmp_path), "")

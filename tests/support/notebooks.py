@@ -71,7 +71,7 @@ class Cells:
                     output.text if isinstance(output, Note) else output.stepper.text()
                 )
             elif isinstance(output, States):
-                reply.outputs.append(output.standing.around(str(output.report)))
+                reply.outputs.append(output.standing.around(str(output.result)))
         reply.shown = [each for each in outputs if isinstance(each, Verdict | States)]
         reply.error = (
             "\n\n".join(each.text for each in outputs if isinstance(each, Failure)) or None
