@@ -5,14 +5,20 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from alloy_kernel.model import Exploration, Model, Result
+from alloy_kernel.semantics.resolve import resolve_command
+
 if TYPE_CHECKING:
     from collections.abc import Callable
     from concurrent.futures import Executor
 
+    from alloy_kernel.diagnostics import Span
     from alloy_kernel.instances.trace import Ints
-    from alloy_kernel.model import Exploration, Model, Result
+    from alloy_kernel.notebook.module.cells import Content
+    from alloy_kernel.notebook.module.growing import GrowingModule
     from alloy_kernel.search.options import Progress
     from alloy_kernel.semantics.typed import Command
+    from alloy_kernel.syntax import tree
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,14 @@ class Job:
     model: Model
     command: Command
     settings: Settings
+    written: tuple[Content, tree.Command] | None = None  # in a cell, or in a `%%scratch` body
+
+    def about(self, module: GrowingModule, settings: Settings) -> Job | None:
+        """The same command, asked of another module. None if that module has errors."""
+        assert self.written
+        content, command = self.written
+        model = module.trying(content).assemble().model
+        return Job(model, resolve_command(model.module, command), settings) if model else None
 
     def solve(self, progress: Callable[[Progress], None] | None = None) -> Result:
         ints, timeout = self.settings.ints, self.settings.timeout
@@ -57,7 +71,12 @@ class Survey:
 
     exploration: Exploration
     settings: Settings
-    model: Model | None = None  # None for an algorithm, which does not read the module
+    request: Span | None = None  # None for an algorithm, which does not read the module
+
+    def about(self, module: GrowingModule, settings: Settings) -> Survey | None:
+        assert self.request
+        model = module.assemble().model
+        return Survey(Exploration.of_model(model, self.request), settings) if model else None
 
     @property
     def command(self) -> Command:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from alloy_kernel.diagnostics import AlloyError, EngineBug, Source
-from alloy_kernel.model import Model, Result
+from alloy_kernel.model import Result
 from alloy_kernel.notebook.cell_parts import split_cell
 from alloy_kernel.notebook.expression_cell import evaluate
 from alloy_kernel.notebook.jobs import Job, Survey, unmet_expectation
@@ -36,7 +39,9 @@ class Notebook:
         self._request = Request()
         self._done: Script = []  # what the current request has carried out so far
         self._documents = Documents()
-        self._held: dict[str, list[Cell]] = {}  # by each cell when it last ran; `%reset` keeps it
+        # Of each cell when it last ran. `%reset` and `%forget` do not change them.
+        self._said: dict[str, _Said] = {}
+        self._names: dict[str, str] = {}
 
     def begin(self, request: Request) -> None:
         """Withdraw the cells that are gone, and all that the request's own cell declared."""
@@ -46,7 +51,8 @@ class Notebook:
     def withdraw(self, cell_ids: Collection[str]) -> None:
         self.workspace.module.withdraw(cell_ids)
         for cell_id in cell_ids:
-            self._held.pop(cell_id, None)
+            self._said.pop(cell_id, None)
+            self._names.pop(cell_id, None)
 
     def run(self, source: Source) -> Iterator[Output]:
         """A cell's outputs: its answers as they are found, and then how the module changed."""
@@ -56,7 +62,8 @@ class Notebook:
         for output in _guarded(self._outputs(source)):
             seen.append(output)
             yield output
-        self._held[workspace.cell_id] = workspace.module.held_by(workspace.cell_id)
+        self._said[workspace.cell_id] = _said_by(workspace.cell_id, workspace)
+        self._names[workspace.cell_id] = source.name
         if INTERRUPTED not in seen:
             yield from _guarded(workspace.report_changes(is_quiet=bool(seen)))
 
@@ -79,50 +86,56 @@ class Notebook:
 
     def is_out_of_date(self, standing: Standing) -> bool:
         """Whether a declaration or a file that a verdict rested on has since changed or gone."""
-        has_lost = (
-            not old <= _declared_in(self._held.get(cell, ()))
-            for cell, old in standing.declared.items()
-        )
+        now = {cell: self._said.get(cell, _Said()).texts for cell in standing.declared}
+        has_lost = (old - now[cell] for cell, old in standing.declared.items())
         return any(has_lost) or any(map(has_changed, standing.files))
 
-    def _standing(self, model: Model) -> Standing:
+    def _standing(self, result: Result, task: Job | Survey | None = None) -> Standing:
         """What a verdict given now rests on, and how that differs from the screen."""
         workspace, module = self.workspace, self.workspace.module
         if self._request.screen is None:
-            standing = without_screen(workspace, model)
+            standing = without_screen(workspace, result.model)
         else:
-            comparison = ScreenComparison(workspace, self._request.screen, self._is_python)
-            standing = comparison.standing(self._done, self._request.basis or {})
+            comparison = ScreenComparison(
+                workspace, self._request.screen, self._names, self._is_python
+            )
+            agrees = partial(self._agrees, result, task)
+            standing = comparison.standing(self._done, self._request.basis or {}, agrees)
         holders = {each for cell in module.cells if cell.declarations for each in cell.holders}
-        others = holders - {NO_ID, workspace.cell_id}
-        declared = {each: _declared_in(module.held_by(each)) for each in others}
-        files = (*(cell.source for cell in module.loaded), *module.assemble().opened)
+        others = {*holders, workspace.ints_cell or NO_ID} - {NO_ID, workspace.cell_id}
+        declared = {each: _said_by(each, workspace).texts for each in others}
+        sources = (*(cell.source for cell in module.loaded), *module.assemble().opened)
+        files = tuple(each for each in sources if not has_changed(each))
         return replace(standing, declared=declared, files=files)
+
+    def _agrees(self, result: Result, task: Job | Survey | None, above: Workspace) -> bool:
+        """Whether the cells down to the command, which `exec` would use, give this outcome."""
+        if task is None or result.outcome == "undecided":
+            return result.outcome != "unsat"
+        with suppress(AlloyError):  # then a name from below is needed, and `exec` gives no verdict
+            other = task.about(above.module, replace(task.settings, ints=above.settings.ints))
+            return not other or other.solve(self.workspace.progress).outcome == result.outcome
+        return True
 
     def _outputs(self, source: Source) -> Iterator[Output]:
         for step in self.steps(source):
-            if isinstance(step, Job):
+            if isinstance(step, Job | Survey):
                 yield from self._solve(step)
-            elif isinstance(step, Survey):
-                yield from self._survey(step)
             elif isinstance(step, Result):
-                yield self.workspace.show(step, self._standing(step.model))
+                yield self.workspace.show(step, self._standing(step))
             else:
                 yield step
 
-    def _solve(self, job: Job) -> Iterator[Output]:
+    def _solve(self, task: Job | Survey) -> Iterator[Output]:
         try:
-            result = job.solve(self.workspace.progress)
+            result = task.solve(self.workspace.progress)
         except AlloyError as error:
             yield Failure.of(error)
             return
-        yield self.workspace.show(result, self._standing(result.model))
-        if complaint := unmet_expectation(result):
-            yield Failure(complaint)
-
-    def _survey(self, survey: Survey) -> Iterator[Output]:
-        result = survey.solve(self.workspace.progress)
-        yield States(result, self._standing(survey.model) if survey.model else Standing())
+        if isinstance(task, Job):
+            yield self.workspace.show(result, self._standing(result, task))
+        else:
+            yield States(result, self._standing(result, task) if task.request else Standing())
         if result.report and result.report.alloy:
             yield Note(result.report.alloy)
         if complaint := unmet_expectation(result):
@@ -141,8 +154,21 @@ def _run_alloy(workspace: Workspace, content: Content) -> Iterator[Step]:
         yield from workspace.jobs(content, workspace.module.assemble())
 
 
-def _declared_in(cells: Sequence[Cell]) -> frozenset[str]:
-    return frozenset(d.span.text for cell in cells for d in cell.content.parsed.declarations)
+class _Said(NamedTuple):
+    """What a cell has put into the module, and the arithmetic if it has set that."""
+
+    cells: Sequence[Cell] = ()
+    ints: str = ""
+
+    @property
+    def texts(self) -> frozenset[str]:
+        declared = (d.span.text for cell in self.cells for d in cell.content.parsed.declarations)
+        return frozenset(filter(None, [self.ints, *declared]))
+
+
+def _said_by(cell_id: str, workspace: Workspace) -> _Said:
+    ints = workspace.settings.ints if cell_id == workspace.ints_cell else ""
+    return _Said(workspace.module.held_by(cell_id), ints)
 
 
 def _guarded(outputs: Iterator[Output]) -> Iterator[Output]:

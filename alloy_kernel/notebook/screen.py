@@ -6,7 +6,7 @@ would read them, with nothing solved. So no history of edits and deletions is ne
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -48,22 +48,38 @@ def without_screen(workspace: Workspace, model: Model) -> Standing:
 class ScreenComparison:
     """The workspace against the screen, as seen from the cell that is running."""
 
-    def __init__(self, actual: Workspace, screen: Sequence[ScreenCell], is_python: bool) -> None:
+    def __init__(
+        self,
+        actual: Workspace,
+        screen: Sequence[ScreenCell],
+        names: Mapping[str, str],
+        is_python: bool,
+    ) -> None:
         self._actual, self._module, self._own = actual, actual.module, actual.cell_id
-        self._is_python = is_python
+        self._names, self._is_python = names, is_python
         self._cells = {cell.id: cell for cell in screen}
         place = list(self._cells).index(self._own)
         self._above, self._below = screen[:place], screen[place + 1 :]
 
-    def standing(self, done: Script, basis: Mapping[str, object]) -> Standing:
-        """`done` is the part of the running cell that has been carried out so far."""
+    def standing(
+        self, done: Script, basis: Mapping[str, object], agrees: Callable[[Workspace], bool]
+    ) -> Standing:
+        """`done` is the part of the running cell that has been carried out so far.
+
+        `agrees` tells whether another workspace gives the same verdict.
+        """
         scripts = {cell.id: self._script(cell) for cell in self._above}
         shown = self._rehearse(scripts | {self._own: done}, _SHAPING)
         scripts = {cell.id: self._script(cell) for cell in self._below if self._has_run(cell.id)}
         found = self._differences(shown, self._rehearse(scripts, _DECLARING))
         holders = {cell_id for cell_id, _ in _in_force(self._module)}
+        if self._actual.settings.ints != shown.settings.ints:
+            holders.add(self._actual.ints_cell or NO_ID)
         below = [cell for cell in self._below if cell.id in holders]
-        names = [cell.source.name for each in below for cell in self._module.held_by(each.id)]
+        names = [self._names.get(each.id) or self._name(each.id) for each in below]
+        if names and not found and not agrees(shown):
+            text = f"this verdict needs {reports.listing(names)}, from below this cell"
+            found, names = [Difference(None, text)], []
         return Standing(
             reports.listing((each.text for each in found), "; "),
             (f"Also in force, from below this cell: {reports.listing(names)}.",) if names else (),
@@ -76,7 +92,7 @@ class ScreenComparison:
     def _script(self, cell: ScreenCell) -> Script:
         if not cell.text:
             return []
-        name = self._name_as_run(cell.id) or f"cell {cell.number}"
+        name = self._names.get(cell.id) or f"cell {cell.number}"
         texts = alloy_in_python(cell.text) if self._is_python else [cell.text]
         split = (split_cell(Source(name, text)) for text in texts)
         return [part for before, alloy, after in split for part in (*before, alloy, *after) if part]
@@ -133,7 +149,8 @@ class ScreenComparison:
             differing.update(filter(shown.module.held_by, unrun))
         above = [cell.id for cell in self._above if cell.text or cell.id in differing]
         first = next((at for at, cell_id in enumerate(above) if cell_id in differing), len(above))
-        needed = [*(cell.id for cell in self._below if cell.id in differing), *above[first:]]
+        below = [cell.id for cell in self._below if cell.id in differing]
+        needed = [*below, *above[0 if below else first :]]  # a cell below may hide any above
         return [*needed, self._own] if needed or self._own in differing else []
 
     def _has_run(self, cell_id: str) -> bool:
@@ -185,5 +202,9 @@ def _meaning(declaration: Declaration) -> Hashable:
 
 
 def _declare_alike(*sides: Sequence[Cell]) -> bool:
+    """A file's commands count too, since `%exec` runs them as they were loaded."""
+    files = ([cell.content.parsed for cell in side if cell.source.path] for side in sides)
+    asked = [[words(each.span.text) for file in side for each in file.commands] for side in files]
     one, other = ({d for cell in side for d in cell.content.parsed.declarations} for side in sides)
-    return one == other or set(map(_meaning, one)) == set(map(_meaning, other))
+    is_alike = one == other or set(map(_meaning, one)) == set(map(_meaning, other))
+    return is_alike and asked[0] == asked[1]

@@ -96,7 +96,7 @@ class Workspace:
             except AlloyError as error:
                 yield Failure.of(error)
             else:
-                yield Job(assembly.model, command, self.settings)
+                yield Job(assembly.model, command, self.settings, (content, written))
                 yield from reports.warned(warnings)
 
     def show(

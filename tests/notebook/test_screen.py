@@ -58,8 +58,8 @@ class History(Page):
         return random_declaration(self.random)[1]
 
     def step(self):
-        random, own = self.random, list(self.cells)[1:-1]
-        cell, place = random.choice(own or [None]), random.randint(1, len(own) + 1)
+        random, own = self.random, [each for each in self.cells if each not in ("base", "ask")]
+        cell, place = random.choice(own or [None]), random.randint(1, len(self.cells))
         match random.choice(["add", "add", "edit", "run", "run", "cut", "undo", "paste", "other"]):
             case "add":
                 self.insert(place, cell := next(self.ids), self.text())
@@ -115,10 +115,14 @@ def test_random_histories(tmp_path):
             told.append(reply.outputs[0].startswith(DIFFERS))
             if told[-1] and random.random() < 0.3:
                 reply = history.click(reply) or reply
-                assert not reply.shown or "`ints=" in reply.text or DIFFERS not in reply.text
+                # Running cells mends neither a setting that no cell makes, nor their order.
+                is_beyond_a_click = "`ints=" in reply.text or "this verdict needs" in reply.text
+                assert not reply.shown or is_beyond_a_click or DIFFERS not in reply.text
             if reply.shown and not reply.outputs[0].startswith(DIFFERS):
                 result = reply.shown[0].stepper.result
-                assert (result.outcome, result.scopes.ints) == history.replayed(), history.cells
+                outcome, ints = history.replayed()
+                assert result.outcome == outcome, history.cells
+                assert result.scopes.ints == ints or "Also in force" in reply.text, history.cells
         history.restart()
         assert DIFFERS not in history.run_all().text, history.cells
     assert 0.2 < sum(told) / len(told) < 0.8
@@ -167,6 +171,50 @@ def test_a_cell_below_counts_once_it_has_run(page):
     assert "Also in force, from below this cell: cell 5." in reply.text
     page.cells["late"] = "fact { no A }"
     assert page.first_line() == f"{DIFFERS}cell 5 has changed since it ran"
+
+
+@pytest.mark.parametrize(
+    ("ask", "late"),
+    [
+        (CHECK, "fact { lone A }"),
+        ("check { all i: Int | plus[i, 1] <= 7 } for 4 Int", "%options ints=wrap"),
+        ("%states { no P } { P in P' } { lone P }", "fact { lone A }"),
+        ("%%check\nlone A", "fact { lone A }"),
+        ("%%scratch\npred few { lone A } check { few }", "fact { lone A }"),
+    ],
+)
+def test_a_pass_that_needs_a_cell_below_is_not_green(tmp_path, ask, late):
+    page = Page(tmp_path, sig="sig A {} var sig P in A {}", ask=ask, late=late)
+    page.run_all()
+    reply = page.run("ask")
+    assert reply.outputs[0].startswith(f"{DIFFERS}this verdict needs cell 3, from below this cell")
+    assert TONE_COLOURS["good"] not in mime_bundle(reply.shown[0], live=False)["text/html"]
+    assert len(reply.shown[0].standing.for_page["basis"]["below"]) == 1
+
+
+def test_a_loaded_command_that_has_changed_is_named(tmp_path):
+    (tmp_path / "m.als").write_text("sig A {} fact { lone A } check c { lone A }")
+    page = Page(tmp_path, load="%load m.als", ask="%exec c")
+    assert page.run_all().outcomes == ["unsat"]
+    (tmp_path / "m.als").write_text("sig A {} fact { lone A } check c { no A }")
+    reply = page.run("ask")
+    assert reply.outputs[0].startswith(f"{DIFFERS}m.als has changed since it was loaded")
+    assert page.click(reply).outcomes == ["sat"]
+
+
+def test_a_forgotten_cell_is_no_difference(tmp_path):
+    page = Page(tmp_path, sig="sig A {}", fact="fact { no A }", drop="%forget cell 2", ask=CHECK)
+    assert page.run_all().outputs[0].startswith("Counterexample found")
+
+
+def test_other_arithmetic_outdates_a_pass(tmp_path):
+    cells = Cells(tmp_path)
+    cells.run("%options ints=wrap", "options")
+    standing = cells.run("check { plus[7, 1] < 0 }", "ask").shown[0].standing
+    cells.run("%options ints=wrap", "options")
+    assert not cells.notebook.is_out_of_date(standing)
+    cells.run("%options ints=exact", "options")
+    assert cells.notebook.is_out_of_date(standing)
 
 
 def test_a_definition_below_that_hides_one_above_is_named(tmp_path):

@@ -16,7 +16,7 @@ def _states(workspace: Workspace, call: MagicCall) -> Iterator[Step]:
     from alloy_kernel.systems.states_request import request_warnings
 
     model = require_model(workspace)
-    yield Survey(Exploration.of_model(model, call.arguments), workspace.settings, model)
+    yield Survey(Exploration.of_model(model, call.arguments), workspace.settings, call.arguments)
     yield from reports.warned(request_warnings(model.module, call.arguments))
 
 
