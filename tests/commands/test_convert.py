@@ -116,7 +116,10 @@ EXAMPLES = [
 ]
 
 
-@pytest.mark.parametrize("prose", [*EXAMPLES, "# Open\n```java", "# Open\n```als", "# Open\n<!--"])
+LEFT_OPEN = ["```java", "```als", "<!--", "a <!--", "a <!--\n```java", "See ```alloy"]
+
+
+@pytest.mark.parametrize("prose", [*EXAMPLES, *(f"# Open\n{each}" for each in LEFT_OPEN)])
 def test_prose_neither_joins_nor_swallows_the_model(tmp_path, prose):
     code = "sig A {} run { some A } run { A != A } -->"
     path = write_notebook(tmp_path / "a.ipynb", prose, code)

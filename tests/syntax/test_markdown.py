@@ -27,6 +27,11 @@ def sigs(file):
             BLOCK.replace("alloy", info)
             for info in ("Alloy", "als", " ALS ", "{alloy}", "{.alloy}", 'alloy title="x"')
         ),
+        *(BLOCK.replace("alloy", info) for info in ("{#id .alloy}", "{.lines .als n=1}")),
+        f"Write `<!--`, ``a ` <!--`` or \\<!--\n{BLOCK}-->",
+        f"```html\n<!--\n```\n{BLOCK}-->",
+        f"Text <!-- a\nb --> more\n{BLOCK}x --> y",
+        f"Inline ` ```alloy ` and\n```alloy``` too\n{BLOCK}",
         "~~~{code-block} alloy\nsig B {}\n~~~",
         "> ```alloy\n> sig B {}\n> ```",
         "> Note\n> > ```alloy\n>>\n>>\tsig B {}",
@@ -58,6 +63,9 @@ def test_a_block_is_read_in_its_own_line_and_column(read, top, text):
     [
         f"<!--\n{BLOCK}-->",
         f"<div>\n<!-- old\n\n{BLOCK}\n-->",
+        f"<!-- {BLOCK.strip()} -->",
+        f"<!--\n{BLOCK}old --></div>",
+        f"~~~\n{BLOCK}~~~\n",
         f"````markdown\n{BLOCK}````",
         *(BLOCK.replace("alloy", info) for info in ("", "also", "alloy-example", "text alloy")),
     ],
@@ -71,12 +79,32 @@ def test_what_is_plainly_no_block_is_prose(read, text):
     ("text", "line", "cause"),
     [
         ("    ```alloy\n    sig B {}\n    ```", 5, "four spaces"),
-        (f"```java\nint a;\n\n{BLOCK}", 8, "opens on line 5"),
+        *(
+            (f"{above}\n    ```alloy\n    sig B {{}}\n    ```", 6, "four spaces")
+            for above in ("Text", "!!! note", "[^1]: note")
+        ),
+        ("Steps\n2. ```alloy\n   sig B {}\n   ```", 6, "blank line"),
+        (f"See: {BLOCK}", 5, "line of its own"),
+        (":::{code-block} alloy\nsig B {}\n:::", 5, "```alloy"),
+        (f"```java\nint a;\n\n{BLOCK}", 8, "block that opens on line 5"),
+        (f"````java\n{BLOCK}", 6, "block that opens on line 5"),
+        (f"````java\n{BLOCK.strip()}", 6, "block that opens on line 5"),
+        (f"````{{note}}\n{BLOCK}````", 6, "block that opens on line 5"),
+        *(
+            (f"<!-- todo\n{BLOCK}\n{below}", 6, "comment opens on line 5")
+            for below in ("A --> B", "<!-- another -->", "```text\nA -->\n```")
+        ),
+        *(
+            (f"{above}\n{BLOCK}-->", 6, "comment opens on line 5")
+            for above in ("Old: <!--", "<div><!--", "<!-- a --> <!--", "- <!--", "# `a` <!--")
+        ),
     ],
 )
-def test_a_block_that_is_lost_by_a_slip_is_named(read, text, line, cause):
-    (warning,) = read(PLAIN + text).warnings
-    assert (warning.line, cause in warning.fix) == (line, True)
+def test_a_block_that_may_or_may_not_be_meant_is_refused(read, text, line, cause):
+    with pytest.raises(AlloyError) as caught:
+        read(PLAIN + text)
+    (error,) = caught.value.diagnostics
+    assert (error.line, cause in error.fix) == (line, True)
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 
 from alloy_kernel.commands.ipynb import Piece
-from alloy_kernel.diagnostics import Source
+from alloy_kernel.diagnostics import AlloyError, Source
 from alloy_kernel.notebook.module.writing import fenced
 from alloy_kernel.syntax.earlier_markdown import EMPTY_FRONT_MATTER
 from alloy_kernel.syntax.markdown import END_OF_WORD, FRONT_MATTER, OPENING, read_markdown
@@ -34,12 +35,16 @@ def markdown_text(pieces: list[Piece]) -> str:
 def _harmless(prose: str) -> str:
     """Prose that cannot affect the model: its `alloy` fences become `alloy-example`.
 
-    If it leaves a fence or an HTML comment open, it is made a block quote, whose end closes that.
+    A comment that it leaves open is closed. If it leaves a fence open, it is made a block quote,
+    whose end closes that.
     """
     marked = re.sub(OPENING + END_OF_WORD, rf"\g<0>{_EXAMPLE}", prose)
-    if read_markdown(Source("", f"{marked}\n\n{fenced('-->')}")).blocks:
-        return marked
-    return "\n".join(f"> {line}" for line in marked.split("\n"))
+    quoted = "\n".join(f"> {line}" for line in marked.split("\n"))
+    for text in (marked, f"{marked} -->", quoted):
+        with suppress(AlloyError):
+            if read_markdown(Source("", f"{text}\n\n{fenced('-->')}")).blocks:
+                return text
+    return f"{quoted} -->"
 
 
 def _unmarked(prose: str) -> str:
