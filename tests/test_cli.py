@@ -146,6 +146,20 @@ def test_a_notebook_is_replayed_from_the_top_and_none_of_its_python_runs():
     assert [path.name for path in Path().iterdir()] == ["a.ipynb"]
 
 
+@pytest.mark.parametrize(
+    ("cell", "is_alloy"),
+    [
+        *((each, True) for each in ("check bad { no A }", "check bad for 3", "%%run\nsome A")),
+        *((each, False) for each in ("{}", "check", "!{x}", "%cd a\nx = '''\n%%run\n'''", "run x")),
+    ],
+)
+def test_bare_alloy_in_a_python_notebook_is_named(capsys, cell, is_alloy):
+    cells = ["%load_ext alloy_kernel", "%%alloy\nsig A {}\nrun {}", cell]
+    write_notebook(Path("a.ipynb"), *cells, kernel="python3")
+    assert main(["exec", "a.ipynb"]) == (2 if is_alloy else 0)
+    assert ("cell 3 is Alloy" in capsys.readouterr().err) == is_alloy
+
+
 def test_a_python_notebooks_alloy_is_replayed():
     cells = ["%load_ext alloy_kernel\n1 / 0", "%%alloy\nsig A {}", "%%check\nno A"]
     write_notebook(Path("a.ipynb"), *cells, kernel="python3")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import json
 import re
 from pathlib import Path
@@ -37,17 +38,20 @@ def read_notebook(path: Path) -> list[Piece]:
         data = path.read_bytes()
     except OSError as error:
         raise file_error(path, f"Cannot read {path}: {error.strerror}.") from None
-    return notebook_pieces(data, path.name, checks_kernel=True)
+    return notebook_pieces(data, path.name)
 
 
-def notebook_pieces(data: bytes, name: str, checks_kernel: bool = False) -> list[Piece]:
-    """A notebook's cells, numbered from the top with Markdown. Python becomes `%%python` cells."""
+def notebook_pieces(data: bytes, name: str, as_typed: bool = False) -> list[Piece]:
+    """A notebook's cells, numbered from the top with Markdown.
+
+    Unless they are wanted as typed, a Python notebook's become cells of the Alloy kernel.
+    """
     path = Path(name)
     try:
         document = json.loads(data)
         _check_cell_types(path, document)
-        is_alloy = _is_alloy(document)
-        if checks_kernel and not is_alloy:
+        is_alloy = as_typed or _is_alloy(document)
+        if not is_alloy:
             _refuse_wrong_kernel(path, document)
         return [
             piece
@@ -108,12 +112,13 @@ def _refuse_wrong_kernel(path: Path, document: dict[str, Any]) -> None:
     """An editor that lacks the Alloy kernel saves a notebook under the name of one that it has."""
     cells = enumerate(document["cells"], 1)
     texts = {number: _text(cell) for number, cell in cells if cell["cell_type"] == "code"}
-    if any(map(_EXTENSION.search, texts.values())):
-        return
     if number := next((number for number, text in texts.items() if _is_bare_alloy(text)), None):
         kernel = ((document.get("metadata") or {}).get("kernelspec") or {}).get("name", "python3")
         message = f"{path.name} is saved for the kernel `{kernel}`, but its cell {number} is Alloy."
-        raise file_error(path, message, "Choose the Alloy kernel for it, and save it again.")
+        fix = "Choose the Alloy kernel for it, and save it again."
+        if any(map(_EXTENSION.search, texts.values())):
+            fix = "In a Python notebook, a cell of Alloy starts with `%%alloy`."
+        raise file_error(path, message, fix)
 
 
 def _is_bare_alloy(text: str) -> bool:
@@ -121,8 +126,19 @@ def _is_bare_alloy(text: str) -> bool:
     before, alloy, after = split_cell(Source("", text))
     names = {call.name.text for call in before + after} - {"%%python", "%%check"}
     if any(name.startswith("%%") and name in MAGICS for name in names):
-        return True
-    return bool(alloy and "{" in words(alloy.text) and not Content(alloy).parsed.errors)
+        return not _is_python(text)
+    if not alloy or {"{", "check"}.isdisjoint(words(alloy.text)):
+        return False
+    return not Content(alloy).parsed.errors and not _is_python(text)
+
+
+def _is_python(text: str) -> bool:
+    """IPython's line magics and shell commands count as Python."""
+    try:
+        ast.parse(re.sub(r"(?m)^([ \t]*(?:\w+ *= *)?)(?:%\w|!).*", r"\1None", text).lstrip())
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return True
 
 
 def _text(cell: dict[str, Any]) -> str:

@@ -105,12 +105,20 @@ def test_the_copy_is_newer_where_nothing_else_tells(marks, place, copy):
             {},
             "latest attempt",
         ),
-        ({"a_7_99999_w.ipynb": WRONG, "a_LATE_7_100000_w-1.ipynb": RIGHT}, {}, "uploaded last"),
+        (
+            {
+                "a_7_99999_w.ipynb": WRONG,
+                "a_LATE_7_100000_w-1.ipynb": RIGHT,
+                "b_8_77777_w.pdf": b"",
+            },
+            {},
+            "uploaded last",
+        ),
         ({"a/w.ipynb": RIGHT, "a/w (1).ipynb": notebook("")}, {}, "empty in a/w (1).ipynb"),
     ],
 )
 def test_the_newest_answer_counts_and_the_notes_say_why(marks, handed, later, evidence):
-    ((mark, notes),) = marks(handed, later=later).values()
+    (mark, notes), *_ = marks(handed, later=later).values()
     assert mark == "correct"
     assert evidence in notes
 
@@ -148,6 +156,11 @@ EXPORTS = {
         "Week 1_b_lee_attempt_2025-03-01-09-31-00_w.zip",
         ["a_lee", "b_lee"],
     ),
+    "Blackboard, no spaces": (
+        "Week_1_alee_attempt_2025-03-01-09-30-00_w.ipynb",
+        "Problem_Set_1_b_lee_attempt_2025-03-01-09-31-00_w.zip",
+        ["alee", "b_lee"],
+    ),
     "Classroom": ("Week 1/Ann - w.ipynb", "Week 1/Bo - w.zip", ["Ann - w", "Bo - w"]),
     "Windows": ("class\\ann\\w.ipynb", "class\\bo.ZIP", ["ann", "bo"]),
 }
@@ -161,7 +174,9 @@ def test_a_sites_zip_of_the_class(marks, site, given):
     plain, packed, names = EXPORTS[site]
     inner = {"w/": b"", "w/w.ipynb": WRONG, "w/.ipynb_checkpoints/z.ipynb": RIGHT}
     export = zipped({plain: RIGHT, packed: zipped(inner), "__MACOSX/._w.ipynb": b"\0"})
-    expected = dict(zip(names, [("correct", ""), ("too strong", "")], strict=True))
+    top = {"Classroom": "Week 1", "Windows": "class"}.get(site)
+    note = f"The zip's only folder, {top}, is taken for the class, not for one student." * bool(top)
+    expected = dict(zip(names, [("correct", note), ("too strong", note)], strict=True))
     assert marks({"all.zip": export}, given) == expected
 
 
@@ -259,3 +274,65 @@ def test_an_answer_may_start_on_the_magics_line(marks, tmp_path, rest, mark):
     write_notebook(tmp_path / "class/python.ipynb", f"%%alloy exercise p{rest}", kernel="python3")
     write_notebook(tmp_path / "class/switched.ipynb", cell, kernel="python3")
     assert marks({}) == dict.fromkeys(["alloy", "python", "switched"], (mark, ""))
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["hw_1_10234_ann", "hw_1_10567_bob", "hw_2_10999_cy"],
+        ["hw_1_10234_ann", "hw_1_10567_bob", "lab_1_10999_cy"],
+        ["hw_1_20250301_ann", "hw_1_20250302_bob", "lab_2_20250303_cy"],
+    ],
+)
+def test_ordinary_names_are_not_taken_for_canvass(marks, names):
+    assert list(marks({f"{name}.ipynb": RIGHT for name in names})) == names
+
+
+def test_a_folder_is_one_row_whatever_its_files_are_called(marks):
+    dated = ["ann/hw_1_20250301_v1.ipynb", "ann/hw_2_20250308_v1.ipynb"]
+    canvas = ["bo/x_41_880231_w.ipynb", "bo/y_42_880232_w.ipynb"]
+    rows = marks(dict.fromkeys(dated + canvas, RIGHT))
+    assert (list(rows), rows["ann"]) == (["ann", "bo"], ("correct", ""))
+    assert ", ".join(canvas) in rows["bo"][1]
+
+
+def test_a_merge_lists_all_its_files(marks):
+    names = [f"ann_41_8802{number}_w.ipynb" for number in range(10, 22)]
+    rows = marks(dict.fromkeys([*names, "bo_42_880300_w.ipynb"], RIGHT))
+    assert ", ".join(names) in rows["ann_41"][1]
+
+
+def test_a_lone_zip_that_may_be_the_class_is_noted(marks):
+    rows = marks({"all.zip": zipped({"ann.ipynb": RIGHT, "bo.ipynb": RIGHT})})
+    assert "all.zip/ann.ipynb, all.zip/bo.ipynb. If all.zip holds a class" in rows["all"][1]
+
+
+def test_a_folder_in_a_zip_of_its_own_name_is_the_class(marks):
+    rows = marks({"w.zip": zipped({"w/ann.ipynb": RIGHT, "w/bo.ipynb": RIGHT})}, "class/w.zip")
+    assert rows == dict.fromkeys(["ann", "bo"], ("correct", ""))
+
+
+def test_a_class_that_is_missing_is_named(tmp_path, capsys):
+    (tmp_path / "exercises.als").write_text(SHEET)
+    assert main(["grade", str(tmp_path / "nope"), "--exercises", str(tmp_path)]) == 2
+    assert f"Cannot read {tmp_path / 'nope'}: " in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("kernel", ["alloy", "python3"])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["%exercise p no iden & f"],
+        ["%alloy exercise p\nno iden & f"],
+        ["%exercise p\n%%exercise p\nno iden & f"],
+        ["%% Exercise p\nno iden & f"],
+        ["// mine\n%%exercise p\nno iden & f"],
+        ["#mine\n%%alloy exercise p\nno iden & f"],
+        ["%%alloy\n%%exercise p\nno iden & f"],
+        ["%%exercise p\n", "%exercise p no iden & f"],
+        ["%%exercise p\nno iden & f", "%exercise p no f", "/*\n%%exercise p\nno f */"],
+    ],
+)
+def test_an_answer_under_a_mistyped_magic_is_marked(marks, tmp_path, cells, kernel):
+    write_notebook(tmp_path / "class/ann.ipynb", *cells, kernel=kernel)
+    assert marks({}) == {"ann": ("correct", "")}

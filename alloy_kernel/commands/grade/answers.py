@@ -2,31 +2,46 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 
 from alloy_kernel.commands.grade.copies import Copy, last_run, newest
-from alloy_kernel.commands.grade.file_names import is_receipt
+from alloy_kernel.commands.grade.file_names import is_receipt, original, site_students, stem
 from alloy_kernel.commands.grade.hand_ins import HandedFile, Unpacking, Unreadable
 from alloy_kernel.commands.grade.students import Student
 from alloy_kernel.commands.ipynb import Piece, notebook_pieces
 from alloy_kernel.diagnostics import AlloyError, Source
 from alloy_kernel.notebook.cell_parts import magic_calls
-from alloy_kernel.notebook.lexical import words
+from alloy_kernel.notebook.lexical import blank, without_comments, words
 from alloy_kernel.notebook.magics.exercise_magics import name_and_answer
 
 _MOST_NAMED = 10  # files in one kind of note
+# `%%exercise` or `%%alloy exercise`, and slips such as `%exercise` or `%% Exercise`.
+_EXERCISE = re.compile(r"(?im)^[^\S\n]*(%+) *(?:alloy +%*)?exercise\b")
 
 
-def answers_of(student: Student, notes: list[str]) -> dict[str, Source]:
-    if student.copies:
-        notes.append(f"{_listed(student.copies)} are taken for one student's copies.")
+def answers_of(student: Student, notes: list[str], is_alone: bool) -> dict[str, Source]:
+    if len(student.entries) > 1:
+        notes.append(f"These are taken for one student's: {', '.join(student.entries)}.")
     reading = _Reading()
     notebooks = list(reading.notebooks(student.files))
     notes += reading.notes()
+    if len(student.entries) == 1 and _may_be_class(notebooks, is_alone):
+        notes.append(
+            f"These are taken for one student's: {', '.join(str(each.file) for each in notebooks)}."
+            f" If {student.entries[0]} holds a class, give it to `grade` by itself."
+        )
     if not notebooks and not reading.failures:
         notes.append("There is no notebook.")
     answered = (name for each in notebooks for name, answer in each.answers.items() if answer)
     return {name: _newest_answer(name, notebooks, notes) for name in dict.fromkeys(answered)}
+
+
+def _may_be_class(notebooks: list[Copy], is_alone: bool) -> bool:
+    paths = [each.file.parts for each in notebooks]
+    if is_alone:
+        return len({tuple(original(stem(part))[0] for part in path) for path in paths}) > 1
+    return len(set(site_students(part for path in paths for part in path).values())) > 1
 
 
 class _Reading:
@@ -42,7 +57,8 @@ class _Reading:
                     yield from self.notebooks(self._unpacking.members(file))
                 elif file.read and _may_be_notebook(file.name.lower()):
                     data = self._unpacking.read(file)
-                    yield Copy(file, last_run(data), _answers_in(notebook_pieces(data, str(file))))
+                    cells = notebook_pieces(data, str(file), as_typed=True)
+                    yield Copy(file, last_run(data), _answers_in(cells))
                 elif file.read and not is_receipt(file.name):
                     self._others.append(str(file))
             except Unreadable as reason:
@@ -66,17 +82,18 @@ def _may_be_notebook(name: str) -> bool:
 def _answers_in(pieces: Iterable[Piece]) -> dict[str, Source | None]:
     """The last non-empty answer to each exercise in a notebook, or None if all are empty."""
     answers: dict[str, Source | None] = {}
+    slips: dict[str, Source | None] = {}  # the kernel refuses them, so they replace no answer
     for piece in pieces:
-        if not piece.is_code:
+        magics = _EXERCISE.finditer(without_comments(piece.text) if piece.is_code else "")
+        found = min(magics, key=lambda each: each[1] != "%%", default=None)
+        if not found or piece.text.lstrip().startswith("%%python"):
             continue
-        # An `%%exercise` cell counts even if the notebook was saved for the Python kernel.
-        text = piece.text.removeprefix("%%python\n")
-        is_answer = text.lstrip().startswith("%%exercise")
-        for call in magic_calls(Source(piece.name, text) if is_answer else piece.source):
-            if call.name.text == "%%exercise":
-                name, answer = name_and_answer(call)
-                answers[name.text] = answer or answers.get(name.text)
-    return answers
+        head = blank(piece.text[: found.start()]) + "%%exercise".rjust(len(found[0]))
+        (call,) = magic_calls(Source(piece.name, head + piece.text[found.end() :]))
+        name, answer = name_and_answer(call)
+        own = answers if found[1] == "%%" else slips
+        own[name.text] = answer or own.get(name.text)
+    return {name: answers.get(name) or slips.get(name) for name in answers | slips}
 
 
 def _newest_answer(name: str, notebooks: list[Copy], notes: list[str]) -> Source:

@@ -3,12 +3,19 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 # A name is not always unique in a class, so a site's number for the student stays with it.
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_.*")
-_CANVAS = re.compile(r"(?P<name>[^_\s]+)_(?:LATE_|late_)?(?P<id>\d+)_(?P<upload>\d{5,20})_.+")
-_BLACKBOARD = re.compile(r"[^_]+_(?P<name>.+?)_attempt_(?P<attempt>\d{4}(?:-\d\d){5}).*")
+_CANVAS = re.compile(
+    r"(?P<name>[^_\s]+)_(?:LATE_|late_)?(?P<id>\d+)_"
+    r"(?!20[23]\d[01]\d[0-3]\d_)(?P<upload>\d{5,20})_.+"  # a date is no upload's number
+)
+# The assignment's title comes first. It ends at a number, as `Week_1` does, or else at a `_`.
+_BLACKBOARD = re.compile(
+    r"(?:\S{1,80}?(?:_\d+){1,3}|[^_]+)_(?P<name>.+?)_attempt_(?P<attempt>\d{4}(?:-\d\d){5}).*"
+)
 _ENDINGS = re.compile(r"(?<=.)(\.ipynb)?\.\w+$", re.IGNORECASE)
 _COPY = re.compile(
     r"""^Copy\ of\ (?=.)  # Google Drive, Colab
@@ -39,6 +46,21 @@ def site_name(name: str) -> SiteName | None:
         int(parts[key].replace("-", "")) if key in parts else None for key in ("attempt", "upload")
     )
     return SiteName(student, attempt, upload)
+
+
+def site_students(names: Iterable[str]) -> dict[str, str]:
+    """The student behind each name that a course site made."""
+    found = {name: site for name in names if (site := site_name(name))}
+    canvas = [site for site in found.values() if site.upload]
+    people = {tuple(site.student.split("_")) for site in canvas}
+    # `hw_1_10234_ann` only looks like Canvas's names. Those differ in the name at their start,
+    # and never give one number to two files or to two people.
+    is_canvas = (
+        len({name for name, _ in people}) > 1
+        and len({number for _, number in people}) == len(people)
+        and len({site.upload for site in canvas}) == len(canvas)
+    )
+    return {name: site.student for name, site in found.items() if is_canvas or not site.upload}
 
 
 def is_receipt(name: str) -> bool:

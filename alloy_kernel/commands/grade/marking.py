@@ -48,13 +48,15 @@ def grade(folder: Path, exercises: Sequence[Path], timeout: float) -> list[Row]:
     """The headings, and then a row for each student in `folder`, which may be a zip."""
     sheets = _sheets(exercises, timeout)
     exercise_paths = {path.resolve() for path in _files(exercises)}
-    work = [each for each in class_files(folder) if not _is_teachers(each, exercise_paths)]
+    files, remarks = class_files(folder)
+    work = [each for each in files if not _is_teachers(each, exercise_paths)]
     if not work:
         raise file_error(folder, f"{folder} holds no notebook, and no folder that could.")
     rows: list[Row] = [["student", "score", *sheets, "notes"]]
-    for student in students(work):
-        notes: list[str] = []
-        answers = answers_of(student, notes)
+    everyone = students(work)
+    for student in everyone:
+        notes = list(remarks)
+        answers = answers_of(student, notes, is_alone=len(everyone) == 1)
         notes += (f"There is no exercise {name}." for name in answers if name not in sheets)
         marks = [
             _mark(sheet, name, answers.get(name), timeout, notes) for name, sheet in sheets.items()
