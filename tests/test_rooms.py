@@ -1,6 +1,7 @@
 """The shape of the package. Imports inside functions and under `TYPE_CHECKING` count."""
 
 import ast
+import re
 from collections import Counter
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -77,6 +78,16 @@ def test_words_and_pictures_send_nothing_to_the_solver(monkeypatch):
     assert state_scene(report.graph, states_to_draw(report.graph, []), []).nodes
     with pytest.raises(pytest.fail.Exception):
         model.solve("run { #A = 2 }")
+
+
+@pytest.mark.parametrize("page", ["CONTRIBUTING.md", "docs/architecture.md"])
+def test_the_guides_name_files_that_exist(page):
+    root = Path(__file__).parents[1]
+    named = re.findall(r"`((?:\w+/)+[\w.]*)`", (root / page).read_text("utf-8"))
+    assert len(named) > 10
+    assert [
+        n for n in named if not any(root.glob(n)) and not any(root.glob(f"alloy_kernel/**/{n}"))
+    ] == []
 
 
 def test_each_file_has_a_name_of_its_own():

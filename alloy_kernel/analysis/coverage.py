@@ -14,7 +14,7 @@ from alloy_kernel.systems.actions import Action, find_actions
 
 
 def dead_actions(inquiry: Inquiry, known: Iterable[Trace]) -> list[Action]:
-    """Only those proved dead. Each trace, `known` or found, clears all the actions it takes."""
+    """The actions proved dead. An action that a `known` or a new trace takes is alive."""
     suspects = find_actions(inquiry.module, inquiry.command) if inquiry.scopes.steps else []
     for trace in known:
         suspects = _not_taken(suspects, trace)

@@ -12,20 +12,8 @@ from alloy_kernel.search.answer import Answer
 from alloy_kernel.search.options import Effort, Options, Undecided
 from alloy_kernel.search.rewriting import conjunction, negation, nodes_of
 from alloy_kernel.search.tour import Tour
-from alloy_kernel.semantics.typed import (
-    FORMULA,
-    Call,
-    Command,
-    Expr,
-    Function,
-    Module,
-    Name,
-    Nary,
-    Number,
-    Quantified,
-    Scope,
-    Unary,
-)
+from alloy_kernel.semantics import typed
+from alloy_kernel.semantics.typed import FORMULA, Command, Expr, Function, Module, Scope
 from alloy_kernel.systems.strategy import solve
 from alloy_kernel.systems.subjects import some_of, subjects
 
@@ -56,7 +44,7 @@ class Reference:
         span, closed = self.run.span, self._for_some_arguments(self.predicate.body)
         anything = occupied = conjunction(span, [])
         # Always true. It brings in the reference's strings and steps, as a comparison does.
-        mention = Nary(span, FORMULA, "or", (closed, anything))
+        mention = typed.Nary(span, FORMULA, "or", (closed, anything))
 
         def is_possible(formula: Expr) -> bool:
             sought = conjunction(span, [formula, mention])
@@ -68,7 +56,7 @@ class Reference:
         if sigs := subjects(closed):
             occupied = some_of(sigs, span)
             if any(sig.is_var for sig in sigs):
-                occupied = Unary(span, FORMULA, "eventually", occupied)
+                occupied = typed.Unary(span, FORMULA, "eventually", occupied)
         if is_possible(self._for_some_arguments(occupied)):
             return None
         if not is_possible(anything):
@@ -77,8 +65,10 @@ class Reference:
 
     def compare(self, answer: Function, span: Span, options: Options) -> Differences:
         """The answer has the reference's parameters. A limit that is passed is told at `span`."""
-        arguments = tuple(Name(each.span, each.type, each) for each in self.predicate.variables)
-        given = Call(span, FORMULA, answer, arguments)
+        arguments = tuple(
+            typed.Name(each.span, each.type, each) for each in self.predicate.variables
+        )
+        given = typed.Call(span, FORMULA, answer, arguments)
         allowed, refused = self._both_ways(given, self.run.scope, options)
         found = Differences(allowed, refused, allowed)
         if allowed.outcome == refused.outcome == "unsat":
@@ -111,7 +101,7 @@ class Reference:
     def _growths(self, stated: Answer, given: Expr) -> list[int]:
         """A little, and then enough to reach and to pass each number in the formulas."""
         nodes = nodes_of([given, self.predicate.body])
-        numbers = {node.value for node in nodes if isinstance(node, Number)}
+        numbers = {node.value for node in nodes if isinstance(node, typed.Number)}
         limits = {limit for sig, limit in stated.scopes.limits.items() if sig.multiplicity != "one"}
         gaps = {number + past - limit for number in numbers for limit in limits for past in (0, 1)}
         return sorted({*_GROWTHS, *(gap for gap in gaps if 0 < gap <= _MOST_GROWTH)})
@@ -147,14 +137,14 @@ class Reference:
         allowed, refused = search(given, negation(wanted)), search(wanted, negation(given))
         if refused.outcome == "unsat" and refused.problem.operators:
             # Where an answer divides by zero it is not false, but as a fact it would allow nothing.
-            refused = search(wanted, negation(Unary(span, FORMULA, "surely", given)))
+            refused = search(wanted, negation(typed.Unary(span, FORMULA, "surely", given)))
         return allowed, refused
 
     def _for_some_arguments(self, formula: Expr) -> Expr:
         parameters = self.predicate.parameters
         if not parameters:
             return formula
-        return Quantified(formula.span, FORMULA, "some", parameters, formula)
+        return typed.Quantified(formula.span, FORMULA, "some", parameters, formula)
 
     def _search(self, sought: Expr, scope: Scope, span: Span, options: Options) -> Answer:
         # As a counterexample, an instance is shown with nothing in it that could go.

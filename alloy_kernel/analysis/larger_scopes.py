@@ -12,18 +12,8 @@ from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.instances.trace import Ints, Scopes
 from alloy_kernel.logic.scopes import DEFAULT_SCOPE, overall_scope
 from alloy_kernel.search.rewriting import conjunction, negation, reached
-from alloy_kernel.semantics.typed import (
-    INT,
-    INTEGER,
-    Binary,
-    Command,
-    Constant,
-    Expr,
-    Name,
-    Number,
-    Scope,
-    SigScope,
-)
+from alloy_kernel.semantics import typed
+from alloy_kernel.semantics.typed import INT, INTEGER, Command, Expr, Scope, SigScope
 
 _MOST_GROWTH = 30
 _WIDENINGS = (1, 2, 4)
@@ -69,11 +59,11 @@ def larger_scope(inquiry: Inquiry, command: Command) -> Scope | None:
 
 
 def _growths(inquiry: Inquiry, command: Command) -> list[int]:
-    """A little, somewhat more, and enough for the counts that the model mentions."""
+    """How many atoms to add: 1, 3, and enough to reach each number in the model."""
     counts = [stated.count for stated in command.scope.sigs]
     least = min([*counts, command.scope.overall or DEFAULT_SCOPE])
     nodes = reached(inquiry.module, command)
-    lacking = {node.value - least for node in nodes if isinstance(node, Number)}
+    lacking = {node.value - least for node in nodes if isinstance(node, typed.Number)}
     guesses = {
         gap + extra for gap in lacking for extra in (0, 1) if 3 < gap + extra <= _MOST_GROWTH
     }
@@ -111,9 +101,9 @@ def _widened(inquiry: Inquiry, more: int) -> Scope:
 
 def _feels_width(node: Expr, ints: Ints) -> bool:
     """Whether the node ranges over the integers, or is a number that can wrap."""
-    if isinstance(node, Constant):
+    if isinstance(node, typed.Constant):
         return node.op != "iden"
-    if isinstance(node, Name):
+    if isinstance(node, typed.Name):
         return node.target is INT
     return ints == "wrap" and node.type == INTEGER
 
@@ -128,7 +118,7 @@ def division_by_zero(inquiry: Inquiry) -> Span | None:
     divisions = {
         node.span
         for node in reached(module, unasserted)
-        if isinstance(node, Binary) and node.op in ("div", "rem")
+        if isinstance(node, typed.Binary) and node.op in ("div", "rem")
     }
     if not divisions or inquiry.scopes.ints == "wrap":
         return None

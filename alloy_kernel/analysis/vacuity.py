@@ -11,22 +11,10 @@ from alloy_kernel.logic.terms import subterms
 from alloy_kernel.search.answer import Answer, Cause
 from alloy_kernel.search.options import Undecided
 from alloy_kernel.search.rewriting import conjunction, existential, inlined
+from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.library import is_in_library
 from alloy_kernel.semantics.quoting import declarations_span
-from alloy_kernel.semantics.typed import (
-    FORMULA,
-    Binary,
-    Call,
-    Command,
-    Expr,
-    Function,
-    Let,
-    Nary,
-    Quantified,
-    Scope,
-    Unary,
-    unwrapped,
-)
+from alloy_kernel.semantics.typed import FORMULA, Command, Expr, Function, Scope, unwrapped
 from alloy_kernel.systems.dead_ends import DeadEnd, find_dead_end
 from alloy_kernel.systems.subjects import claims_emptiness, some_of, subjects
 
@@ -41,7 +29,7 @@ class Vacuity:
 
 
 class _Occasion(NamedTuple):
-    """That there is something for an assertion to speak of."""
+    """A formula that holds where an assertion is put to the test, and the text it comes from."""
 
     formula: Expr
     spans: tuple[Span, ...]
@@ -93,7 +81,7 @@ def _dead_end(answer: Answer, inquiry: Inquiry) -> Vacuity | None:
 
 
 def _nothing_to_test(answer: Answer, inquiry: Inquiry) -> Vacuity | None:
-    """One instance with all that the candidates ask for clears them all, and is the usual case."""
+    """Tests facts, domain, premise and subjects. Usually one instance clears all four at once."""
     assertion = answer.command.formula
     span = assertion.span
     asked: list[tuple[Cause, tuple[Span, ...], Expr]] = [("facts", (), conjunction(span, []))]
@@ -105,7 +93,9 @@ def _nothing_to_test(answer: Answer, inquiry: Inquiry) -> Vacuity | None:
     everything = [asked[-1][2]]
     if sigs := subjects(assertion):
         some = some_of(sigs, span)
-        everything.append(Unary(span, FORMULA, "eventually", some) if answer.scopes.steps else some)
+        everything.append(
+            typed.Unary(span, FORMULA, "eventually", some) if answer.scopes.steps else some
+        )
         asked.append(("empty", tuple(sig.span for sig in sigs), everything[-1]))
     reply = inquiry.ask(inquiry.run(conjunction(span, everything)))
     if reply and reply.outcome == "sat":
@@ -127,28 +117,28 @@ def _nothing_to_test(answer: Answer, inquiry: Inquiry) -> Vacuity | None:
 
 
 def _occasion(assertion: Expr, with_premise: bool, inside: frozenset[Function]) -> _Occasion | None:
-    """That the outermost quantifiers have a case, and if asked, that the premise holds in it."""
+    """For `all a: A | P implies Q`, gives `some a: A`, or `some a: A | P` with the premise."""
     match node := unwrapped(assertion):
-        case Binary(op="implies") if with_premise:
+        case typed.Binary(op="implies") if with_premise:
             return _Occasion(node.left, (node.left.span,))
-        case Quantified(op="all" | "no"):
+        case typed.Quantified(op="all" | "no"):
             inner = _occasion(node.body, with_premise, inside) if node.op == "all" else None
             body, spans = inner or (conjunction(node.span, []), ())
             return _Occasion(existential(node, body), (declarations_span(node), *spans))
-        case Let():
+        case typed.Let():
             inner = _occasion(node.body, with_premise, inside)
             return inner and inner._replace(formula=existential(node, inner.formula))
-        case Unary(op="always"):
+        case typed.Unary(op="always"):
             inner = _occasion(node.operand, with_premise, inside)
             return inner and inner._replace(
-                formula=Unary(node.span, FORMULA, "eventually", inner.formula)
+                formula=typed.Unary(node.span, FORMULA, "eventually", inner.formula)
             )
-        case Call() if node.function not in inside and not is_in_library(node.function.span):
+        case typed.Call() if node.function not in inside and not is_in_library(node.function.span):
             return _occasion(inlined(node), with_premise, inside | {node.function})
-        case Nary(op="and") if node.operands:
+        case typed.Nary(op="and") if node.operands:
             parts = [_occasion(operand, with_premise, inside) for operand in node.operands]
             found = [part for part in parts if part]
             if len(found) == len(parts):
-                either = Nary(node.span, FORMULA, "or", tuple(part.formula for part in found))
+                either = typed.Nary(node.span, FORMULA, "or", tuple(part.formula for part in found))
                 return _Occasion(either, tuple(span for part in found for span in part.spans))
     return None

@@ -14,25 +14,9 @@ from alloy_kernel.instances.evaluation.formula_code import FUTURE, PAST
 from alloy_kernel.instances.evaluator import Evaluator, Value
 from alloy_kernel.instances.query import defined_value, read_query
 from alloy_kernel.instances.trace import Trace
+from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.library import is_in_library
-from alloy_kernel.semantics.typed import (
-    Arrow,
-    Binary,
-    Call,
-    Conditional,
-    Expr,
-    Let,
-    Name,
-    Nary,
-    Number,
-    Quantified,
-    Sig,
-    Text,
-    Unary,
-    Var,
-    children,
-    unwrapped,
-)
+from alloy_kernel.semantics.typed import Expr, Sig, Var, children, unwrapped
 
 _MOST_REASONS = 30
 _MOST_CASES = 3
@@ -70,7 +54,7 @@ class Culprit:
 
 @dataclass(frozen=True)
 class Reason:
-    """That a formula is true, false or unknown, and why."""
+    """A formula's truth value, with the values and subformulas that decide it."""
 
     formula: Expr
     place: Place
@@ -122,33 +106,33 @@ class _Walk:
         if self._left < 0:
             return reason
         compared = (
-            formula.operand if _is(formula, "not") and isinstance(formula, Unary) else formula
+            formula.operand if _is(formula, "not") and isinstance(formula, typed.Unary) else formula
         )
         if _is_comparison(compared):
             return replace(reason, values=tuple(self._sides(compared, place)))
         match formula:
-            case Quantified():
+            case typed.Quantified():
                 return self._quantifier(reason, formula)
-            case Call():
+            case typed.Call():
                 return self._call(reason, formula)
-            case Unary(op="after" | "before"):
+            case typed.Unary(op="after" | "before"):
                 return self._neighbour(reason, formula)
-            case Unary() | Binary() if formula.op not in ("not", "implies", "iff"):
+            case typed.Unary() | typed.Binary() if formula.op not in ("not", "implies", "iff"):
                 return self._over_time(reason, formula)
         return replace(reason, because=tuple(self._connective(formula, place, reason.truth)))
 
     def _unknown(self, reason: Reason) -> Reason:
         formula, place = reason.formula, reason.place
-        if isinstance(formula, Call) and not is_in_library(formula.function.span):
+        if isinstance(formula, typed.Call) and not is_in_library(formula.function.span):
             return self._call(reason, formula)
         part, inner = self._undefined_part(formula, place) or (formula, place)
         if part is formula or part.type.arity:
             return replace(reason, culprit=self._culprit(formula, place))
-        binder = formula if isinstance(formula, Quantified) else None
+        binder = formula if isinstance(formula, typed.Quantified) else None
         return self._with_cases(reason, part, [inner], binder)
 
     def _undefined_part(self, node: Expr, place: Place) -> tuple[Expr, Place] | None:
-        """The first that has no value. One that divides or shifts goes before any other."""
+        """The first expression with no value, preferring a division or a shift."""
         first = None
         for part in self._parts(node, place):
             if doubt := self._evaluator.doubt(part[0], *part[1]):
@@ -164,24 +148,24 @@ class _Walk:
         places: Iterable[Place] = [place]
         parts = children(node)
         match node:
-            case Name(target=Var() as variable) if isinstance(bindings[variable], Deferred):
+            case typed.Name(target=Var() as variable) if isinstance(bindings[variable], Deferred):
                 named = bindings[variable]
                 parts, places = (named.code.node,), [Place(named.bindings, position)]
-            case Let():
+            case typed.Let():
                 inner = substitute([node.variable], [node.value], bindings)
                 parts, places = (node.body,), [Place(inner, position)]
-            case Call() if not is_in_library(node.function.span):
+            case typed.Call() if not is_in_library(node.function.span):
                 inner = substitute(node.function.variables, node.arguments, bindings)
                 parts, places = (node.function.body,), [Place(inner, position)]
-            case Quantified():
+            case typed.Quantified():
                 yield node.decls[0].bound, place
                 parts, places = (node.body,), self._places(node, place)
-            case Conditional() if (taken := self._truth(node.condition, place)) is not None:
+            case typed.Conditional() if (taken := self._truth(node.condition, place)) is not None:
                 parts = (node.then if taken else node.otherwise,)
-            case Unary(op="'" | "after" | "before"):
+            case typed.Unary(op="'" | "after" | "before"):
                 moved = position - 1 if node.op == "before" else world.following(position)
                 places = [Place(bindings, moved)]
-            case Unary() | Binary() if node.op in (*FUTURE, *PAST):
+            case typed.Unary() | typed.Binary() if node.op in (*FUTURE, *PAST):
                 direction = world.future if node.op in FUTURE else world.past
                 places = (Place(bindings, moment) for moment in direction(position))
         yield from ((part, at) for at in places for part in parts)
@@ -190,12 +174,12 @@ class _Walk:
         while inner := self._undefined_part(node, place):
             node, place = inner
         doubt = self._evaluator.doubt(node, *place)
-        operands = children(node) if isinstance(node, Call | Binary) else ()
+        operands = children(node) if isinstance(node, typed.Call | typed.Binary) else ()
         return Culprit(node, doubt.reason, tuple(self._quotes(operands, place))) if doubt else None
 
     def _bare(self, formula: Expr, place: Place) -> Reason:
         formula = unwrapped(formula)
-        if isinstance(formula, Unary) and _is_sequel(formula):
+        if isinstance(formula, typed.Unary) and _is_sequel(formula):
             later = Place(place.bindings, self._world.following(place.position))
             return self._bare(formula.operand, later)
         self._left -= 1
@@ -209,42 +193,42 @@ class _Walk:
     def _deciding(self, formula: Expr, place: Place) -> list[Reason]:
         """The reasons for a part, without a line of its own for what merely groups others."""
         reason = self.reason(formula, place)
-        groups = isinstance(reason.formula, Let) or _is(reason.formula, "and", "implies")
+        groups = isinstance(reason.formula, typed.Let) or _is(reason.formula, "and", "implies")
         return list(reason.because) if groups and reason.because else [reason]
 
     def _connective(self, formula: Expr, place: Place, truth: bool) -> Iterator[Reason]:
         match formula:
-            case Name(target=Var() as variable):  # a `let` name for a formula
+            case typed.Name(target=Var() as variable):  # a `let` name for a formula
                 named = place.bindings[variable]
                 yield self.reason(named.code.node, Place(named.bindings, place.position))
-            case Let():
+            case typed.Let():
                 inner = self._evaluator.substitute(
                     [formula.variable], [formula.value], place.bindings
                 )
                 yield from self._deciding(formula.body, Place(inner, place.position))
-            case Conditional():
+            case typed.Conditional():
                 condition = self._bare(formula.condition, place)
                 yield condition
                 yield from self._deciding(
                     formula.then if condition.truth else formula.otherwise, place
                 )
-            case Binary(op="implies") if truth and self._truth(formula.left, place) is False:
+            case typed.Binary(op="implies") if truth and self._truth(formula.left, place) is False:
                 yield self.reason(formula.left, place)
-            case Binary(op="implies"):
+            case typed.Binary(op="implies"):
                 yield self._bare(formula.left, place)
                 yield from self._deciding(formula.right, place)
-            case Nary() if truth == (formula.op == "or"):
+            case typed.Nary() if truth == (formula.op == "or"):
                 decisive = (part for part in formula.operands if self._truth(part, place) is truth)
                 for part in islice(decisive, 1):
                     yield from self._deciding(part, place)
             case _:
                 for part in map(unwrapped, children(formula)):
                     # All that a call does is no news where it is one true conjunct among others.
-                    is_routine = _is(formula, "and") and isinstance(part, Call)
+                    is_routine = _is(formula, "and") and isinstance(part, typed.Call)
                     if self._left > 0:
                         yield self._bare(part, place) if is_routine else self.reason(part, place)
 
-    def _call(self, reason: Reason, call: Call) -> Reason:
+    def _call(self, reason: Reason, call: typed.Call) -> Reason:
         place, function = reason.place, call.function
         if is_in_library(function.span):
             return replace(reason, values=tuple(self._quotes(call.arguments, place)))
@@ -257,7 +241,7 @@ class _Walk:
         because = self._deciding(function.body, Place(bindings, place.position))
         return replace(reason, because=_given(passed, because))
 
-    def _quantifier(self, reason: Reason, node: Quantified) -> Reason:
+    def _quantifier(self, reason: Reason, node: typed.Quantified) -> Reason:
         place = reason.place
         every = list(islice(self._places(node, place), _MOST_CASES + 1))
         if not every:
@@ -271,32 +255,38 @@ class _Walk:
         cases = list(islice(matches, _MOST_CASES + 1 if node.op in ("one", "lone") else 1))
         return self._with_cases(reason, node.body, cases or every, node)
 
-    def _places(self, node: Quantified, place: Place) -> Iterator[Place]:
+    def _places(self, node: typed.Quantified, place: Place) -> Iterator[Place]:
         return (Place(each, place.position) for each in self._evaluator.each_binding(node, *place))
 
     def _with_cases(
-        self, reason: Reason, body: Expr, cases: Sequence[Place], binder: Quantified | None = None
+        self,
+        reason: Reason,
+        body: Expr,
+        cases: Sequence[Place],
+        binder: typed.Quantified | None = None,
     ) -> Reason:
         because: list[Reason] = []
         for count, place in enumerate(cases):
             if count and (count == _MOST_CASES or self._left <= 0):
                 return replace(reason, because=tuple(because), remark="more cases")
             chosen = [
-                self._quote(Name(variable.span, variable.type, variable), place, variable.name)
+                self._quote(
+                    typed.Name(variable.span, variable.type, variable), place, variable.name
+                )
                 for decl in (binder.decls if binder else ())
                 for variable in decl.variables
             ]
             because += _given(chosen, self._deciding(body, place))
         return replace(reason, because=tuple(because))
 
-    def _neighbour(self, reason: Reason, node: Unary) -> Reason:
+    def _neighbour(self, reason: Reason, node: typed.Unary) -> Reason:
         bindings, position = reason.place
         if node.op == "before" and position == 0:
             return replace(reason, remark="no earlier state")
         moved = position - 1 if node.op == "before" else self._world.following(position)
         return self._with_cases(reason, node.operand, [Place(bindings, moved)])
 
-    def _over_time(self, reason: Reason, node: Unary | Binary) -> Reason:
+    def _over_time(self, reason: Reason, node: typed.Unary | typed.Binary) -> Reason:
         bindings, position = reason.place
         direction = self._world.future if node.op in FUTURE else self._world.past
         places = [Place(bindings, moment) for moment in direction(position)]
@@ -318,7 +308,9 @@ class _Walk:
     def _sides(self, comparison: Expr, place: Place) -> Iterator[Quote]:
         for side in self._quotes(children(comparison), place):
             yield side
-            if _is(side.node, "#") or (isinstance(side.node, Call) and type(side.value) is int):
+            if _is(side.node, "#") or (
+                isinstance(side.node, typed.Call) and type(side.value) is int
+            ):
                 yield from self._quotes(children(side.node), place)
 
     def _quotes(self, nodes: Sequence[Expr], place: Place) -> Iterator[Quote]:
@@ -334,10 +326,10 @@ def _given(quotes: Sequence[Quote], reasons: Sequence[Reason]) -> tuple[Reason, 
 
 
 def _is(node: Expr, *operators: str) -> bool:
-    return isinstance(node, Unary | Binary | Nary) and node.op in operators
+    return isinstance(node, typed.Unary | typed.Binary | typed.Nary) and node.op in operators
 
 
-def _is_sequel(node: Unary) -> bool:
+def _is_sequel(node: typed.Unary) -> bool:
     """Whether it is the `after` that a `;` stands for, which has no text of its own to quote."""
     return node.op == "after" and node.span == node.operand.span
 
@@ -349,14 +341,14 @@ def _is_comparison(node: Expr) -> bool:
 def _is_worth_quoting(node: Expr) -> bool:
     """Not a literal, a built-in set, or a declaration's right side."""
     match node:
-        case Number() | Text() | Name(target=Sig(is_builtin=True)):
+        case typed.Number() | typed.Text() | typed.Name(target=Sig(is_builtin=True)):
             return False
-        case Name(target=Var(span=declared)) if declared == BUILT_IN:  # an atom, or a witness
+        case typed.Name(target=Var(span=declared)) if declared == BUILT_IN:  # an atom, or a witness
             return "$" not in node.span.text[1:]
-        case Arrow():
+        case typed.Arrow():
             plain = node.left_multiplicity == node.right_multiplicity == "set"
             return plain and all(
-                isinstance(each, Number) or _is_worth_quoting(each) for each in children(node)
+                isinstance(each, typed.Number) or _is_worth_quoting(each) for each in children(node)
             )
     return not _is(node, "set_of", "one_of", "lone_of", "some_of")
 

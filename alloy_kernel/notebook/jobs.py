@@ -94,10 +94,9 @@ def unmet_expectation(result: Result) -> str | None:
     command = result.command
     if command.expect is None or result.outcome == ("sat" if command.expect else "unsat"):
         return None
-    sought = "counterexample" if command.kind == "check" else "instance"
-    wanted = {"instance": "an", "counterexample": "a"}[sought] if command.expect else "no"
+    wanted = {"run": "an", "check": "a"}[command.kind] if command.expect else "no"
     found = {"sat": "one was found", "unsat": "there is none", "undecided": "it is undecided"}
     return (
-        f"{command.span}: {command.kind} {command.label} expects {wanted} {sought} "
+        f"{command.span}: {command.kind} {command.label} expects {wanted} {command.sought} "
         f"(`expect {command.expect}`), but {found[result.outcome]}."
     )

@@ -1,4 +1,4 @@
-"""A minimal set of constraints that cannot hold together."""
+"""Finds a minimal unsat core: constraints that cannot hold together, with none to spare."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ def _rank(constraint: Constraint) -> int:
 
 
 def _shrinking_conflicts(problem: Problem, watch: Watch, effort: int | None) -> Iterator[Conflict]:
-    """Leaves out one constraint after another, for good wherever the rest still conflict."""
+    """Tries to drop each constraint in turn, and yields the core as it gets smaller."""
     blamable = [rule for rule in problem.constraints if not _is_given(rule)]
     yield Conflict(blamable, is_minimal=False)
     given = [rule.formula for rule in problem.constraints if _is_given(rule)]
@@ -84,7 +84,7 @@ def _shrinking_conflicts(problem: Problem, watch: Watch, effort: int | None) -> 
 
 
 def _switched(encoding: Encoding, constraints: list[Constraint]) -> dict[int, Constraint]:
-    """A literal for each constraint that, if assumed, makes it hold in the longest traces."""
+    """A selector literal for each constraint: assuming it switches the constraint on."""
     length = lengths(encoding)[-1]
     encoding.require(encoding.goal(length), encoding.canonical(length))
     switches = {}

@@ -1,4 +1,4 @@
-"""From the solver's answer to a trace, with its atoms named and the evaluator's consent."""
+"""Reads a trace from the solver's model, and gives its atoms names such as `User$0`."""
 
 from __future__ import annotations
 
@@ -18,11 +18,11 @@ from alloy_kernel.semantics.typed import Field, Sig, Var
 
 class Solution(NamedTuple):
     length: int
-    inputs: frozenset[int]  # those that hold
+    inputs: frozenset[int]  # the SAT variables that are true
 
 
 class Contents(NamedTuple):
-    """A solution in terms that any encoding of its problem knows."""
+    """A solution as tuples, so that it can be moved to another encoding of the same problem."""
 
     length: int
     loop: int

@@ -9,38 +9,27 @@ from typing import Literal
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.instances.evaluator import Value
 from alloy_kernel.instances.trace import sorted_tuples
-from alloy_kernel.semantics.typed import (
-    FORMULA,
-    Call,
-    Claim,
-    Command,
-    Expr,
-    Let,
-    Module,
-    Nary,
-    Quantified,
-    Unary,
-    children,
-)
+from alloy_kernel.semantics import typed
+from alloy_kernel.semantics.typed import FORMULA, Claim, Command, Expr, Module, children
 
 
 def conjunction(span: Span, formulas: Sequence[Expr]) -> Expr:
-    return Nary(span, FORMULA, "and", tuple(formulas))
+    return typed.Nary(span, FORMULA, "and", tuple(formulas))
 
 
 def negation(formula: Expr) -> Expr:
-    return Unary(formula.span, FORMULA, "not", formula)
+    return typed.Unary(formula.span, FORMULA, "not", formula)
 
 
 def temporal(operator: Literal["always", "eventually"], claim: Claim) -> Claim:
-    return replace(claim, body=Unary(claim.span, FORMULA, operator, claim.body))
+    return replace(claim, body=typed.Unary(claim.span, FORMULA, operator, claim.body))
 
 
-def inlined(call: Call) -> Expr:
+def inlined(call: typed.Call) -> Expr:
     """The called body under a `let` for each parameter."""
     body = call.function.body
     for variable, argument in zip(call.function.variables, call.arguments, strict=True):
-        body = Let(call.span, body.type, variable, argument, body)
+        body = typed.Let(call.span, body.type, variable, argument, body)
     return body
 
 
@@ -51,9 +40,9 @@ def spelled(value: Value | None) -> str:
     return " + ".join("->".join(map(str, row)) for row in sorted_tuples(value)) or "none"
 
 
-def existential(binder: Quantified | Let, body: Expr) -> Expr:
+def existential(binder: typed.Quantified | typed.Let, body: Expr) -> Expr:
     """That `body` holds for some value of the binder's variables."""
-    if isinstance(binder, Quantified):
+    if isinstance(binder, typed.Quantified):
         return replace(binder, op="some", body=body)
     return replace(binder, body=body)
 
@@ -76,5 +65,5 @@ def nodes_of(formulas: Sequence[Expr]) -> Iterator[Expr]:
             seen.add(node)
             yield node
             pending += children(node)
-            if isinstance(node, Call):
+            if isinstance(node, typed.Call):
                 pending.append(node.function.body)

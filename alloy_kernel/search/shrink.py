@@ -18,7 +18,7 @@ _GATES_ASKED = 5_000_000  # over all questions: it stops only large problems, wh
 
 
 def shrink(encoding: Encoding, solution: Solution, kept: Sequence[int] = ()) -> Solution:
-    """The `kept` literals hold in it, and go on holding."""
+    """The `kept` literals are true in `solution`, and stay true in the result."""
     shrinker = _Shrinker(encoding, solution, kept)
     with suppress(Exhausted):  # the solution so far is as true, if less tidy
         if encoding.problem.command.kind == "run":

@@ -39,7 +39,7 @@ class Variety:
         return None
 
     def move(self, move: Move, start: Trace, state: int) -> Trace | None:
-        """Keep the start's first states, and differ from every shown trace in its first few."""
+        """Keeps `kept` states of `start`, and is unlike each shown trace in `viewed` states."""
         encoding = self._encoding
         kept, viewed = {
             "configuration": (None, 0),
@@ -89,7 +89,7 @@ class Variety:
 
 
 def _view(trace: Trace, states: int | None) -> Hashable:
-    """The shape of so many first states: for 0, of what never varies; for None, of them all."""
+    """The shape of a trace's first `states`: with 0, of its static part; with None, of all."""
     if states is None:
         return shape_of(trace)
     unrolled = (*trace.states, trace.states[trace.loop])

@@ -1,4 +1,4 @@
-"""Widens the integers where a command states no width, so that no pass is owed to our choice."""
+"""Widens the integers where a command states no bit width, so that our default hides nothing."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ Found = tuple[Encoding, Solution | None]
 # Solves a command at a width, with so many conflicts for each length, or with any number.
 Attempt = Callable[[int, int | None], Found]
 
-# For a width that is tried only on the chance that it finds something.
+# The conflicts and the work for a "glance": a cheap try at a width, which may give up.
 _GLANCE, _GLANCE_WORK = 1_000, 150_000
 _JAVA_INT = 32
 
@@ -29,7 +29,7 @@ class NoRoom(Exhausted):
 
 
 def search_wider(cleared: Problem, attempt: Attempt, watch: Watch) -> Found | None:
-    """After a search that found nothing. None if its width was room enough."""
+    """Searches wider after `cleared` had no solution. None if its width was already enough."""
     least, room = cleared.scopes.bitwidth, needed_room(cleared)
     found = None
     if room.width > least:
@@ -60,7 +60,7 @@ def _search_room(least: int, needed: int, attempt: Attempt, watch: Watch) -> Fou
 
 
 def _glance_further(searched: int, attempt: Attempt, watch: Watch) -> Found | None:
-    """Past the estimate, with a fixed effort: far past it, or a little if that is too dear."""
+    """The estimate may be too low. Glances at 32 bits, or at 2 more if that costs too much."""
     for width in (max(_JAVA_INT, searched + 8), searched + 2):
         if searched < WIDEST:
             with suppress(OutOfEffort, TooLarge), watch.limited(_GLANCE_WORK):

@@ -1,4 +1,4 @@
-"""What surrounds each spell of translating and solving."""
+"""The error handling and clean-up around any translating and solving."""
 
 from __future__ import annotations
 

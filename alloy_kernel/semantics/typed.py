@@ -343,6 +343,10 @@ class Command:
     is_search: bool = False  # a check of our own making, which stands for a run of its negation
 
     @property
+    def sought(self) -> str:
+        return "counterexample" if self.kind == "check" else "instance"
+
+    @property
     def is_assertion(self) -> bool:
         """Whether it fails where its formula has no value, as a test does on an exception."""
         return self.kind == "check" and not self.is_search

@@ -10,19 +10,13 @@ from alloy_kernel.instances.evaluation.code import Bindings
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.instances.trace import Trace
 from alloy_kernel.search.rewriting import conjunction, existential, inlined, negation, spelled
+from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.typed import (
     FORMULA,
-    Binary,
-    Call,
     Command,
-    Conditional,
     Expr,
     Function,
-    Let,
     Module,
-    Nary,
-    Quantified,
-    Unary,
     children,
     unwrapped,
 )
@@ -38,7 +32,7 @@ class Action:
     It is `call` under the quantifiers, `let`s and guards that lead to it, and one `eventually`.
     """
 
-    call: Call
+    call: typed.Call
     taken: Expr
 
 
@@ -80,11 +74,11 @@ def calls_at(evaluator: Evaluator, actions: list[Action], step: int) -> list[str
 
 def _premises(assertion: Expr) -> list[Expr]:
     match node := unwrapped(assertion):
-        case Binary(op="implies"):
+        case typed.Binary(op="implies"):
             return [node.left, *_premises(node.right)]
-        case Quantified(op="all") | Let():
+        case typed.Quantified(op="all") | typed.Let():
             return [existential(node, premise) for premise in _premises(node.body)]
-        case Call():
+        case typed.Call():
             return _premises(inlined(node))
     return []
 
@@ -103,19 +97,21 @@ class _Finder:
         match node := unwrapped(formula):
             case _ if not self._operators(node) & _ONE_STEP:
                 return
-            case Nary(op="and"):
+            case typed.Nary(op="and"):
                 for operand in node.operands:
                     yield from self.steps(operand, always)
-            case Unary(op="always") if not always:
+            case typed.Unary(op="always") if not always:
                 for actions in self.steps(node.operand, always=True):
-                    yield _under(lambda f: Unary(node.span, FORMULA, "eventually", f), actions)
-            case Unary(op="after") if not always:
+                    yield _under(
+                        lambda f: typed.Unary(node.span, FORMULA, "eventually", f), actions
+                    )
+            case typed.Unary(op="after") if not always:
                 for actions in self.steps(node.operand):
                     yield _under(lambda later: replace(node, operand=later), actions)
-            case Quantified(op="all" | "some") | Let():
+            case typed.Quantified(op="all" | "some") | typed.Let():
                 for actions in self.steps(node.body, always):
                     yield _under(lambda body: existential(node, body), actions)
-            case Call() if node.function not in self._entered:
+            case typed.Call() if node.function not in self._entered:
                 self._entered.add(node.function)
                 inner = list(self.steps(inlined(node), always))
                 self._entered.remove(node.function)
@@ -126,43 +122,45 @@ class _Finder:
 
     def _branches(self, formula: Expr) -> list[Action]:
         match node := unwrapped(formula):
-            case Nary(op="or"):
+            case typed.Nary(op="or"):
                 return [action for operand in node.operands for action in self._branches(operand)]
-            case Conditional():
+            case typed.Conditional():
                 then = conjunction(node.span, [node.condition, node.then])
                 other = conjunction(node.span, [negation(node.condition), node.otherwise])
                 return self._branches(then) + self._branches(other)
-            case Quantified(op="some" | "one") | Let():
+            case typed.Quantified(op="some" | "one") | typed.Let():
                 return _under(lambda body: existential(node, body), self._branches(node.body))
-            case Nary(op="and"):
+            case typed.Nary(op="and"):
                 return self._guarded(node)
-            case Call() if self._is_step(node) and node.function not in self._entered:
+            case typed.Call() if self._is_step(node) and node.function not in self._entered:
                 self._entered.add(node.function)
                 inner = self._branches(inlined(node)) if self._delegates(node.function.body) else []
                 self._entered.remove(node.function)
                 return inner if len(inner) > 1 else [Action(node, node)]
         return []
 
-    def _guarded(self, node: Nary) -> list[Action]:
+    def _guarded(self, node: typed.Nary) -> list[Action]:
         """The actions of the conjunct that has most, with the other conjuncts as their guard."""
         found = [self._branches(operand) for operand in node.operands]
         actions = max(found, key=len, default=[])
         guards = [
             part for part, its in zip(node.operands, found, strict=True) if its is not actions
         ]
-        return _under(lambda taken: Nary(node.span, FORMULA, "and", (*guards, taken)), actions)
+        return _under(
+            lambda taken: typed.Nary(node.span, FORMULA, "and", (*guards, taken)), actions
+        )
 
     def _delegates(self, formula: Expr) -> bool:
         """Whether a predicate's body changes nothing itself, but only picks another to call."""
         match node := unwrapped(formula):
-            case Nary(op="or"):
+            case typed.Nary(op="or"):
                 return all(map(self._delegates, node.operands))
-            case Nary(op="and"):
+            case typed.Nary(op="and"):
                 moving = [operand for operand in node.operands if self._is_step(operand)]
                 return len(moving) == 1 and self._delegates(moving[0])
-            case Quantified(op="some" | "one") | Let():
+            case typed.Quantified(op="some" | "one") | typed.Let():
                 return self._delegates(node.body)
-        return isinstance(node, Call)
+        return isinstance(node, typed.Call)
 
     def _is_step(self, node: Expr) -> bool:
         operators = self._operators(node)
@@ -170,9 +168,9 @@ class _Finder:
 
     def _operators_of(self, node: Expr) -> frozenset[str]:
         """The operators about the future in a node and in all that it calls."""
-        own = {node.op} if isinstance(node, Unary | Binary) else set()
+        own = {node.op} if isinstance(node, typed.Unary | typed.Binary) else set()
         below = [self._operators(child) for child in children(node)]
-        if isinstance(node, Call) and node.function not in self._entered:
+        if isinstance(node, typed.Call) and node.function not in self._entered:
             self._entered.add(node.function)
             below.append(self._operators(node.function.body))
             self._entered.remove(node.function)
@@ -184,18 +182,18 @@ def _calls(
 ) -> Iterator[str]:
     """Each way in which an action's formula holds, with its `eventually` fixed at `step`."""
     match taken:
-        case Unary():
+        case typed.Unary():
             yield from _calls(evaluator, taken.operand, bindings, step, step)
-        case Quantified():
+        case typed.Quantified():
             for inner in evaluator.each_binding(taken, bindings, position):
                 yield from _calls(evaluator, taken.body, inner, position, step)
-        case Let():
+        case typed.Let():
             inner = evaluator.substitute([taken.variable], [taken.value], bindings)
             yield from _calls(evaluator, taken.body, inner, position, step)
-        case Nary():
+        case typed.Nary():
             if all(evaluator.value(guard, bindings, position) for guard in taken.operands[:-1]):
                 yield from _calls(evaluator, taken.operands[-1], bindings, position, step)
-        case Call() if evaluator.value(taken, bindings, position):
+        case typed.Call() if evaluator.value(taken, bindings, position):
             values = [evaluator.value(each, bindings, position) for each in taken.arguments]
             arguments = ", ".join(map(spelled, values))
             yield f"{taken.function.name}[{arguments}]" if values else taken.function.name

@@ -1,4 +1,4 @@
-"""Infinite traces in a graph of states: a shortest through some states, or a fair one."""
+"""Finds lassos in a graph of states: a shortest one through some states, or a fair one."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ class GraphLasso(NamedTuple):
 
 
 class Fairness(NamedTuple):
-    """One of the `moves` is taken if one stays possible, or if `is_strong`, is so again and again.
+    """Weak fairness takes a move that stays enabled; strong, one enabled infinitely often.
 
     A step that changes nothing counts for none.
     """
@@ -29,7 +29,7 @@ class Fairness(NamedTuple):
 
 
 def shortest_lasso(space: StateSpace, wanted: Collection[int], watch: Watch) -> GraphLasso | None:
-    """One with the fewest states, of all that pass through a wanted state."""
+    """The lasso with the fewest states, of all that pass through a wanted state."""
     cycles = {
         state: component
         for component in _components(space, range(len(space.successors)))
@@ -59,7 +59,7 @@ def shortest_lasso(space: StateSpace, wanted: Collection[int], watch: Watch) -> 
 
 
 def fair_lasso(space: StateSpace, among: set[int], rules: Sequence[Fairness]) -> GraphLasso | None:
-    """One that ends up among some states and is fair. Any state may repeat for ever."""
+    """A fair lasso whose loop stays `among` these states. Any state may stutter for ever."""
     fair = min(_fair_components(space, among, rules), key=min, default=None)
     if fair is None:
         return None
@@ -135,7 +135,7 @@ class _Traversal(Iterable[tuple[_Node, int]]):
         return path[::-1]
 
     def path(self, ends: Collection[_Node], longest: int | None = None) -> list[_Node]:
-        """A shortest to one of the ends; empty if none has at most so many nodes."""
+        """A shortest path to one of the ends. Empty if none has at most `longest` nodes."""
         for node, distance in self:
             if distance == longest:
                 break

@@ -34,7 +34,7 @@ class DeadEnd(NamedTuple):
 def find_dead_end(
     module: Module, command: Command, options: Options, scopes: Scopes, longest: int
 ) -> DeadEnd | None:
-    """A shortest, of at most `longest` states. Raises `Undecided` past a limit."""
+    """A shortest such path, of at most `longest` states. Raises `Undecided` past a limit."""
     watch = options.started_watch()
     with working(command, watch):
         for stage in stages(command):

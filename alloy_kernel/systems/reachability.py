@@ -26,7 +26,7 @@ from alloy_kernel.systems.widening import explore_widening
 
 @dataclass(frozen=True)
 class Machine:
-    """`goals` are sought in each state; `moves` are formulas that tell steps apart."""
+    """A goal is what a bad state satisfies, such as `not safe`. A move labels the steps it fits."""
 
     module: Module
     span: Span
@@ -35,12 +35,12 @@ class Machine:
     step: Claim
     goals: Sequence[Claim] = ()
     moves: Sequence[Claim] = ()
-    guards_itself: bool = False  # its goals say when a number has no atom, or no value
+    guards_itself: bool = False  # its own goals catch overflow and division by zero
     expect: int | None = None
 
     @property
     def command(self) -> Command:
-        """What stands for the search where commands are listed."""
+        """The command that stands for this search in reports, as in `exec --json`."""
         label = " ".join(excerpt(each.span) for each in (self.init, self.step, *self.goals))
         kind: Literal["check", "run"] = "check" if self.goals else "run"
         return Command(label, kind, self.span, conjunction(self.span, []), self.scope, self.expect)
@@ -52,7 +52,7 @@ class Reached:
         self.space = space
         self.scopes: Scopes = system.problem.scopes
         self.left_out = list(dict.fromkeys(rule.span for rule, _ in system.left_out))
-        # The goals whose shortest path may be one that the facts left out forbid.
+        # The goals that were reached on a path which an ignored fact (fairness, say) may forbid.
         self.doubtful = [
             goal
             for goal, hits in zip(machine.goals, space.hits, strict=True)

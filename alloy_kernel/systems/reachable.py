@@ -63,7 +63,7 @@ class StateSpace:
         return self.successors[state] if state < len(self.successors) else {}
 
     def path_to(self, state: int) -> list[int]:
-        """A shortest one, from a first state."""
+        """A shortest path from an initial state."""
         path = [state]
         while (parent := self.parents[path[-1]]) is not None:
             path.append(parent)
@@ -80,7 +80,7 @@ class StateSpace:
 
 
 class Explorer:
-    """`goals` are sought in each state, and `moves` are formulas that tell steps apart.
+    """Tests each state against the `goals`, and labels each step with the `moves` that it fits.
 
     With `up_to_renaming`, some first states that only rename others are left out. That suits a
     proof, but no count.

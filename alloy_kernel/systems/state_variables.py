@@ -1,4 +1,4 @@
-"""A state as the cells that hold in it, and the circuits that speak of one state and the next."""
+"""A state as Boolean variables, or "cells": one for each tuple that a relation may hold."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ State = tuple[int, ...]  # the places of the cells that hold, in order
 
 
 class StateVariables:
-    """The tuples that a state may or may not hold: static ones, varying ones, then witnesses'."""
+    """The cells come in this order: of static relations, of `var` ones, and then of skolems."""
 
     def __init__(self, system: System, goals: Iterable[Term], watch: Watch) -> None:
         self.system = system
@@ -50,7 +50,7 @@ class StateVariables:
         return [self.encoding.translator.value(formula, time) for formula in formulas]
 
     def goal_literal(self, goal: Term, positive: bool = True) -> int:
-        """A test that some state passes in each trace where the goal holds."""
+        """A test of one state. Each trace that meets the goal has a state that passes it."""
         if reads_one_state(goal):
             return self.hold([goal])[0] * (1 if positive else -1)
         if goal.op != "and":
@@ -64,7 +64,7 @@ class StateVariables:
         return circuit.all([self.goal_literal(part) for part in parts])
 
     def question(self, required: list[int], shown: Sequence[int], pins: bool = True) -> Question:
-        """About a given state, or with `pins` false, about none."""
+        """A question whose input is the current state. With `pins` false it takes no input."""
         axioms = self.encoding.translator.universe.axioms
         if pins:  # a state that was found has already satisfied its own
             axioms = axioms[self._axioms_of_now :]

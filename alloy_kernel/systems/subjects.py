@@ -8,31 +8,21 @@ from dataclasses import replace
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.search.options import Effort, Options
 from alloy_kernel.search.rewriting import conjunction, nodes_of
-from alloy_kernel.semantics.typed import (
-    FORMULA,
-    Binary,
-    Command,
-    Expr,
-    Field,
-    Module,
-    Name,
-    Nary,
-    Sig,
-    Unary,
-)
+from alloy_kernel.semantics import typed
+from alloy_kernel.semantics.typed import FORMULA, Command, Expr, Field, Module, Sig
 from alloy_kernel.systems.strategy import solve
 
 _EFFORT = Effort(conflicts=10_000, work=1_000_000)
 
 
 def subjects(assertion: Expr) -> list[Sig]:
-    """Those that it names, and the owners of the fields that it names. None if one is never empty.
+    """The signatures that it names, or whose fields it names. None if `Int` or `univ` is one.
 
     A `one sig` that just holds fields is never empty, so `Shop.stock` speaks of what is in stock.
     """
     nodes = list(nodes_of([assertion]))
-    holders = {node.left for node in nodes if isinstance(node, Binary) and _is_held(node)}
-    names = (node.target for node in nodes if isinstance(node, Name) and node not in holders)
+    holders = {node.left for node in nodes if isinstance(node, typed.Binary) and _is_held(node)}
+    names = (node.target for node in nodes if isinstance(node, typed.Name) and node not in holders)
     sigs: dict[Sig, None] = {}
     for name in names:
         if isinstance(name, Sig) and not name.is_builtin:
@@ -42,9 +32,11 @@ def subjects(assertion: Expr) -> list[Sig]:
     return [] if any(sig.is_builtin for sig in sigs) else list(sigs)
 
 
-def _is_held(node: Binary) -> bool:
+def _is_held(node: typed.Binary) -> bool:
     match node:
-        case Binary(op=".", left=Name(target=Sig() as sig), right=Name(target=Field() as field)):
+        case typed.Binary(
+            op=".", left=typed.Name(target=Sig() as sig), right=typed.Name(target=Field() as field)
+        ):
             return field.sig is sig and sig.multiplicity == "one"
     return False
 
@@ -57,14 +49,18 @@ def _spoken_of(field: Field) -> Iterator[Sig]:
 
 
 def some_of(sigs: list[Sig], span: Span) -> Expr:
-    names = (Name(sig.span, sig.this.type, sig) for sig in sigs)
-    return Nary(span, FORMULA, "or", tuple(Unary(span, FORMULA, "some", name) for name in names))
+    names = (typed.Name(sig.span, sig.this.type, sig) for sig in sigs)
+    return typed.Nary(
+        span, FORMULA, "or", tuple(typed.Unary(span, FORMULA, "some", name) for name in names)
+    )
 
 
 def claims_emptiness(module: Module, check: Command, options: Options) -> bool:
-    """Whether, like `always no Broken`, the assertion says just that: it is false otherwise."""
+    """Whether the assertion is that its subjects are empty, as in `always no Broken`."""
     assertion = check.formula
-    if any(isinstance(n, Name) and isinstance(n.target, Field) for n in nodes_of([assertion])):
+    if any(
+        isinstance(n, typed.Name) and isinstance(n.target, Field) for n in nodes_of([assertion])
+    ):
         return False
     both = conjunction(check.span, [assertion, some_of(subjects(assertion), check.span)])
     question = replace(check, kind="run", formula=both, expect=None)

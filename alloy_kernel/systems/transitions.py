@@ -11,7 +11,11 @@ from alloy_kernel.logic.terms import Term, conjuncts, subterms
 
 @dataclass
 class System:
-    """The problem's constraints imply these, and say no more unless some are `left_out`."""
+    """A problem's constraints, sorted by the states that they read.
+
+    What reads more than a state and the next, such as fairness, is `left_out`. The system then has
+    more traces than the problem does.
+    """
 
     problem: Problem
     formulas: list[Term]  # of the constraints, whole
@@ -22,9 +26,9 @@ class System:
     left_out: list[tuple[Constraint, Term]] = field(default_factory=list)
 
     def relations(self, goals: Iterable[Term]) -> tuple[list[Term], list[Term]]:
-        """Those that make up a state: the model's own, and then the witnesses to remember.
+        """The state variables: the model's own relations, and then the skolems to remember.
 
-        A witness that only picks the first state, or only reaches a goal, is none of them.
+        A skolem that only the initial condition reads, or only a goal, need not be remembered.
         """
         own = _relations(self.problem.meanings.values())
         in_goals = _relations(goals)
@@ -34,9 +38,9 @@ class System:
 
 
 def system_of(problem: Problem, constraints: Sequence[Constraint]) -> System:
-    """A part of a step that reads only its first state is a guard, and no fact about every state.
+    """Sorts the constraints. In `always (n < 3 and n' = 0)`, `n < 3` is a guard and no invariant.
 
-    Only a problem that was lowered as a system tells the two apart.
+    The two can be told apart only in a problem that was lowered with `as_system`.
     """
     system = System(problem, [constraint.formula for constraint in constraints])
     for constraint in constraints:
@@ -61,7 +65,7 @@ def is_guard(rule: Term) -> bool:
 
 
 def reads_two_states(term: Term) -> bool:
-    """At most: a state and the next."""
+    """Whether it reads at most a state and the next."""
     return not term.on_lasso and term.ahead <= 1
 
 
@@ -77,9 +81,12 @@ def is_goal(formula: Term, positive: bool = True) -> bool:
 
 
 def most_telling(goals: Sequence[Term]) -> Term:
-    """Of goals that must all hold: the last that waits for something, or the first that varies.
+    """Picks the one conjunct of a goal for which the search of the states will look.
 
-    The others include rules such as "a witness has a value only if its alternative is taken".
+    That search tests one state at a time, but the parts of `eventually P and eventually Q` may hold
+    in different states. Any one part is necessary, so the choice can only cost a proof, never make
+    a false one. A part with no `eventually` may be just a rule about a skolem, so the last
+    `eventually` is taken, or else the first part that depends on the state.
     """
     awaiting = [goal for goal in goals if _awaits(goal, True)]
     return awaiting[-1] if awaiting else max(goals, key=lambda goal: goal.free)

@@ -21,9 +21,10 @@ _MOST_FURTHER_STEPS = 100  # past the graph's own lasso, for one that satisfies 
 
 
 def settle(bounded: Problem, watch: Watch, effort: int | None) -> Settled:
-    """Leaving a fact out only adds traces. So a proof may do that, and a refutation may not.
+    """Searches the reachable states for a lasso through the goal.
 
-    An `effort` limits the states as well as the conflicts.
+    The search ignores facts that read more than one step, which only adds traces. So finding none
+    is a proof, but a lasso must still be confirmed. `effort` limits the states and the conflicts.
     """
     module, command, scopes = bounded.module, bounded.command, bounded.scopes
 
@@ -123,7 +124,7 @@ class _Lassos:
 def _refute(
     system: System, space: StateSpace, lasso: GraphLasso, watch: Watch, effort: int
 ) -> Settled:
-    """No trace is shorter than the lasso. It is one itself, unless it breaks a fact left out."""
+    """Turns a lasso of the graph into a trace. If it breaks an ignored fact, tries longer ones."""
     problem, shortest = system.problem, len(lasso.states)
     assert problem.scopes.steps
     if shortest > MOST_STEPS:

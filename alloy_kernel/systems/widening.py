@@ -31,10 +31,10 @@ def explore_widening(
     has_answer: Callable[[StateSpace], bool],
     stops_at_answer: bool = False,
 ) -> StateSpace:
-    """The reachable states, at a width that leaves room and, if it can be, blocks no step.
+    """The reachable states, at a width that fits the model's numbers and, ideally, every step.
 
-    `has_answer` says that no pass rests on the states found. With `stops_at_answer` that is
-    enough; otherwise a step that the width blocks is still followed, so that all states count.
+    `has_answer` says that a violation was found, so no pass is at stake. With `stops_at_answer`
+    widening ends there. Otherwise it goes on, so that the count of states is complete.
     """
     space = explore(first)
     if not first.may_widen:

@@ -25,6 +25,7 @@ from alloy_kernel.text.state_report import (
     listing,
     when,
 )
+from alloy_kernel.text.verdicts import clipped
 
 if TYPE_CHECKING:
     from alloy_kernel.pluscal.check import CheckedAlgorithm, Violation
@@ -201,5 +202,4 @@ def _badge(violation: Violation) -> str:
 def _code(move: Move) -> str:
     step = move.step
     text = " ".join(re.sub(r"\\\*.*", "", step.text.text).split())
-    text = text if len(text) <= _LONGEST_CODE else f"{text[: _LONGEST_CODE - 1]}…"
-    return f"line {step.label.span.line}  {text}"
+    return f"line {step.label.span.line}  {clipped(text, _LONGEST_CODE)}"

@@ -11,7 +11,7 @@ from alloy_kernel.instances.trace import sorted_tuples
 from alloy_kernel.semantics.library import is_in_library
 from alloy_kernel.semantics.typecheck.wording import counted
 from alloy_kernel.semantics.typed import Claim, Command, Field, Module, Scope, SigScope
-from alloy_kernel.text.verdicts import path_text, printable, value_text
+from alloy_kernel.text.verdicts import clipped, path_text, value_text
 
 if TYPE_CHECKING:
     from alloy_kernel.analysis.explanation import Explanation
@@ -60,7 +60,7 @@ def _explanation_lines(explanation: Explanation) -> Iterator[str]:
     if explanation.larger_scope:
         outcome = "the check has something to test" if is_check else "there is an instance"
         yield f"The scope is too small: with `{scope_text(explanation.larger_scope)}` {outcome}."
-    sought = "counterexamples" if is_check else "instances"
+    sought = f"{explanation.answer.command.sought}s"
     if explanation.wider_scope:
         wider = scope_text(explanation.wider_scope)
         yield f"The bit width alone kept {sought} out: with `{wider}` there is one."
@@ -253,12 +253,11 @@ def _quote_text(quote: Quote) -> str:
 def deepening_text(last: Answer, cleared: Scope | None, reason: str | None) -> str:
     """`last` is in the last scope that was decided; `cleared` is the largest with nothing in it."""
     command = last.command
-    sought = "counterexample" if command.kind == "check" else "instance"
     lines = [
         f"Largest scope cleared: `{scope_text(cleared)}`." if cleared else "No scope was cleared."
     ]
     if last.outcome == "sat":
-        lines.insert(0, f"The first {sought} is at `{scope_text(command.scope)}`.")
+        lines.insert(0, f"The first {command.sought} is at `{scope_text(command.scope)}`.")
     return " ".join(filter(None, [*lines, reason]))
 
 
@@ -289,5 +288,4 @@ def _quoted(span: Span) -> str:
 
 def _clipped(text: str) -> str:
     """Source text on one line."""
-    text = printable(" ".join(text.split()))
-    return text if len(text) <= _LONGEST_QUOTE else f"{text[: _LONGEST_QUOTE - 1]}…"
+    return clipped(" ".join(text.split()), _LONGEST_QUOTE)

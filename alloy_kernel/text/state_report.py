@@ -18,7 +18,7 @@ Values = Mapping[str, str]  # each variable's value in a state, as text
 
 
 class Run(NamedTuple):
-    """A table with a row for each step. A cell is some lines."""
+    """A path through the states, as a table with a row for each step. A cell is a list of lines."""
 
     states: Sequence[int]
     above: list[str]
@@ -54,7 +54,7 @@ class StateReport:
 
 def count_text(space: StateSpace, is_all: bool) -> str:
     count = space.count
-    text = f"{count} distinct state{'' if count == 1 else 's'}, depth {space.depth}"
+    text = f"{count} distinct state{'s' * (count != 1)}, depth {space.depth}"
     return text if is_all else f"At least {text}"
 
 

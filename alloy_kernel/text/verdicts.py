@@ -47,8 +47,8 @@ def verdict_words(command: Command, outcome: Outcome) -> str:
     """The words that every result starts with."""
     if outcome == "undecided":
         return "Undecided"
-    sought = "counterexample" if command.kind == "check" else "instance"
-    return f"{sought.capitalize()} found" if outcome == "sat" else f"No {sought} found"
+    found = f"{command.sought} found"
+    return found.capitalize() if outcome == "sat" else f"No {found}"
 
 
 def command_text(command: Command) -> str:
@@ -151,6 +151,10 @@ def atom_text(atom: Atom) -> str:
     if isinstance(atom, int) or not atom.startswith('"'):
         return str(atom)
     return '"' + printable(atom[1:-1].replace("\\", "\\\\").replace('"', '\\"')) + '"'
+
+
+def clipped(text: str, longest: int) -> str:
+    return printable(text if len(text) <= longest else text[: longest - 1] + "…")
 
 
 def printable(text: str) -> str:

@@ -8,7 +8,7 @@ from alloy_kernel.diagnostics import Span
 from alloy_kernel.model import Result
 from alloy_kernel.notebook.standing import DIFFERS, Standing
 from alloy_kernel.notebook.stepper import Stepper
-from alloy_kernel.text.verdicts import printable
+from alloy_kernel.text.verdicts import clipped
 
 Tone = Literal["plain", "good", "warning", "bad"]
 
@@ -65,8 +65,7 @@ def heading_of(stepper: Stepper) -> Heading:
 
 
 def noun_for(stepper: Stepper) -> str:
-    is_check = stepper.result.command.kind == "check" and not stepper.heading
-    return "counterexample" if is_check else "instance"
+    return "instance" if stepper.heading else stepper.result.command.sought
 
 
 def _tone(result: Result) -> Tone:
@@ -76,5 +75,4 @@ def _tone(result: Result) -> Tone:
 
 
 def _opening(span: Span) -> str:
-    text = " ".join(span.text[: 4 * _LONGEST_FACT].split())
-    return printable(text if len(text) <= _LONGEST_FACT else text[:_LONGEST_FACT] + "…")
+    return clipped(" ".join(span.text[: 4 * _LONGEST_FACT].split()), _LONGEST_FACT + 1)

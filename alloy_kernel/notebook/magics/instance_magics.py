@@ -24,7 +24,7 @@ def _next(workspace: Workspace, call: MagicCall) -> Iterator[Output]:
     if stepper.move(_MOVES[word]) if word else stepper.next():
         yield workspace.show_copy(stepper)
     else:
-        sought = "counterexamples" if stepper.result.command.kind == "check" else "instances"
+        sought = f"{stepper.result.command.sought}s"
         yield Note(f"No more {sought}{' of that kind' if word else ''} in this scope.")
     yield from provenance(workspace, stepper)
 

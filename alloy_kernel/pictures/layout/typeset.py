@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from alloy_kernel.pictures.scene.scene import Edge, Label, SceneNode
-from alloy_kernel.text.verdicts import printable
+from alloy_kernel.text.verdicts import clipped
 
 FONT = "Helvetica,Arial,'Liberation Sans',sans-serif"
 TITLE_SIZE = 13
@@ -19,7 +19,7 @@ BADGE_HEIGHT = 20
 BADGE_GAP = 4
 PADDING = 20 + 12j
 
-_LONGEST_LINE = 40
+LONGEST_LINE = 40
 _MOST_LINES = 6
 _BADGE_ROW = 190
 # Widths in em, rounded up, of the fonts above.
@@ -50,13 +50,9 @@ def _character_width(character: str) -> float:
     return 1.25 if unicodedata.east_asian_width(character) in "WF" else 0.72
 
 
-def clipped(text: str, longest: int = _LONGEST_LINE) -> str:
-    return printable(text if len(text) <= longest else text[: longest - 1] + "…")
-
-
 def spelled(label: Label) -> str:
     """The label's text. An added one starts with `+`, so that colour is not the only sign."""
-    return clipped(f"+ {label.text}" if label.change == "added" else label.text, _LONGEST_LINE + 4)
+    return clipped(f"+ {label.text}" if label.change == "added" else label.text, LONGEST_LINE + 4)
 
 
 def badge_width(badge: Label) -> float:
@@ -71,7 +67,7 @@ class NodeText(NamedTuple):
 
 
 def node_text(node: SceneNode) -> NodeText:
-    title = clipped(f"+ {node.title}" if node.change == "added" else node.title)
+    title = clipped(f"+ {node.title}" if node.change == "added" else node.title, LONGEST_LINE)
     rows = _badge_rows(node.badges)
     lines = [piece for line in node.lines for piece in _wrapped(line)]
     width = max(
@@ -101,11 +97,11 @@ def _badge_rows(badges: tuple[Label, ...]) -> list[list[Label]]:
 
 
 def _wrapped(line: Label) -> list[Label]:
-    if len(line.text) <= _LONGEST_LINE:
+    if len(line.text) <= LONGEST_LINE:
         return [line]
     pieces = textwrap.wrap(
-        line.text[: _LONGEST_LINE * (_MOST_LINES + 1)],
-        _LONGEST_LINE,
+        line.text[: LONGEST_LINE * (_MOST_LINES + 1)],
+        LONGEST_LINE,
         subsequent_indent="   ",
         break_on_hyphens=False,
         max_lines=_MOST_LINES,

@@ -15,6 +15,7 @@ from alloy_kernel.pictures.paint.drawing import SWATCH, Mark, text_mark
 from alloy_kernel.pictures.scene.scene import LegendEntry, Scene
 from alloy_kernel.pictures.theme.palette import FAINT, INK, PAPER, Paint
 from alloy_kernel.pictures.viewer import Viewer
+from alloy_kernel.text.verdicts import clipped
 
 NOTHING_TO_DRAW = "No atoms to show"
 _LEAST_WIDTH = 300
@@ -37,7 +38,7 @@ def scene_svg(
     area = area or drawing.extent([scene], layout)
     if not scene.nodes:
         area = Rect(area.centre, area.size + typeset.text_width(NOTHING_TO_DRAW))
-    caption = typeset.clipped(caption, 120)
+    caption = clipped(caption, 120)
     legend = [each for each in scene.legend if each.kind in ("node", "edge") and not each.hidden]
     width = max(
         area.size.real,
@@ -72,14 +73,14 @@ def _add_legend(page: _Page, legend: Sequence[LegendEntry], top: float, width: f
     for entry in legend:
         if x + _entry_width(entry) > width:
             x, y = 10, y + _ROW - 4
-        name = text_mark(typeset.clipped(entry.text), SWATCH.real / 2 + 3, FAINT)
+        name = text_mark(clipped(entry.text, typeset.LONGEST_LINE), SWATCH.real / 2 + 3, FAINT)
         page.add([*drawing.swatch_marks(entry), name], complex(x + SWATCH.real / 2, y))
         x += _entry_width(entry)
     return y + _ROW / 2 + 2
 
 
 def _entry_width(entry: LegendEntry) -> float:
-    return SWATCH.real + typeset.text_width(typeset.clipped(entry.text)) + 14
+    return SWATCH.real + typeset.text_width(clipped(entry.text, typeset.LONGEST_LINE)) + 14
 
 
 class _Page:
