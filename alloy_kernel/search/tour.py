@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
 from typing import TYPE_CHECKING
@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 from alloy_kernel.instances.confirm import confirm
 from alloy_kernel.instances.trace import Trace
 from alloy_kernel.sat.encoding import Encoding
-from alloy_kernel.sat.solving.watch import Exhausted
 from alloy_kernel.search.decode import Contents, Solution, contents, decode, recall
 from alloy_kernel.search.options import Move, Options
 from alloy_kernel.search.shrink import shrink
@@ -20,9 +19,6 @@ from alloy_kernel.search.working import working
 
 if TYPE_CHECKING:
     from alloy_kernel.search.variety import Variety
-
-# Gates. A larger formula is not translated again just to shrink its instance a little further.
-_CHEAP_TO_REDO = 30_000
 
 
 class Tour:
@@ -74,9 +70,6 @@ class Tour:
         with self._working(replace(options, timeout=None)):
             if self._traces:
                 return
-            if len(self._encoding.circuit.gates) < _CHEAP_TO_REDO:
-                with suppress(Exhausted):
-                    self._unpin()
             self._start = shrink(self._encoding, self._solution())
             first = decode(self._encoding, self._start)
             confirm(first, self._encoding.problem.command)
@@ -87,18 +80,14 @@ class Tour:
             self._start = recall(self._encoding, self._start)
         return self._start
 
-    def _unpin(self) -> None:
-        """The verdict's encoding ties each skolem to the first atoms. This one will not."""
-        pinned = self._encoding
-        if pinned.translator.unknowns.has_narrowed:
-            pinned.solver.rest()
-            free = Encoding(pinned.problem, pinned.circuit.watch)
-            self._encoding, self._start = free, recall(free, self.contents)
-
     def _others(self) -> Variety:
         from alloy_kernel.search.variety import Variety
 
         if self._variety is None:
-            self._unpin()
+            # The verdict's encoding ties each skolem to the first atoms, and Next needs them free.
+            if (pinned := self._encoding).translator.unknowns.has_narrowed:
+                pinned.solver.rest()
+                free = Encoding(pinned.problem, pinned.circuit.watch)
+                self._encoding, self._start = free, recall(free, self.contents)
             self._variety = Variety(self._encoding, self._solution(), self._traces[0])
         return self._variety
