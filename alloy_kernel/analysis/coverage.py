@@ -1,7 +1,5 @@
 """The actions that no trace in scope takes. A safety check says nothing about them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Literal
 

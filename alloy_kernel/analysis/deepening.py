@@ -1,7 +1,5 @@
 """Raises a command's scope step by step, until it finds something or time is up."""
 
-from __future__ import annotations
-
 import time
 from dataclasses import replace
 from typing import NamedTuple

@@ -4,8 +4,6 @@ An answer is first resolved in a public module: the teacher's text with every se
 errors, and the instances that a student is shown, belong to that module alone.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy

@@ -3,8 +3,6 @@
 An exercise is solved beside the teacher's reference, and shown in a module that lacks it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 

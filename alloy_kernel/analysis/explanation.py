@@ -1,7 +1,5 @@
 """What can be proved about a run with no instance, or a check with no counterexample."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Side questions about a command, each put to the solver with a small, fixed effort."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from alloy_kernel.diagnostics import AlloyError

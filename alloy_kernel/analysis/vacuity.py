@@ -1,7 +1,5 @@
 """Whether a check passed only because there was nothing to check."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 

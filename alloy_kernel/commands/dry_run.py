@@ -1,7 +1,5 @@
 """Going through a notebook file from top to bottom, as `exec` and `convert` do."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path

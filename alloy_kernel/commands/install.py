@@ -1,7 +1,5 @@
 """`alloy-kernel install`: registers the kernel with a Jupyter in another environment."""
 
-from __future__ import annotations
-
 import json
 import shutil
 import sys

@@ -1,7 +1,5 @@
 """Reads and writes .ipynb files as plain JSON, since importing nbformat is slower than a check."""
 
-from __future__ import annotations
-
 import ast
 import json
 import re

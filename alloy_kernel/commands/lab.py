@@ -1,7 +1,5 @@
 """`alloy-kernel lab`: opens JupyterLab on a working copy of the tutorials."""
 
-from __future__ import annotations
-
 import os
 import shutil
 from collections.abc import Sequence

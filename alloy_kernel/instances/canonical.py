@@ -5,8 +5,6 @@ components. Only a component that will not split needs a search: each atom of on
 out in turn, and the least result is kept.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from itertools import product

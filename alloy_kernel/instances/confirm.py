@@ -1,7 +1,5 @@
 """Rechecks the solver's instance against the model with the evaluator, before it is shown."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from weakref import WeakKeyDictionary

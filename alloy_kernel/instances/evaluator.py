@@ -1,7 +1,5 @@
 """The value of any typed expression in a trace, on plain sets and with no solver."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from weakref import WeakKeyDictionary
 

@@ -1,7 +1,5 @@
 """A user's expression, read against an instance. It may name atoms and witnesses."""
 
-from __future__ import annotations
-
 from alloy_kernel.diagnostics import BUILT_IN, AlloyError, Source, Span
 from alloy_kernel.instances.evaluation.arithmetic import Undefined
 from alloy_kernel.instances.evaluation.code import Bindings

@@ -1,7 +1,5 @@
 """Isomorphism of traces: equality up to a renaming of atoms."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 
 from alloy_kernel.instances.canonical import Fact, canonical_form

@@ -1,7 +1,5 @@
 """An instance as a value: a lasso of states. A static model's has one state."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field

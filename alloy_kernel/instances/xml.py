@@ -1,7 +1,5 @@
 """A trace in the Alloy Analyzer's XML format: one `<instance>` for each state, then the model."""
 
-from __future__ import annotations
-
 import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 

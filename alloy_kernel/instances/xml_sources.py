@@ -3,8 +3,6 @@
 The Analyzer looks each one up by its full path, and has its own `util` modules.
 """
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Sequence

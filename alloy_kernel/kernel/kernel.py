@@ -1,7 +1,5 @@
 """The Alloy kernel: IPython's, with every cell handed to our `Notebook`."""
 
-from __future__ import annotations
-
 import _thread
 import os
 import re

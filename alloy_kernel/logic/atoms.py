@@ -1,7 +1,5 @@
 """Which atoms each signature may and must hold, and which atoms are interchangeable."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice

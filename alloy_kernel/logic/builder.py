@@ -1,7 +1,5 @@
 """Builds sets and numbers and the tests on them, simplifying as it goes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 
 from alloy_kernel.logic.formulas import FormulaBuilder

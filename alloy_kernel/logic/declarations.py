@@ -1,7 +1,5 @@
 """Signatures and fields as terms, and the constraints that their declarations imply."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
 from itertools import pairwise

@@ -3,8 +3,6 @@
 Each simplification is valid in three-valued logic too, or else skips `PARTIAL` terms.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from alloy_kernel.logic.switches import SWITCHES

@@ -1,7 +1,5 @@
 """Builds arithmetic, and the casts between numbers and sets, for exact and wrapping integers."""
 
-from __future__ import annotations
-
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.logic.builder import Builder
 from alloy_kernel.logic.terms import FALLIBLE, FORMULA, NUMBER, OPEN, PARTIAL, Term

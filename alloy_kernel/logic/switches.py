@@ -4,8 +4,6 @@ No setting may change a verdict. They are not for users: the property tests forc
 and to tiny limits, and compare the answers with brute force.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 

@@ -1,7 +1,5 @@
 """A cell's text, divided into its magics and its Alloy."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

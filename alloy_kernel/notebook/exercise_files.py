@@ -1,7 +1,5 @@
 """Where exercises are kept: in files beside the notebook, known by their names."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 PATTERNS = ("exercises.als", "*.exercises.als", "exercises/*.als")

@@ -1,7 +1,5 @@
 """Evaluates a cell that holds one expression, in the instance that is shown."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from alloy_kernel.diagnostics import AlloyError, Source, Span

@@ -1,7 +1,5 @@
 """Helpers for Alloy text that need no parse: blanking comments, and comparing by tokens."""
 
-from __future__ import annotations
-
 import re
 
 from alloy_kernel.syntax.lexer import tokenize

@@ -1,7 +1,5 @@
 """Runs a notebook's cells: a cell's text goes in, and its outputs come out."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace

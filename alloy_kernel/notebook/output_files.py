@@ -1,7 +1,5 @@
 """Writes a user's file atomically, and backs up what it held. All output goes through here."""
 
-from __future__ import annotations
-
 import os
 import shutil
 from collections.abc import Iterable, Iterator

@@ -4,8 +4,6 @@ The cells down to the command are rehearsed: read from the top into an empty wor
 would read them, with nothing solved. So no history of edits and deletions is needed.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A verdict's standing: whether its module matches the screen, and what it depends on."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 

@@ -1,7 +1,5 @@
 """Checks an algorithm over all its reachable states, widening the integers as needed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from time import monotonic

@@ -1,7 +1,5 @@
 """A state's variables, spelled as PlusCal does."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from alloy_kernel.instances.trace import Atom, Row, State, sorted_tuples

@@ -1,7 +1,5 @@
 """A problem loaded into an incremental solver, with one formula for all trace lengths."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 
 from alloy_kernel.logic.problem import Problem

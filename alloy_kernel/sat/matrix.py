@@ -1,7 +1,5 @@
 """Relations as sparse Boolean matrices, with a literal for each tuple, and their operators."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from alloy_kernel.sat.circuit import Circuit

@@ -1,7 +1,5 @@
 """For each operator that evaluates all its operands, the function that builds its circuit."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Lex-leader symmetry breaking: of instances that differ by swapping two atoms, keep one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 

@@ -1,7 +1,5 @@
 """The matrices that the solver fills in: one for each relation, and for each state if it varies."""
 
-from __future__ import annotations
-
 from bisect import bisect
 from collections.abc import Callable, Collection, Iterable
 

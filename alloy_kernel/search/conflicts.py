@@ -1,7 +1,5 @@
 """Finds a minimal unsat core: constraints that cannot hold together, with none to spare."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Small rewritings of typed formulas, for the questions that we ask about a model."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal

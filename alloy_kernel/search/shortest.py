@@ -1,7 +1,5 @@
 """Finds a shortest solution."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from alloy_kernel.logic.switches import SWITCHES

@@ -1,7 +1,5 @@
 """Makes a solution easy to read, within a fixed effort: no atom or tuple that can simply go."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 

@@ -1,7 +1,5 @@
 """Finds instances unlike those already shown: the next one, or one of the moves among traces."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Widens the integers where a command states no bit width, so that our default hides nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace

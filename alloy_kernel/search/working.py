@@ -1,7 +1,5 @@
 """The error handling and clean-up around any translating and solving."""
 
-from __future__ import annotations
-
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager

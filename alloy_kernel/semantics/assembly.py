@@ -1,7 +1,5 @@
 """From a root module's paragraphs to a `Module`: the order in which everything is resolved."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar

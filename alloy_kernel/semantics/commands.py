@@ -1,7 +1,5 @@
 """Commands: what they run or check, and their scopes as written."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from alloy_kernel.diagnostics import AlloyError, Span

@@ -1,7 +1,5 @@
 """Walks up and down `extends`, and through other graphs of declarations."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 

@@ -1,7 +1,5 @@
 """A warning for `run dark { ... }` beside `pred dark`, where the name is only a label."""
 
-from __future__ import annotations
-
 from alloy_kernel.semantics import lints, typed
 from alloy_kernel.semantics.library import is_in_library
 from alloy_kernel.semantics.namespaces import Namespace

@@ -1,7 +1,5 @@
 """Warnings: what is well typed, but hardly what its author meant."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from alloy_kernel.diagnostics import Diagnostic, Span

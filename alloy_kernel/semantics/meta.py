@@ -3,8 +3,6 @@
 `A$` and `A$f` are `one` signatures under `sig$` and `field$`, each with a defined field `value`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from alloy_kernel.diagnostics import Span

@@ -1,7 +1,5 @@
 """Opening modules: finding their files, naming them, and giving them their arguments."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from functools import lru_cache

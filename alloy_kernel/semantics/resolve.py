@@ -1,7 +1,5 @@
 """The entry to semantics: syntax to a typed `Module`, and later commands and expressions in it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Signatures: declaring them, linking their hierarchy, and typing their fields."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple

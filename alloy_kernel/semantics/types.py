@@ -4,8 +4,6 @@ While a name is still overloaded, its products may differ in length, and the pro
 stands for "a formula". No product at all means that the operator does not apply.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from alloy_kernel.semantics.hierarchy import lineage

@@ -1,7 +1,5 @@
 """Runs the LALR tables over tokens, building the tree as it goes."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable
 from functools import cache

@@ -1,7 +1,5 @@
 """Checks that a text holds only formulas, before a caller wraps it in braces."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from alloy_kernel.diagnostics import AlloyError, Source

@@ -1,7 +1,5 @@
 """One function for each alias in the grammar: from a rule's span and children to a tree node."""
 
-from __future__ import annotations
-
 import re
 from typing import Any, Literal, TypeVar, cast
 

@@ -3,8 +3,6 @@
 Its prose may hold examples that now look like blocks of the model. They must stay out.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import groupby

@@ -4,8 +4,6 @@ A token's kind is its own text for a keyword or an operator, and otherwise a ter
 grammar. Nothing is refused here: text that is no token gets the kind INVALID, which no rule takes.
 """
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from typing import NamedTuple

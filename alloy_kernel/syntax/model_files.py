@@ -1,7 +1,5 @@
 """Model files to source text."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Source text to syntax trees. After an error, reading goes on at the next paragraph."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """What can be told from tokens alone, even of text that does not parse."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 

@@ -1,7 +1,5 @@
 """The predicates among which a temporal model's step chooses, and which of them a trace takes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache

@@ -1,7 +1,5 @@
 """Finds a path that breaks an assertion which every infinite trace in the scope satisfies."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The strategy behind `%states`: lists every reachable state, and tests the invariants in each."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """The breadth-first search of a transition system's reachable states."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 

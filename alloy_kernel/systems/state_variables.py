@@ -1,7 +1,5 @@
 """A state as Boolean variables, or "cells": one for each tuple that a relation may hold."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from alloy_kernel.instances.trace import State as Values

@@ -1,7 +1,5 @@
 """Solves any command: a bounded search, and for `1.. steps` the reachable states after it."""
 
-from __future__ import annotations
-
 from alloy_kernel.instances.trace import Scopes
 from alloy_kernel.logic.problem import Problem
 from alloy_kernel.sat.solving.watch import Watch

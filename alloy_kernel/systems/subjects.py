@@ -1,7 +1,5 @@
 """The signatures that an assertion speaks of. If all stay empty, it has tested nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """A problem read as a transition system: what it says of first states, all states and steps."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 

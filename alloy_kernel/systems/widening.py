@@ -1,7 +1,5 @@
 """Lists the reachable states again with wider integers, while the width limits them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from alloy_kernel.logic.integers import bits_for

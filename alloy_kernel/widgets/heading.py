@@ -1,7 +1,5 @@
 """What stands above and below a picture, for the saved page and the live one alike."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple, TypedDict
 
 from alloy_kernel.diagnostics import Span

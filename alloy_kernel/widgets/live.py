@@ -4,8 +4,6 @@ A widget's own state is a small loader. The page asks for the code, with pyvis's
 vis-network, once for each kernel, and for a view whenever it needs one.
 """
 
-from __future__ import annotations
-
 import uuid
 from importlib.util import find_spec
 from pathlib import Path

@@ -3,8 +3,6 @@
 An untrusted page loses scripts, style sheets and inline SVG, but keeps an image in a data URI.
 """
 
-from __future__ import annotations
-
 from base64 import b64encode
 from collections.abc import Mapping
 from dataclasses import replace

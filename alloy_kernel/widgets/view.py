@@ -1,7 +1,5 @@
 """All that the live stepper shows, as plain data for the browser."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """From a file to the commands that are asked for."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Reads a model as pieces of prose and code, and writes those in another format."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """From a notebook to the pieces of one file, in which every command sees every declaration."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Markdown models, taken apart into prose and code, and put together."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 

@@ -1,7 +1,5 @@
 """From a model file to cells that mean the same when they are run from top to bottom."""
 
-from __future__ import annotations
-
 import re
 from collections import deque
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """A student's answers, from all that they handed in, with notes on what was passed over."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 

@@ -1,7 +1,5 @@
 """Which of a student's notebooks is the newest. Downloading and unzipping reset a file's time."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """What course sites, browsers and file managers put into a file's name."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The files that a class hands in, in folders or in zips. A zip is read, and never extracted."""
 
-from __future__ import annotations
-
 import io
 import os
 import time

@@ -1,7 +1,5 @@
 """Marks each student's answers and writes the table. No cell of a student's notebook is run."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re

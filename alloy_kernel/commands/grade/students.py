@@ -1,7 +1,5 @@
 """Which of a class's files are whose."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterable

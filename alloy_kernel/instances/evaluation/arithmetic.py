@@ -1,7 +1,5 @@
 """Numbers in both settings of `ints`, and what is undefined among them."""
 
-from __future__ import annotations
-
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.instances.trace import Scopes, Tuples
 

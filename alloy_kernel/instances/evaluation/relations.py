@@ -1,7 +1,5 @@
 """The relational operators, on plain sets of tuples."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """One trace as the evaluator reads it: positions in time, built-in sets and what it remembers."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise

@@ -1,7 +1,5 @@
 """Tab: the names that may stand at the cursor. After a dot, those that fit what is before it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """Shift-Tab: a name's declaration, type and comment, or what an operator means."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from textwrap import dedent

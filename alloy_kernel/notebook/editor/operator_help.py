@@ -1,7 +1,5 @@
 """What Shift-Tab says of an operator or a keyword: its meaning, and an example."""
 
-from __future__ import annotations
-
 # The keys are the lexer's spellings, so `&&` is found under "and".
 OPERATORS: dict[str, tuple[str, str]] = {
     ".": (

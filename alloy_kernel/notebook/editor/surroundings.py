@@ -1,7 +1,5 @@
 """Finds variables and types in the text before the cursor, which is unfinished and cannot parse."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple

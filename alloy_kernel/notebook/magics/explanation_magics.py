@@ -1,7 +1,5 @@
 """`%why` and `%deepen`, which ask for more than a verdict."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from alloy_kernel.diagnostics import Diagnostic

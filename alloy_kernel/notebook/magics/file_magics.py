@@ -1,7 +1,5 @@
 """`%load`, `%exec` and `%save`."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from dataclasses import replace

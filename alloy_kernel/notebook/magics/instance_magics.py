@@ -1,7 +1,5 @@
 """The magics that are about the instance shown, and how instances are drawn."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import get_args
 

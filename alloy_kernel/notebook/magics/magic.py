@@ -1,7 +1,5 @@
 """What a magic is, and the helpers that magics share."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Looks a magic up by name and runs it. A new file of magics needs a line in `MAGICS`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from alloy_kernel.diagnostics import AlloyError

@@ -1,7 +1,5 @@
 """The magics that show the module and take things out of it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from alloy_kernel.notebook.cell_parts import MagicCall

@@ -1,7 +1,5 @@
 """`%options`: the settings that commands are solved under."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

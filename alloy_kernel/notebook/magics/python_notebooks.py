@@ -1,7 +1,5 @@
 """Rewrites a Python notebook's `%alloy`, `%%alloy` and `%%check` as cells of the Alloy kernel."""
 
-from __future__ import annotations
-
 import re
 
 from alloy_kernel.notebook.magics.magic_table import MAGICS

@@ -1,7 +1,5 @@
 """The magics that run a command."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from copy import copy

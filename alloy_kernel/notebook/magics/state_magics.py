@@ -1,7 +1,5 @@
 """The magics that search every reachable state."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from alloy_kernel.model import Exploration

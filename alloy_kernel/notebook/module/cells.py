@@ -1,7 +1,5 @@
 """What is remembered of a cell that has run: its text then, and what that declares."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

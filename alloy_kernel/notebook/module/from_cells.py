@@ -1,7 +1,5 @@
 """The module that follows from a set of cells, or the reasons why there is none."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from copy import copy

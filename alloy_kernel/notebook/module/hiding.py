@@ -1,7 +1,5 @@
 """Which declarations are hidden: of two cells that declare one name, the later one wins."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Mapping, Sequence
 

@@ -1,7 +1,5 @@
 """The messages that tell the user how the module has changed, or why there is none."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The module as the text of one file: what `%module` shows, `%save` writes and `convert` builds."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace

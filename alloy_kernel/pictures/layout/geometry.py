@@ -1,7 +1,5 @@
 """A layout's input, the sizes of nodes and labels, and its output, positions and routes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A fresh layered layout: Graphviz's `dot`, or plain rows where that would take too long."""
 
-from __future__ import annotations
-
 import json
 import threading
 from collections import defaultdict, deque

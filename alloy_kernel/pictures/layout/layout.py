@@ -1,7 +1,5 @@
 """The one entry to layout: where the nodes of some scenes go, and how their edges run."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 
 from alloy_kernel.pictures.layout.geometry import Layout, Route, SizedGraph, plan_for

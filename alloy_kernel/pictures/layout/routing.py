@@ -1,7 +1,5 @@
 """Edges between nodes whose places are given: arcs that keep clear of nodes and of each other."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping
 

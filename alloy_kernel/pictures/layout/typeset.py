@@ -1,7 +1,5 @@
 """How much room the text of nodes and edges takes, worked out with no font at hand."""
 
-from __future__ import annotations
-
 import textwrap
 import unicodedata
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """A scene and its layout as paths and text. The SVG and the live canvas paint the same marks."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple, NotRequired, TypedDict
 

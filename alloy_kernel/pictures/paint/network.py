@@ -1,7 +1,5 @@
 """A scene as a pyvis `Network`: the model of the live graph, and what scripts get."""
 
-from __future__ import annotations
-
 import json
 import webbrowser
 from collections import Counter

@@ -1,7 +1,5 @@
 """From a snapshot to a scene: which tuples become edges, lines in a node, or badges."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace

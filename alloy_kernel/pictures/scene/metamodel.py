@@ -1,7 +1,5 @@
 """A module's signatures and fields as a class diagram."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from alloy_kernel.pictures.scene.scene import Edge, Label, Scene, SceneNode, Stroke, join_edges

@@ -1,7 +1,5 @@
 """What the pictures need to know about a module's declarations."""
 
-from __future__ import annotations
-
 from alloy_kernel.instances.trace import Atom, Trace, sorted_tuples
 from alloy_kernel.semantics.hierarchy import family, top_level
 from alloy_kernel.semantics.typed import Field, Function, Module, Sig

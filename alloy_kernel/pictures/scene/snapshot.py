@@ -1,7 +1,5 @@
 """One state of a trace, seen through a projection: the data behind a graph, a table or a tree."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The graph of reachable states as a scene. Of a large one, a part is drawn."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise

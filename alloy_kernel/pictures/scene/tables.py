@@ -1,7 +1,5 @@
 """A snapshot as tables, one for each signature, and as a tree."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from typing import NamedTuple
 

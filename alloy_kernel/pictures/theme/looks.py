@@ -1,7 +1,5 @@
 """A theme applied to a module: how each declaration is drawn, with the defaults filled in."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from itertools import cycle
 

@@ -3,8 +3,6 @@
 The hues are Okabe and Ito's, which stay apart under the common kinds of colour blindness.
 """
 
-from __future__ import annotations
-
 from functools import cache
 from typing import NamedTuple
 

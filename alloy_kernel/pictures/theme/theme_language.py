@@ -1,7 +1,5 @@
 """The statements of `%theme`: `colour Map blue; hide Key; project State`."""
 
-from __future__ import annotations
-
 import difflib
 import re
 from collections.abc import Collection, Iterator

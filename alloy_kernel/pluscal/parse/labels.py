@@ -1,7 +1,5 @@
 """PlusCal's rules for labels, and the atomic steps that labels cut a body into."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count

@@ -1,7 +1,5 @@
 """Parses PlusCal with lark. Lists of `/\\` and `\\/`, which alignment delimits, are found here."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from functools import cache
 from pathlib import Path

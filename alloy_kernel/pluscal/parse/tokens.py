@@ -1,7 +1,5 @@
 """PlusCal and TLA+ text as tokens, without its comments and its module's frame."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A translation's complete Alloy text, and the source map back to the PlusCal."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """What one statement computes: its new values, or the names that a `with` binds."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """A process's program counter: reading and setting its entry of `pc`."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from alloy_kernel.pluscal.parse.algorithm import ProcessDecl

@@ -1,7 +1,5 @@
 """Whether termination is to be checked, and the fairness that the algorithm states."""
 
-from __future__ import annotations
-
 from alloy_kernel.pluscal.parse.algorithm import ProcessDecl
 from alloy_kernel.pluscal.parse.statements import DONE, Statement
 from alloy_kernel.pluscal.translate.translation import Translation

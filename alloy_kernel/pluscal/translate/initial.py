@@ -1,7 +1,5 @@
 """What comes before the first step: the processes' ids, the variables and their first values."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Which definitions are invariants."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from alloy_kernel.pluscal.parse.algorithm import Algorithm

@@ -1,7 +1,5 @@
 """A step as the lines of an Alloy predicate on a state and the next."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple

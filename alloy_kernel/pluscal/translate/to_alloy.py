@@ -1,7 +1,5 @@
 """The entry to the translation: an algorithm as an Alloy module, and what to ask of that module."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 

@@ -1,7 +1,5 @@
 """An algorithm as Alloy predicates, and what is to be asked of them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Variables as fields of the signature `State`. Each process's copy is under its id."""
 
-from __future__ import annotations
-
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.pluscal.parse.pluscal_tree import mistake
 from alloy_kernel.pluscal.translate.tla import alloy

@@ -1,7 +1,5 @@
 """Two's-complement circuits. A vector has its lowest bit first, and is sign-extended at need."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from alloy_kernel.sat.circuit import Circuit

@@ -1,7 +1,5 @@
 """Integers in a circuit, in one of three encodings: one-hot, a unary count, or binary."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property

@@ -4,8 +4,6 @@ Most operators only move atoms about, and need no change. Those that compare ato
 operand into a matrix with the other's tuples, and then do what they do for plain atoms.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from itertools import product

@@ -1,7 +1,5 @@
 """Atoms that stand for integers whose values the solver chooses, as bit vectors."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from alloy_kernel.logic.scopes import WIDEST

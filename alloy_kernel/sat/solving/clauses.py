@@ -4,8 +4,6 @@ A gate is encoded only in the direction in which it is needed. A private gate, o
 user, gets no variable: its clauses are merged into that user's.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import chain

@@ -1,7 +1,5 @@
 """All-solutions SAT: asks a solver process for every solution, for many inputs at a time."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from queue import SimpleQueue
 from typing import NamedTuple

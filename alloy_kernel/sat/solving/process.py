@@ -1,7 +1,5 @@
 """Solver processes: starting them ahead, lending them out, and ending them."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 import sys

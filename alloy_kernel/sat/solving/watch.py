@@ -1,7 +1,5 @@
 """Enforces a time limit and a deterministic work limit, and reports progress."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import inf

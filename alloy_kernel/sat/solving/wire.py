@@ -1,7 +1,5 @@
 """Messages between the kernel and the solver process: plain data, each after its length."""
 
-from __future__ import annotations
-
 import marshal
 from typing import IO, Any
 

@@ -3,8 +3,6 @@
 It ends as soon as its input closes, so it never outlives its parent.
 """
 
-from __future__ import annotations
-
 import gc
 import os
 import sys

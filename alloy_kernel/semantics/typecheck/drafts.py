@@ -4,8 +4,6 @@ The first pass goes up the tree and gives each expression a `Draft`, with every 
 have. The second goes down: `settle` is told which of those types matter, and gives the typed node.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, NoReturn, TypeVar
 

@@ -4,8 +4,6 @@ Each function takes the operands' types and the relevant part of the result. In 
 `Dir -> Name` is relevant on the right, which picks `Dir`'s field out of several called `name`.
 """
 
-from __future__ import annotations
-
 from alloy_kernel.semantics import types
 from alloy_kernel.semantics.hierarchy import reachable
 from alloy_kernel.semantics.typed import NONE

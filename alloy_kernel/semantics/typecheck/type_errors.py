@@ -1,7 +1,5 @@
 """The type checker's error messages, each with a fix for its commonest cause."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """What to say of a name that nothing declares."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator
 
 from alloy_kernel.diagnostics import AlloyError, Diagnostic, Span

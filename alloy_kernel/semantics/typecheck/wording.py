@@ -1,7 +1,5 @@
 """How messages speak of expressions and types."""
 
-from __future__ import annotations
-
 import re
 
 from alloy_kernel.diagnostics import Span

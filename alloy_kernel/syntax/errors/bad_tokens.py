@@ -1,7 +1,5 @@
 """Plain words for text that is no token at all."""
 
-from __future__ import annotations
-
 import unicodedata
 
 Advice = tuple[str, str | None]

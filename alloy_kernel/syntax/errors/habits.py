@@ -3,8 +3,6 @@
 They are consulted only for a word that the model does not declare.
 """
 
-from __future__ import annotations
-
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.syntax.lexer import TEMPORAL_INFIXES, TEMPORAL_PREFIXES
 

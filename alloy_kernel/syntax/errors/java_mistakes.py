@@ -1,7 +1,5 @@
 """Syntax errors that come from writing Java."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 from alloy_kernel.diagnostics import Diagnostic

@@ -3,8 +3,6 @@
 Each rule recognises one common mistake. The first in `_RULES` that matches gives the message.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 

@@ -1,7 +1,5 @@
 """The place at which the parser stopped, with what a message needs to know about it."""
 
-from __future__ import annotations
-
 from alloy_kernel.diagnostics import Diagnostic, Span
 from alloy_kernel.syntax.automaton import Automaton
 from alloy_kernel.syntax.lalr_tables import END

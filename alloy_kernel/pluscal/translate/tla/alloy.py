@@ -1,7 +1,5 @@
 """Writes Alloy expressions as text, with parentheses only where precedence needs them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

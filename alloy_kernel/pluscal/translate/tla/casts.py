@@ -1,7 +1,5 @@
 """Casts of a value to a formula, number, atom, set or function, with their runtime checks."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from alloy_kernel.diagnostics import AlloyError, Span

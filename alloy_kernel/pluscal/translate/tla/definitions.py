@@ -1,7 +1,5 @@
 """Constants and defined operators. Each becomes a `fun` or a `pred` for the types it is used at."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Functions as relations: applying one, changing one, and its domain."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from alloy_kernel.diagnostics import Span

@@ -1,7 +1,5 @@
 """The right side of `\\in`, where a set may be infinite, or hold sets or functions."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from alloy_kernel.diagnostics import Span

@@ -1,7 +1,5 @@
 """How the rule for an operator gets its operands translated, without importing the other rules."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """The operators on booleans and integers, and equality. Constants are folded."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Finite sets of atoms. Constants are folded, since processes and domains must be known."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from alloy_kernel.diagnostics import Span

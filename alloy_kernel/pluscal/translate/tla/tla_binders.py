@@ -1,7 +1,5 @@
 """The expressions that bind a name: quantifiers, comprehensions, `CHOOSE` and functions."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
