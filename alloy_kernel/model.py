@@ -224,8 +224,10 @@ class Result:
 
     def instances(self) -> Iterator[Instance]:
         """Every shape once, from the first. Raises `Undecided` if time runs out on the way."""
-        found, options = self._answer.instances, self._answer.options
-        return (Instance(trace, self.command) for trace in (found.traces(options) if found else ()))
+        answer = self._answer
+        alone = [answer.trace] if answer.trace and not self.report else []  # a report has its table
+        traces = answer.instances.traces(answer.options) if answer.instances else alone
+        return (Instance(trace, self.command) for trace in traces)
 
     def move(self, move: Move, start: Instance, state: int = 0) -> Instance | None:
         """A trace not yet shown that differs from `start` as `move` says, or None."""

@@ -106,14 +106,19 @@ class Notebook:
         files = tuple(each for each in sources if not has_changed(each))
         return replace(standing, declared=declared, files=files)
 
-    def _agrees(self, result: Result, task: Job | Survey | None, above: Workspace) -> bool:
-        """Whether the cells down to the command, which `exec` would use, give this outcome."""
-        if task is None or result.outcome == "undecided":
-            return result.outcome != "unsat"
-        with suppress(AlloyError):  # then a name from below is needed, and `exec` gives no verdict
-            other = task.about(above.module, replace(task.settings, ints=above.settings.ints))
-            return not other or other.solve(self.workspace.progress).outcome == result.outcome
-        return True
+    def _agrees(self, result: Result, task: Job | Survey | None, above: Workspace) -> bool | None:
+        """Whether the cells down to the command, which `exec` would use, give the same verdict.
+
+        None if that cannot be tried, and the verdict is that nothing was found.
+        """
+        other = None
+        if task and result.outcome != "undecided":
+            with suppress(AlloyError):
+                again = task.about(above.module, replace(task.settings, ints=above.settings.ints))
+                other = again and again.solve(self.workspace.progress)
+        if other and other.outcome != "undecided":
+            return (other.outcome, other.is_pass) == (result.outcome, result.is_pass)
+        return None if result.outcome == "unsat" else True
 
     def _outputs(self, source: Source) -> Iterator[Output]:
         for step in self.steps(source):

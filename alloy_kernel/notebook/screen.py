@@ -60,11 +60,11 @@ class ScreenComparison:
         self._above, self._below = screen[:place], screen[place + 1 :]
 
     def standing(
-        self, done: Script, basis: Mapping[str, object], agrees: Callable[[Workspace], bool]
+        self, done: Script, basis: Mapping[str, object], agrees: Callable[[Workspace], bool | None]
     ) -> Standing:
         """`done` is the part of the running cell that has been carried out so far.
 
-        `agrees` tells whether another workspace gives the same verdict.
+        `agrees` tells whether another workspace gives the same verdict, or None if it cannot.
         """
         scripts = {cell.id: self._script(cell) for cell in self._above}
         shown = self._rehearse(scripts | {self._own: done}, _SHAPING)
@@ -75,8 +75,9 @@ class ScreenComparison:
             holders.add(self._actual.ints_cell or NO_ID)
         below = [cell for cell in self._below if cell.id in holders]
         names = [self._names.get(each.id) or self._name(each.id) for each in below]
-        if names and not found and not agrees(shown):
-            text = f"this verdict needs {reports.listing(names)}, from below this cell"
+        if names and not found and not (verdict := agrees(shown)):
+            verb = "may need" if verdict is None else "needs"
+            text = f"this verdict {verb} {reports.listing(names)}, from below this cell"
             found, names = [Difference(None, text)], []
         return Standing(
             reports.listing((each.text for each in found), "; "),

@@ -40,7 +40,7 @@ class Answer:
     trace: Trace | None = None  # confirmed by the evaluator, and not yet made small
     pass_kind: PassKind = "unexamined"
     cause: Cause | None = None  # of a vacuous pass
-    instances: Instances | None = None
+    instances: Instances | None = None  # shown in place of `trace`, which a pool does not send back
     states: object = None  # what a strategy that lists states keeps for its report
     work: int = 0  # that the search took, in the units of `Effort.work`
     # For `1.. steps`: the most states of a path that breaks the check and then must deadlock.

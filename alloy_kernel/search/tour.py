@@ -66,7 +66,7 @@ class Tour:
                 yield
 
     def _find_first(self, options: Options) -> None:
-        """Shrinking takes a fixed effort and has no time limit, so it gives the same everywhere."""
+        """Shrinking takes a fixed effort and has no time limit, so a slow machine gives no less."""
         with self._working(replace(options, timeout=None)):
             if self._traces:
                 return

@@ -116,7 +116,7 @@ def test_random_histories(tmp_path):
             if told[-1] and random.random() < 0.3:
                 reply = history.click(reply) or reply
                 # Running cells mends neither a setting that no cell makes, nor their order.
-                is_beyond_a_click = "`ints=" in reply.text or "this verdict needs" in reply.text
+                is_beyond_a_click = "`ints=" in reply.text or "from below this cell\n" in reply.text
                 assert not reply.shown or is_beyond_a_click or DIFFERS not in reply.text
             if reply.shown and not reply.outputs[0].startswith(DIFFERS):
                 result = reply.shown[0].stepper.result
@@ -190,6 +190,26 @@ def test_a_pass_that_needs_a_cell_below_is_not_green(tmp_path, ask, late):
     assert reply.outputs[0].startswith(f"{DIFFERS}this verdict needs cell 3, from below this cell")
     assert TONE_COLOURS["good"] not in mime_bundle(reply.shown[0], live=False)["text/html"]
     assert len(reply.shown[0].standing.for_page["basis"]["below"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("above", "ask", "late", "verb"),
+    [
+        (
+            "abstract sig A {} one sig X extends A {}",
+            "check { all disj a, b: A | a != b }",
+            "one sig Y extends A {}",
+            "needs",
+        ),
+        ("sig A {} pred q { some B }", CHECK, "sig B {} fact { lone A }", "may need"),
+        ("one sig A {}", f"%deepen {CHECK}", "one sig B {}", "may need"),
+    ],
+    ids=["vacuous without it", "broken without it", "not solved again"],
+)
+def test_a_pass_that_is_not_shown_to_hold_from_the_top(tmp_path, above, ask, late, verb):
+    page = Page(tmp_path, above=above, ask=ask, late=late)
+    page.run_all()
+    assert f"{DIFFERS}this verdict {verb} cell 3" in page.run("ask").text
 
 
 def test_a_loaded_command_that_has_changed_is_named(tmp_path):

@@ -75,6 +75,13 @@ def test_the_first_instance_does_not_depend_on_the_time_limit():
     assert result.instance.eval("#r") == 1
 
 
+def test_a_strategy_may_give_just_one_trace():
+    found = alloy_kernel.parse("sig A {}").solve("check { no A }")
+    result = alloy_kernel.Result(found.model, replace(found.answer, instances=None))
+    assert [each.trace for each in result.instances()] == [found.answer.trace]
+    assert "A = {A$0" in str(result)
+
+
 def test_the_trace_is_a_shortest_one():
     model = alloy_kernel.parse(LAMPS)
     for lamps in range(1, 8):

@@ -92,6 +92,8 @@ class NotebookTab:
         self.page.wait_for_function(
             "name => jupyterapp.shell.currentWidget?.context?.path === name", arg=name
         )
+        # After a reload, Lab restores other notebooks too, and one may be visible for a moment.
+        self._id = self.page.evaluate("jupyterapp.shell.currentWidget.id")
         self._on_panel("await panel.revealed")
         if with_kernel:
             self._on_panel("await panel.sessionContext.ready")
@@ -102,7 +104,7 @@ class NotebookTab:
         return self.page.evaluate(f"async (value) => {{ {prelude} {script} }}", value)
 
     def cell(self, index):
-        panel = self.page.locator(".jp-NotebookPanel:visible")
+        panel = self.page.locator(f"#{self._id}")
         return panel.locator(f'.jp-Cell[data-windowed-list-index="{index}"]')
 
     def output(self, index):
