@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from copy import copy
 from dataclasses import replace
 from itertools import count
@@ -53,6 +53,7 @@ class Stepper:
         self.origin: Stepper | None = None  # the one that it was copied from
         self.touched = now()
         self._watchers: list[Callable[[], None]] = []
+        self._moved: frozenset[Hashable] = frozenset()  # the shapes that moves have shown
         self._remaining: Iterator[Instance] | None = None
 
     @property
@@ -98,11 +99,14 @@ class Stepper:
 
     def move(self, move: Move) -> bool:
         """Show a new trace that differs from this one as `move` says. False if there is none."""
+        from alloy_kernel.instances.shape import shape_of
+
         with SOLVER_LOCK:
             found = self.instance and self.result.move(move, self.instance, self.state)
             if not found:
                 return False
             self.shown.append(found)
+            self._moved |= {shape_of(found.trace)}
             return self._show(len(self.shown) - 1, self.state if move == "fork" else 0)
 
     def show_state(self, state: int) -> None:
@@ -122,10 +126,15 @@ class Stepper:
             self._tell_watchers()
 
     def _find_another(self) -> None:
+        from alloy_kernel.instances.shape import shape_of
+
         # A generator that raised is finished, and would then pass for "no more instances".
         remaining, self._remaining = self._remaining or self.result.instances(), None
-        seen = {id(instance.trace) for instance in self.shown}
-        found = next((each for each in remaining if id(each.trace) not in seen), None)
+        seen = {instance.trace for instance in self.shown}
+        fresh = (each for each in remaining if each.trace not in seen)
+        if self._moved:  # a move finds its own copy of a trace, perhaps with other atom names
+            fresh = (each for each in fresh if shape_of(each.trace) not in self._moved)
+        found = next(fresh, None)
         self._remaining = remaining
         if found:
             self.shown.append(found)

@@ -65,8 +65,7 @@ class Viewer:
         wishes = {**kept, **(choices or {})}
         self._choices = {sig: self._choice(sig, wishes.get(sig)) for sig in self.options}
         self.frames = self._frames()
-        clock = self.clock
-        self.position = self.options[clock].index(self._choices[clock]) if clock else 0
+        self.position = self._opening(self.clock, self.clock in wishes) if self.clock else 0
         self._earlier_layout = earlier.layout if earlier else None
         # The previous instance's first frame, against which our first frame's changes are marked.
         self.baseline: TimelineFrame | None = None
@@ -157,8 +156,18 @@ class Viewer:
         atoms = self.options[sig]
         if wish is not None and wish in atoms:
             return wish
-        witnessed = {row[0] for witness in self.trace.witnesses for row in witness.value}
-        return next((atom for atom in atoms if atom in witnessed), atoms[0])
+        return next((atom for atom in atoms if atom in self._witnessed), atoms[0])
+
+    @cached_property
+    def _witnessed(self) -> set[Atom]:
+        return {row[0] for witness in self.trace.witnesses for row in witness.value}
+
+    def _opening(self, clock: Sig, is_wished: bool) -> int:
+        """The time that is asked for or is a witness, or else the first with most witnesses."""
+        if is_wished or self._choices[clock] in self._witnessed:
+            return self.options[clock].index(self._choices[clock])
+        drawn = [sum(n.id in self._witnessed for n in f.unjoined.nodes) for f in self.frames]
+        return drawn.index(max(drawn))
 
     def _frames(self) -> list[TimelineFrame]:
         if self.clock:

@@ -167,7 +167,13 @@ class _AlgorithmReport:
             rows.append([[str(number)], *cells])
         columns = ["Step", *(thread.name + self._identity(thread) for thread in threads)]
         above = [f"Start: {', '.join(listing(self._values(path[0])))}"]
-        return Run(path, above, columns, rows, list(self._ending(violation)))
+        return Run(
+            [path[0], *(target for _, target in steps)],
+            above,
+            columns,
+            rows,
+            list(self._ending(violation)),
+        )
 
     def _effects(self, move: Move, source: int, target: int) -> Iterator[str]:
         """An assignment that changes nothing is shown too: that is how an update gets lost."""

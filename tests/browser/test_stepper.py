@@ -207,6 +207,35 @@ def test_the_keyboard_alone(lab):
     assert len(notebook.save().cells) == 3
 
 
+def test_jupyters_own_keys_reach_it_from_the_graph(lab):
+    notebook, stepper = started(lab, BOXES, ONE_OR_TWO)
+    keyboard, is_dirty = lab.page.keyboard, "jupyterapp.shell.currentWidget.context.model.dirty"
+    assert lab.page.evaluate(is_dirty)
+    canvas(stepper).press("Control+s")
+    lab.page.wait_for_function(f"!{is_dirty}")
+
+    canvas(stepper).press("n")
+    keyboard.press("Escape")  # the first only lets go of the node
+    expect(canvas(stepper)).to_be_focused()
+    keyboard.press("Escape")
+    expect(notebook.cell(1)).to_be_focused()
+    keyboard.press("b")
+    assert len(notebook.save().cells) == 4
+
+
+def test_a_narrow_window_stacks_the_views(lab):
+    _, stepper = started(lab, BOXES, ONE_OR_TWO)
+    graph, table = canvas(stepper).bounding_box, stepper.locator(".alloy-tables").bounding_box
+    eventually(lambda: table() and table()["x"] >= graph()["x"] + graph()["width"] - 1)
+    size = lab.page.viewport_size
+    lab.page.set_viewport_size({**size, "width": 800})
+    try:
+        eventually(lambda: table()["y"] >= graph()["y"] + graph()["height"] - 1)
+        eventually(lambda: abs(table()["width"] - graph()["width"]) < 2)
+    finally:
+        lab.page.set_viewport_size(size)
+
+
 def test_the_dark_theme(lab):
     _, stepper = started(lab, BOXES, ONE_OR_TWO)
     lab.set_theme("Dark")

@@ -4,6 +4,7 @@ from support.traces import rows, trace_of
 
 import alloy_kernel
 from alloy_kernel.diagnostics import AlloyError
+from alloy_kernel.pictures.layout.typeset import node_text
 from alloy_kernel.pictures.scene.scene import light_up
 from alloy_kernel.pictures.viewer import Viewer
 
@@ -99,6 +100,31 @@ def test_an_ordered_state_is_projected_at_once():
     assert nodes(scene_of(trace)) == {"Item$0": [], "State$0": ["count: 0"]}
     assert nodes(scene_of(trace, position=1)) == {"Item$0": ["held"], "State$1": ["count: 1"]}
     assert edges(scene_of(trace, "project none")) == {("State$1", "held", "Item$0")}
+
+
+@pytest.mark.parametrize("dates", ["start, end: Time", "start: Time, end: lone Time"])
+def test_a_time_that_only_dates_things_is_not_projected(dates):
+    trace = solved(f"""open util/ordering[Time] sig Time {{}} sig Meeting {{ {dates} }}
+        check {{ no disj a, b: Meeting | a.start = b.start and some a.end }}""")
+    (frame,) = Viewer(trace).frames
+    for meeting in ("Meeting$0", "Meeting$1"):
+        assert any(line.startswith("start: Time$") for line in nodes(frame.scene)[meeting])
+
+
+def test_the_timeline_opens_where_the_witness_is_drawn():
+    trace = solved("""open util/ordering[Time] sig Time {} sig Lamp { lit: set Time }
+        sig Flip { pre, post: Time } { post = pre.next }
+        check { no f: Flip | f.post = last } for 1 but 4 Time""")
+    frame = Viewer(trace).frame
+    assert frame.name == "Time$2"
+    assert "f" in nodes(frame.scene)["Flip$0"]
+
+
+def test_a_long_name_keeps_its_number():
+    name = "Very" * 20
+    scene = scene_of(solved(f"sig {name} {{}} run {{}} for exactly 2 {name}"))
+    titles = [node_text(node).title for node in scene.nodes]
+    assert [title[-3:] for title in titles] == ["…$0", "…$1"]
 
 
 def test_the_timeline_follows_the_ordering_and_not_the_names():

@@ -8,6 +8,7 @@ from support.reachable import put, reachable
 
 import alloy_kernel
 from alloy_kernel import check_pluscal
+from alloy_kernel.pictures.scene.state_scene import state_scene
 
 
 def assert_same_states(result, depths):
@@ -126,3 +127,10 @@ def test_the_alloy_that_is_shown_gives_the_same_answers(text, constants):
         if command.kind == "check":
             is_violated = f"`{command.label}` is violated" in str(result)
             assert model.solve(command).outcome == ("sat" if is_violated else "unsat")
+
+
+def test_the_step_that_closes_a_loop_is_bold():
+    text = "--fair algorithm Spin { variable n = 0; { a: while (n < 2) n := 1 - n } }"
+    report = alloy_kernel.check_pluscal(text).report
+    scene = state_scene(report.graph, [0, 1], report.run.states)
+    assert [edge.stroke for edge in scene.edges] == ["bold", "bold"]

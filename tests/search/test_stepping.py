@@ -6,6 +6,7 @@ import pytest
 import alloy_kernel
 from alloy_kernel.instances.confirm import violations
 from alloy_kernel.instances.shape import shape_of
+from alloy_kernel.notebook.stepper import Stepper
 
 LAMPS = """
 sig Lamp {}
@@ -80,6 +81,17 @@ def test_a_strategy_may_give_just_one_trace():
     result = alloy_kernel.Result(found.model, replace(found.answer, instances=None))
     assert [each.trace for each in result.instances()] == [found.answer.trace]
     assert "A = {A$0" in str(result)
+
+
+@pytest.mark.parametrize("move", ["configuration", "trace", "initial", "fork"])
+def test_next_does_not_repeat_what_a_move_has_shown(move):
+    result = alloy_kernel.parse("sig A {} var sig On in A {} run {} for 2 but 2 steps").solve()
+    stepper = Stepper(result)
+    assert stepper.move(move)
+    while stepper.next():
+        pass
+    shapes = [shape_of(each.trace) for each in stepper.shown]
+    assert len(shapes) == len(set(shapes)) == len(list(result.instances()))
 
 
 def test_the_trace_is_a_shortest_one():

@@ -1,5 +1,6 @@
 """How much room the text of nodes and edges takes, worked out with no font at hand."""
 
+import re
 import textwrap
 import unicodedata
 from dataclasses import replace
@@ -17,6 +18,7 @@ BADGE_HEIGHT = 20
 BADGE_GAP = 4
 PADDING = 20 + 12j
 
+_ATOM_NUMBER = re.compile(r"[$ ]\d+\]?\Z")
 LONGEST_LINE = 40
 _MOST_LINES = 6
 _BADGE_ROW = 190
@@ -50,7 +52,16 @@ def _character_width(character: str) -> float:
 
 def spelled(label: Label) -> str:
     """The label's text. An added one starts with `+`, so that colour is not the only sign."""
-    return clipped(f"+ {label.text}" if label.change == "added" else label.text, LONGEST_LINE + 4)
+    return _shortened(
+        f"+ {label.text}" if label.change == "added" else label.text, LONGEST_LINE + 4
+    )
+
+
+def _shortened(text: str, longest: int) -> str:
+    """Cuts a long name, but not the number at its end that tells two atoms apart."""
+    number = _ATOM_NUMBER.search(text[-12:])
+    end = number[0] if number else ""
+    return clipped(text.removesuffix(end), longest - len(end)) + end
 
 
 def badge_width(badge: Label) -> float:
@@ -65,7 +76,7 @@ class NodeText(NamedTuple):
 
 
 def node_text(node: SceneNode) -> NodeText:
-    title = clipped(f"+ {node.title}" if node.change == "added" else node.title, LONGEST_LINE)
+    title = _shortened(f"+ {node.title}" if node.change == "added" else node.title, LONGEST_LINE)
     rows = _badge_rows(node.badges)
     lines = [piece for line in node.lines for piece in _wrapped(line)]
     width = max(

@@ -2,7 +2,7 @@
 
 from alloy_kernel.instances.trace import Atom, Trace, sorted_tuples
 from alloy_kernel.semantics.hierarchy import family, top_level
-from alloy_kernel.semantics.typed import Field, Function, Module, Sig
+from alloy_kernel.semantics.typed import Field, Function, Module, Sig, Unary
 from alloy_kernel.text.verdicts import is_internal
 
 
@@ -13,6 +13,16 @@ def short_name(name: str) -> str:
 def column_sigs(field: Field, first_column: int = 0) -> set[Sig]:
     """The top-level signatures in a field's type."""
     return {top_level(sig) for product in field.type.products for sig in product[first_column:]}
+
+
+def is_time_stamp(field: Field) -> bool:
+    """Whether a field gives its atom at most one value, as `start: Time` does."""
+    return isinstance(field.bound, Unary) and field.bound.op in ("one_of", "lone_of")
+
+
+def state_columns(field: Field) -> set[Sig]:
+    """The signatures that the field may vary over. `start: Time` is a date, and does not vary."""
+    return {top_level(field.sig)} if is_time_stamp(field) else column_sigs(field)
 
 
 def is_enumeration(sig: Sig) -> bool:

@@ -40,7 +40,7 @@ class Looks:
     def _projection(self, roots: list[Sig], fields: list[Field]) -> list[Sig]:
         if self.theme.projection is not None:
             return [sig for name in self.theme.projection for sig in roots if sig.name == name]
-        used = {sig for field in fields for sig in schema.column_sigs(field)}
+        used = {sig for field in fields for sig in schema.state_columns(field)}
         clocks = [
             sig
             for name in _CLOCK_NAMES

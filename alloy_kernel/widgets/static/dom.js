@@ -34,6 +34,22 @@ export function refill(parent, ...children) {
   if (key) parent.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
 }
 
+// Jupyter takes keys as its own shortcuts, unless the focused element says no. So before it looks,
+// each key is marked as ours, but for Escape and for those with Ctrl or Cmd, such as Ctrl+S.
+function claimKey({ target, key, ctrlKey, metaKey }) {
+  if (!target.closest?.(".alloy-stepper")) return;
+  const editsText = target.matches("input") && key !== "s";
+  const isJupyters = key === "Escape" || ((ctrlKey || metaKey) && !editsText);
+  target.toggleAttribute("data-lm-suppress-shortcuts", !isJupyters);
+}
+window.alloyClaimKey ??= claimKey; // each widget loads this file anew, and one listener serves all
+window.addEventListener("keydown", window.alloyClaimKey, true);
+
+// Escape hands the keyboard back to the notebook, unless a part of the widget has used it.
+export function leaveOnEscape({ key, defaultPrevented, target }) {
+  if (key === "Escape" && !defaultPrevented) target.closest(".jp-Cell")?.focus();
+}
+
 export function download({ name, text }) {
   const href = URL.createObjectURL(new Blob([text]));
   element("a", { href, download: name }).click();

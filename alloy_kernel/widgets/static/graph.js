@@ -175,7 +175,7 @@ export class Graph {
       "-": () => this.zoom(0.8),
       0: () => this.fit(),
       n: () => this.pickNext(),
-      Escape: () => this.pick(undefined),
+      Escape: this.picked !== undefined && (() => this.pick(undefined)),
     };
     const act = arrow ? () => this.shift(arrow, event.shiftKey) : keys[event.key];
     if (!act || event.ctrlKey || event.metaKey || event.altKey) return;

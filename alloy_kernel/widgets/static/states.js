@@ -1,6 +1,6 @@
 // The live graph of reachable states. It draws the views of widgets/state_graph.py.
 
-import { button, element, isDark, refill } from "./dom.js";
+import { button, element, isDark, leaveOnEscape, refill } from "./dom.js";
 import { Graph } from "./graph.js";
 import { swatch } from "./marks.js";
 
@@ -27,7 +27,7 @@ export class StateBrowser {
     parts.state.setAttribute("aria-live", "polite");
     this.element = element(
       "div.stepper",
-      { onfocusin: ({ target }) => target.setAttribute("data-lm-suppress-shortcuts", true) },
+      { onkeydown: leaveOnEscape },
       [parts.heading, parts.run],
       element(
         "div.frame",

@@ -1,6 +1,6 @@
 // The live stepper. It draws the views of widgets/view.py, and sends each click to the kernel.
 
-import { button, download, element, isDark, refill } from "./dom.js";
+import { button, download, element, isDark, leaveOnEscape, refill } from "./dom.js";
 import { Graph } from "./graph.js";
 import { swatch } from "./marks.js";
 import { StateBrowser } from "./states.js";
@@ -72,8 +72,7 @@ class Stepper {
     });
     this.element = element(
       "div.stepper",
-      // Jupyter would take keys as its own shortcuts, unless the focused element itself says no.
-      { onfocusin: ({ target }) => target.setAttribute("data-lm-suppress-shortcuts", true) },
+      { onkeydown: leaveOnEscape },
       [parts.heading, parts.stale, parts.toolbar, parts.status, parts.timeline],
       element(
         "div.frame",
