@@ -9,7 +9,7 @@ from typing import Any
 from alloy_kernel.notebook.outputs import States
 from alloy_kernel.pictures.layout.layout import lay_out, move_node
 from alloy_kernel.pictures.paint.drawing import drawing_of, extent, swatch_marks
-from alloy_kernel.pictures.paint.svg import scene_svg
+from alloy_kernel.pictures.paint.svg import always_light, scene_svg
 from alloy_kernel.pictures.scene.scene import light_up
 from alloy_kernel.pictures.scene.state_scene import state_scene, states_to_draw
 from alloy_kernel.pictures.viewer import Viewer
@@ -59,7 +59,7 @@ class StatePresenter:
         return scene_svg(self._scene, self._layout)
 
     def file(self, kind: str) -> Message:
-        return {"name": f"states.{kind}", "text": self._svg()}
+        return {"name": f"states.{kind}", "text": always_light(self._svg())}
 
     @property
     def _caption(self) -> str:

@@ -2,7 +2,9 @@
 
 from playwright.sync_api import expect
 from support.algorithms import TICKETS
-from support.graphs import eventually, on_screen, places
+from support.graphs import camera, canvas, eventually, on_screen, places
+
+import alloy_kernel
 
 LAMPS = """
 sig Lamp {}
@@ -25,3 +27,19 @@ def test_a_click_shows_a_state(lab):
     tickets.get_by_role("button", name="4", exact=True).click()
     expect(tickets.locator(".alloy-state")).to_contain_text("breaks AllCounted")
     expect(notebook.cell(1).locator(".cm-line span", has_text="process").first).to_be_visible()
+
+
+def test_a_large_graph_opens_readable_on_the_path(lab):
+    request = "{ no Lit } light { #Lit < 3 } for exactly 5 Lamp"
+    notebook = lab.new_notebook(LAMPS.replace("{ no Lit } light for exactly 2 Lamp", request), "")
+    notebook.run_all()
+    lamps = notebook.stepper(0)
+    expect(lamps).to_contain_text("32 distinct states")
+    eventually(lambda: camera(lamps)["scale"] >= 0.8)
+    model = alloy_kernel.parse(LAMPS.partition("%")[0])
+    x, y = on_screen(lamps, str(model.states(request).report.run.states[-1]))
+    box = canvas(lamps).bounding_box()
+    assert 0 < x - box["x"] < box["width"] and 0 < y - box["y"] < box["height"]
+
+    lamps.get_by_role("button", name="Fit").click()
+    eventually(lambda: camera(lamps)["scale"] < 0.8)

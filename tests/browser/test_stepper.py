@@ -133,7 +133,9 @@ def test_downloads(lab):
         assert download.value.suggested_filename.endswith(f".{kind.lower()}")
         return Path(download.value.path()).read_text("utf-8")
 
-    assert "Toy$0" in svg_texts(downloaded("SVG"))
+    svg = downloaded("SVG")
+    assert "Toy$0" in svg_texts(svg)
+    assert "prefers-color-scheme" not in svg
     assert ElementTree.fromstring(downloaded("XML")).find(".//atom[@label='Toy$0']") is not None
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -56,6 +57,11 @@ def scene_svg(
         page.add([text_mark(NOTHING_TO_DRAW, middle, FAINT, centred=True)])
     height = _add_legend(page, legend, top + area.size.imag, width)
     return page.document(complex(width, height))
+
+
+def always_light(svg: str) -> str:
+    """For a file, which is pasted into pages that stay white whatever the system's mode is."""
+    return re.sub("<style>[^<]*</style>", "", svg, count=1)
 
 
 def _add_scene(page: _Page, scene: Scene, layout: Layout, shift: complex) -> None:

@@ -75,7 +75,7 @@ export class Graph {
     if (this.edges.length) this.edges.clear();
     this.nodes.remove(this.nodes.getIds().filter((id) => !this.byId.has(id)));
     this.nodes.update(nodes);
-    if (!this.isAllInView() && !this.isZoomedIn()) this.fit();
+    if (!this.isAllInView() && !this.isZoomedIn()) this.reframe();
     this.pick(this.byId.has(this.picked) ? this.picked : undefined);
     // vis-network learns a custom node's size by drawing it, and uses it after the next update.
     this.nodes.update(nodes);
@@ -134,7 +134,12 @@ export class Graph {
 
   followWidth() {
     const width = this.element.clientWidth;
-    if (width && width !== this.width) this.fit();
+    if (width && width !== this.width) this.reframe();
+  }
+
+  // The view that the graph takes when no one has asked for another.
+  reframe() {
+    this.fit();
   }
 
   // The whole drawing, at no more than its natural size.
@@ -143,10 +148,23 @@ export class Graph {
     if (!this.width || !this.area) return;
     const [x, y, width, height] = this.area;
     this.fitted = Math.min(1, this.width / width, (this.tallest ?? TALLEST) / height);
-    this.height = Math.ceil(Math.max(height * this.fitted, SHORTEST));
+    this.look({ x, y }, this.fitted);
+  }
+
+  // Makes the canvas as tall as the drawing is at this scale, and keeps the view inside the drawing.
+  look(centre, scale) {
+    const [x, y, width, height] = this.area;
+    const tall = Math.min(height * scale, this.tallest ?? TALLEST);
+    this.height = Math.ceil(Math.max(tall, SHORTEST));
     this.network.setOptions({ width: `${this.width}px`, height: `${this.height}px` });
     this.network.setSize(`${this.width}px`, `${this.height}px`);
-    this.network.moveTo({ position: { x, y }, scale: this.fitted });
+    const inside = (at, middle, spare) =>
+      middle + Math.sign(at - middle) * Math.min(Math.abs(at - middle), Math.max(spare, 0) / 2);
+    const position = {
+      x: inside(centre.x, x, width - this.width / scale),
+      y: inside(centre.y, y, height - this.height / scale),
+    };
+    this.network.moveTo({ position, scale });
   }
 
   isAllInView() {

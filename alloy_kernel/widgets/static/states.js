@@ -4,9 +4,28 @@ import { button, element, isDark, leaveOnEscape, refill } from "./dom.js";
 import { Graph } from "./graph.js";
 import { swatch } from "./marks.js";
 
+const READABLE = 0.8; // the least scale at which a graph opens
+
 // The kernel highlights the picked state, so this graph does not dim the others.
 class StateGraph extends Graph {
   tallest = 900;
+  path = [];
+
+  // A graph too large to read whole opens on the path in the table, or else on the first state.
+  reframe() {
+    this.fit();
+    if (!(this.fitted < READABLE) || !this.width) return;
+    const path = this.path.map((state) => this.byId.get(String(state))).filter(Boolean);
+    const nodes = path.length ? path : this.pane.nodes.slice(0, 1);
+    // The middle of the path, but never so far from its end that the end is out of view.
+    const middle = (axis, room) => {
+      const all = nodes.map((node) => node[axis]);
+      const reach = (0.35 * room) / READABLE;
+      const centre = (Math.min(...all) + Math.max(...all)) / 2;
+      return Math.min(Math.max(centre, all.at(-1) - reach), all.at(-1) + reach);
+    };
+    this.look({ x: middle("x", this.width), y: middle("y", this.tallest) }, READABLE);
+  }
 
   pick(id) {
     if (id !== this.picked) this.onPick(id === undefined ? null : Number(id));
@@ -52,6 +71,7 @@ export class StateBrowser {
     refill(parts.legend, view.legend.map(({ text, marks }) => element("span.entry", {}, swatch(marks), text)));
     refill(parts.tools, this.tools(graph));
     graph.picked = view.picked ? String(view.picked.state) : undefined;
+    graph.path = view.run?.states ?? [];
     graph.show(view.pane, view);
     const drawing = view.picked?.picture;
     parts.picture.hidden = !drawing;
