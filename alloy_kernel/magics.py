@@ -144,7 +144,7 @@ class ShellSession:
 
     def _show(self, output: Note | Verdict | Metamodel | States, is_live: bool) -> None:
         bundle, cell_id = mime_bundle(output, live=is_live), self.notebook.workspace.cell_id
-        if isinstance(output, Verdict | States) and output.is_pass and cell_id != NO_ID:
+        if isinstance(output, Verdict | States) and output.result.is_pass and cell_id != NO_ID:
             handle = display(bundle, raw=True, display_id=True)
             del self._passes[:-_MOST_PASSES]
             self._passes.append(_Pass(cell_id, output.standing, bundle, handle))

@@ -240,10 +240,9 @@ class Result:
         """The verdict's words, what they are about, and the lines under them."""
         from alloy_kernel.text.verdicts import headline, remarks
 
-        verdict, subject = headline(self.answer)
         if self.report:
-            return verdict, self.report.subject, self.report.remarks
-        return verdict, subject, remarks(self.answer)
+            return *headline(self.answer, self.report.subject), self.report.remarks
+        return *headline(self.answer), remarks(self.answer)
 
     def describe(self, instance: Instance | None, *, explains: bool = True) -> str:
         """The text form, with one of the instances."""
@@ -297,6 +296,7 @@ class Exploration:
     strategy: Callable[[Options, int], Answer]
     report: Callable[[Answer], StateReport]
     model: Model | None = None  # None for an algorithm, which is translated to one of its own
+    warnings: Sequence[Diagnostic] = ()  # about the request
 
     @classmethod
     def of_model(cls, model: Model, request: Span) -> Exploration:
@@ -304,8 +304,10 @@ class Exploration:
         from alloy_kernel.systems.states_request import read_machine
         from alloy_kernel.text.model_states import model_report
 
-        machine = read_machine(model.module, request)
-        return cls(machine.command, partial(check_machine, machine), model_report, model)
+        warnings: list[Diagnostic] = []
+        machine = read_machine(model.module, request, warnings)
+        warnings.sort(key=lambda each: each.span.start)
+        return cls(machine.command, partial(check_machine, machine), model_report, model, warnings)
 
     @classmethod
     def of_algorithm(cls, arguments: Span, text: Span) -> Exploration:

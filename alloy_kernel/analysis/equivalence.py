@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from alloy_kernel.analysis.larger_scopes import grown
+from alloy_kernel.analysis.inquiry import WORK_TO_ASK
+from alloy_kernel.analysis.larger_scopes import MOST_GROWTH, grown
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.logic.scopes import WIDEST
 from alloy_kernel.search.answer import Answer
@@ -20,10 +21,8 @@ from alloy_kernel.systems.subjects import some_of, subjects
 Flaw = Literal["facts", "parameters", "empty"]
 
 _TO_CONFIRM = Effort(conflicts=5_000, work=100_000)  # the work is for all larger scopes together
-_WORK_TO_ASK = 1_000  # what lowering and starting the solver are worth
 _WORK_TO_GIVE_UP = 10_000  # what a question's conflicts are worth, if they all get used
 _GROWTHS = (1, 2, 3)
-_MOST_GROWTH = 30
 
 
 class Differences(NamedTuple):
@@ -93,7 +92,7 @@ class Reference:
             if not hard:
                 found = found._replace(larger=searches[0])
             left -= hard * _WORK_TO_GIVE_UP
-            left -= sum(each.work + _WORK_TO_ASK for each in searches)
+            left -= sum(each.work + WORK_TO_ASK for each in searches)
             if left <= 0:
                 break
         return found
@@ -104,7 +103,7 @@ class Reference:
         numbers = {node.value for node in nodes if isinstance(node, typed.Number)}
         limits = {limit for sig, limit in stated.scopes.limits.items() if sig.multiplicity != "one"}
         gaps = {number + past - limit for number in numbers for limit in limits for past in (0, 1)}
-        return sorted({*_GROWTHS, *(gap for gap in gaps if 0 < gap <= _MOST_GROWTH)})
+        return sorted({*_GROWTHS, *(gap for gap in gaps if 0 < gap <= MOST_GROWTH)})
 
     def _grown_by(
         self, more: int, stated: Answer, given: Expr, options: Options

@@ -62,9 +62,8 @@ def explain(examined: Examined) -> Explanation:
     # What conflicts in traces up to some length need not conflict in longer ones.
     if impossible and not command.scope.unbounded_steps:
         options = Inquiry(answer, _FOR_PROOFS).options
-        with suppress(
-            AlloyError
-        ):  # one by one, constraints can pass a limit that the whole did not
+        # One by one, constraints can pass a limit that the whole did not.
+        with suppress(AlloyError):
             conflict = find_conflict(answer.module, impossible, options, answer.scopes)
     return Explanation(
         answer,

@@ -11,7 +11,7 @@ from alloy_kernel.semantics.typed import Command, Expr, Scope
 from alloy_kernel.systems.strategy import solve
 
 _WORK_FOR_A_HINT = 20_000  # a few hundredths of a second
-_WORK_TO_ASK = 1_000  # what lowering and starting the solver are worth
+WORK_TO_ASK = 1_000  # what lowering and starting the solver are worth
 
 
 class Inquiry:
@@ -61,8 +61,8 @@ class Inquiry:
         try:
             answer = solve(self.module, command, options, like=self.scopes)
         except AlloyError:
-            self._costs.append(_WORK_TO_ASK)
+            self._costs.append(WORK_TO_ASK)
             return None
-        self._costs.append(_WORK_TO_ASK + answer.work)
+        self._costs.append(WORK_TO_ASK + answer.work)
         self.found += [answer.trace] if answer.trace else []
         return None if answer.outcome == "undecided" else answer

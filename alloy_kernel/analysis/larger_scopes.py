@@ -15,7 +15,7 @@ from alloy_kernel.search.rewriting import conjunction, negation, reached
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.typed import INT, INTEGER, Command, Expr, Scope, SigScope
 
-_MOST_GROWTH = 30
+MOST_GROWTH = 30
 _WIDENINGS = (1, 2, 4)
 
 
@@ -64,9 +64,7 @@ def _growths(inquiry: Inquiry, command: Command) -> list[int]:
     least = min([*counts, command.scope.overall or DEFAULT_SCOPE])
     nodes = reached(inquiry.module, command)
     lacking = {node.value - least for node in nodes if isinstance(node, typed.Number)}
-    guesses = {
-        gap + extra for gap in lacking for extra in (0, 1) if 3 < gap + extra <= _MOST_GROWTH
-    }
+    guesses = {gap + extra for gap in lacking for extra in (0, 1) if 3 < gap + extra <= MOST_GROWTH}
     return [1, 3, *sorted(guesses)]
 
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
 
 from alloy_kernel.diagnostics import AlloyError, EngineBug, Source
 from alloy_kernel.model import Result
@@ -157,13 +156,14 @@ def _run_alloy(workspace: Workspace, content: Content) -> Iterator[Step]:
         yield from workspace.jobs(content, workspace.module.assemble())
 
 
-class _Said(NamedTuple):
+@dataclass(frozen=True)
+class _Said:
     """What a cell has put into the module, and the arithmetic if it has set that."""
 
     cells: Sequence[Cell] = ()
     ints: str = ""
 
-    @property
+    @cached_property  # each pass on the screen asks again, after every cell
     def texts(self) -> frozenset[str]:
         declared = (d.span.text for cell in self.cells for d in cell.content.parsed.declarations)
         return frozenset(filter(None, [self.ints, *declared]))

@@ -49,8 +49,8 @@ class Verdict:
         return self.stepper.standing
 
     @property
-    def is_pass(self) -> bool:
-        return self.stepper.result.is_pass
+    def result(self) -> Result:
+        return self.stepper.result
 
 
 @dataclass(frozen=True)
@@ -67,10 +67,6 @@ class States:
 
     result: Result
     standing: Standing = field(default_factory=Standing)
-
-    @property
-    def is_pass(self) -> bool:
-        return self.result.is_pass
 
 
 @dataclass(frozen=True)

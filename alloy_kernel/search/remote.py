@@ -124,5 +124,13 @@ def _restored(
     if found and command.scope.unbounded_steps:
         problem = problem.with_room_for(found.length)
     tour = Tour(Encoding(problem, options.started_watch()), found) if found else None
-    answer = Answer(command, options, problem, outcome, reason, seconds)
-    return replace(answer, instances=tour, longest_dead_end=longest)
+    return Answer(
+        command,
+        options,
+        problem,
+        outcome,
+        reason,
+        seconds,
+        instances=tour,
+        longest_dead_end=longest,
+    )

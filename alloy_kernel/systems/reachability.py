@@ -47,16 +47,16 @@ class Machine:
 
 
 class Reached:
-    def __init__(self, machine: Machine, system: System, space: StateSpace, watch: Watch) -> None:
+    def __init__(self, machine: Machine, space: StateSpace, watch: Watch) -> None:
         self.machine = machine
         self.space = space
-        self.scopes: Scopes = system.problem.scopes
-        self.left_out = list(dict.fromkeys(rule.span for rule, _ in system.left_out))
+        self.scopes: Scopes = space.problem.scopes
+        self.left_out = list(dict.fromkeys(rule.span for rule, _ in space.system.left_out))
         # The goals that were reached on a path which an ignored fact (fairness, say) may forbid.
         self.doubtful = [
             goal
             for goal, hits in zip(machine.goals, space.hits, strict=True)
-            if hits and system.left_out and not extends(system, space, hits[0], watch)
+            if hits and self.left_out and not extends(space, hits[0], watch)
         ]
         self.values = cache(lambda state: space.cells.values(space.states[state]))
 
@@ -106,7 +106,7 @@ def explore(
 
     with working(command, watch):
         space = explore_widening(widened(0), watch, search, widened, lambda found: all(found.hits))
-        return Reached(machine, space.cells.system, space, watch)
+        return Reached(machine, space, watch)
 
 
 def _system(problem: Problem, init: Claim, step: Claim, questions: list[Claim]) -> System:

@@ -23,7 +23,7 @@ class StateSpace:
 
     def __init__(self, cells: StateVariables, goals: int) -> None:
         self.cells = cells
-        self.problem = cells.system.problem
+        self.system, self.problem = cells.system, cells.system.problem
         self.states: list[State] = []
         self.parents: list[int | None] = []
         self.depths: list[int] = []

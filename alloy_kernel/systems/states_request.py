@@ -18,17 +18,7 @@ from alloy_kernel.systems.reachability import Machine
 _USAGE = "Write `%states INIT STEP [INVARIANT …] [for …]`, with the names of predicates."
 
 
-def read_machine(module: Module, request: Span) -> Machine:
-    return _read(module, request, [])
-
-
-def request_warnings(module: Module, request: Span) -> list[Diagnostic]:
-    warnings: list[Diagnostic] = []
-    _read(module, request, warnings)
-    return sorted(warnings, key=lambda each: each.span.start)
-
-
-def _read(module: Module, request: Span, warnings: list[Diagnostic]) -> Machine:
+def read_machine(module: Module, request: Span, warnings: list[Diagnostic]) -> Machine:
     pieces = list(_pieces(request))
     scope = pieces.pop() if pieces and re.match(r"(for|expect)\b", pieces[-1].text) else None
     if len(pieces) < 2:

@@ -50,7 +50,7 @@ def settle(bounded: Problem, watch: Watch, effort: int | None) -> Settled:
         first, watch, explore, widened, lassos.leads_to_goal, stops_at_answer=True
     )
     if lasso := lassos.find(space):
-        return _refute(space.cells.system, space, lasso, watch, effort or _CONFLICTS_PER_LENGTH)
+        return _refute(space, lasso, watch, effort or _CONFLICTS_PER_LENGTH)
     if space.stopped:
         return _undecided(first, space.stopped)
     if space.blocked:
@@ -101,9 +101,8 @@ class _Lassos:
 
     def __init__(self, watch: Watch) -> None:
         self._watch = watch
-        self._known: dict[
-            StateSpace, tuple[int, GraphLasso | None]
-        ] = {}  # with the states searched
+        # For each space: how many states had been searched, and the lasso found among them.
+        self._known: dict[StateSpace, tuple[int, GraphLasso | None]] = {}
 
     def find(self, space: StateSpace) -> GraphLasso | None:
         searched, lasso = self._known.get(space, (0, None))
@@ -121,11 +120,9 @@ class _Lassos:
         return lasso is not None and len(lasso.states) <= space.depths[searched]
 
 
-def _refute(
-    system: System, space: StateSpace, lasso: GraphLasso, watch: Watch, effort: int
-) -> Settled:
+def _refute(space: StateSpace, lasso: GraphLasso, watch: Watch, effort: int) -> Settled:
     """Turns a lasso of the graph into a trace. If it breaks an ignored fact, tries longer ones."""
-    problem, shortest = system.problem, len(lasso.states)
+    system, problem, shortest = space.system, space.problem, len(lasso.states)
     assert problem.scopes.steps
     if shortest > MOST_STEPS:
         why = f"None has under {shortest:,}, and the limit for a trace is {MOST_STEPS:,}."
@@ -171,10 +168,10 @@ def _shortest_within(
     return found, searched
 
 
-def extends(system: System, space: StateSpace, state: int, watch: Watch) -> bool:
+def extends(space: StateSpace, state: int, watch: Watch) -> bool:
     """Whether a trace that satisfies every fact is found to start with the path to a state."""
     path = space.path_to(state)
-    encoding = Encoding(system.problem, watch, system.formulas)
+    encoding = Encoding(space.problem, watch, space.system.formulas)
     for length in (len(path), len(path) + 10, _longest_to_try(space, len(path))):
         assumed = [encoding.goal(length), *_following(space, path, encoding)]
         if encoding.solve(assumed, _CONFLICTS_PER_LENGTH).outcome:

@@ -28,7 +28,6 @@ from alloy_kernel.text.state_report import (
     when,
 )
 from alloy_kernel.text.verdicts import (
-    VACUITY_CAUSES,
     declared_relations,
     is_internal,
     scopes_text,
@@ -44,8 +43,6 @@ _MOST_CONFIGURATIONS_LISTED = 6
 
 def model_report(answer: Answer) -> StateReport:
     subject = f"states {answer.command.label}"
-    if answer.cause:
-        subject = f"{subject} is vacuous, since {VACUITY_CAUSES[answer.cause]}"
     if answer.states is None:
         return StateReport(subject, [answer.reason or ""])
     return _ModelReport(cast("CheckedMachine", answer.states)).report(answer, subject)

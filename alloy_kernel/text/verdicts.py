@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from alloy_kernel.semantics.typed import Command
 
 
-NOT_A_PASS = "Not a pass"
-VACUITY_CAUSES: dict[Cause, str] = {
+_NOT_A_PASS = "Not a pass"
+_VACUITY_CAUSES: dict[Cause, str] = {
     "steps": "it reads more states than a trace in its scope has",
     "dead end": "the steps that break it lie on no infinite trace",
     "facts": "the model has no instance",
@@ -25,11 +25,11 @@ VACUITY_CAUSES: dict[Cause, str] = {
 }
 
 
-def headline(answer: Answer) -> tuple[str, str]:
-    """The verdict, and what it is about."""
-    subject = command_text(answer.command)
+def headline(answer: Answer, subject: str | None = None) -> tuple[str, str]:
+    """The verdict, and what it is about: by default, the command."""
+    subject = subject or command_text(answer.command)
     if answer.cause:
-        return NOT_A_PASS, f"{subject} is vacuous, since {VACUITY_CAUSES[answer.cause]}"
+        return _NOT_A_PASS, f"{subject} is vacuous, since {_VACUITY_CAUSES[answer.cause]}"
     return verdict_words(answer.command, answer.outcome), subject
 
 

@@ -8,7 +8,6 @@ from typing import Any
 
 from alloy_kernel.diagnostics import AlloyError, EngineBug
 from alloy_kernel.notebook.stepper import SOLVER_LOCK, Stepper
-from alloy_kernel.pictures.paint.svg import always_light
 from alloy_kernel.pictures.theme.theme import Style, Theme
 from alloy_kernel.pictures.viewer import Viewer
 from alloy_kernel.search.options import Move, Undecided
@@ -60,7 +59,7 @@ class Presenter:
             assert instance is not None
             if kind == "svg":
                 scene = shown_scene(viewer, self._answer(), self._paired)
-                text = always_light(shown_svg(viewer, scene))
+                text = shown_svg(viewer, scene, may_darken=False)
             else:
                 text = instance.to_xml()
         label = re.sub(r"\W+", "-", instance.command.label)

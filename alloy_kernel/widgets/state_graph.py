@@ -9,7 +9,7 @@ from typing import Any
 from alloy_kernel.notebook.outputs import States
 from alloy_kernel.pictures.layout.layout import lay_out, move_node
 from alloy_kernel.pictures.paint.drawing import drawing_of, extent, swatch_marks
-from alloy_kernel.pictures.paint.svg import always_light, scene_svg
+from alloy_kernel.pictures.paint.svg import scene_svg
 from alloy_kernel.pictures.scene.scene import light_up
 from alloy_kernel.pictures.scene.state_scene import state_scene, states_to_draw
 from alloy_kernel.pictures.viewer import Viewer
@@ -55,11 +55,9 @@ class StatePresenter:
     def _hidden(self, state: int) -> list[int]:
         return [each for each in self._graph.space.after(state) if each not in self._drawn]
 
-    def _svg(self) -> str:
-        return scene_svg(self._scene, self._layout)
-
     def file(self, kind: str) -> Message:
-        return {"name": f"states.{kind}", "text": always_light(self._svg())}
+        svg = scene_svg(self._scene, self._layout, may_darken=False)
+        return {"name": f"states.{kind}", "text": svg}
 
     @property
     def _caption(self) -> str:
@@ -67,7 +65,7 @@ class StatePresenter:
         return f"{drawn} of {total} states are drawn." if drawn < total else ""
 
     def still(self) -> dict[str, str]:
-        picture = still.image(self._svg(), "The graph of reachable states")
+        picture = still.image(scene_svg(self._scene, self._layout), "The graph of reachable states")
         body = f"<div>{picture}</div><div><small>{self._caption}</small></div>"
         return states_bundle(self._output, (_run_html(self._run) if self._run else "") + body)
 

@@ -70,10 +70,10 @@ def verdict_bundle(stepper: Stepper, viewer: Viewer | None) -> dict[str, str]:
     return bundle | {"text/html": page("".join(parts))}
 
 
-def shown_svg(viewer: Viewer, scene: Scene) -> str:
+def shown_svg(viewer: Viewer, scene: Scene, *, may_darken: bool = True) -> str:
     """`scene` as SVG, with the caption, legend and layout of the viewer's current frame."""
-    caption = viewer.caption(viewer.position)
-    return scene_svg(viewer.with_legend(scene), viewer.layout, caption, viewer.extent)
+    scene, caption = viewer.with_legend(scene), viewer.caption(viewer.position)
+    return scene_svg(scene, viewer.layout, caption, viewer.extent, may_darken=may_darken)
 
 
 def _film(viewer: Viewer, shown: str) -> str:

@@ -71,7 +71,7 @@ def _commands(plans: Sequence[Plan]) -> Iterator[tuple[Path, Command]]:
     for planned in plans:
         for task in planned.tasks:
             if not isinstance(task, Failure):
-                owner = task.stepper.result if isinstance(task, Verdict) else task
+                owner = task.result if isinstance(task, Verdict) else task
                 yield planned.path, owner.command
 
 

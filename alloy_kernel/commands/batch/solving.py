@@ -31,7 +31,7 @@ def _start(path: Path, task: Task, most: int, executor: Executor | None) -> Call
     if isinstance(task, Failure):
         return partial(Finding, path, "error", task.text, diagnostics=task.diagnostics)
     if isinstance(task, Verdict):
-        return partial(_judge, path, task.stepper.result, most, True)
+        return partial(_judge, path, task.result, most, True)
     solve = task.submit(executor) if executor and isinstance(task, Job) else task.solve
     explains = task.settings.explain
     return partial(_finish, path, task, lambda: _judge(path, solve(), most, explains))

@@ -11,11 +11,9 @@ from alloy_kernel.notebook.workspace import Step, Workspace
 
 
 def _states(workspace: Workspace, call: MagicCall) -> Iterator[Step]:
-    from alloy_kernel.systems.states_request import request_warnings
-
-    model = require_model(workspace)
-    yield Survey(Exploration.of_model(model, call.arguments), workspace.settings, call.arguments)
-    yield from reports.warned(request_warnings(model.module, call.arguments))
+    exploration = Exploration.of_model(require_model(workspace), call.arguments)
+    yield Survey(exploration, workspace.settings, call.arguments)
+    yield from reports.warned(exploration.warnings)
 
 
 def _pluscal(workspace: Workspace, call: MagicCall) -> Iterator[Step]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -32,9 +31,17 @@ def trace_svg(trace: Trace, state: int = 0) -> str:
 
 
 def scene_svg(
-    scene: Scene, layout: Layout | None = None, caption: str = "", area: Rect | None = None
+    scene: Scene,
+    layout: Layout | None = None,
+    caption: str = "",
+    area: Rect | None = None,
+    *,
+    may_darken: bool = True,
 ) -> str:
-    """The scene under its caption and over its legend. `area` is the part of the layout shown."""
+    """The scene under its caption and over its legend. `area` is the part of the layout shown.
+
+    A download must not darken: it is pasted into pages that stay white in the system's dark mode.
+    """
     layout = layout or lay_out([scene])
     area = area or drawing.extent([scene], layout)
     if not scene.nodes:
@@ -56,12 +63,7 @@ def scene_svg(
     if not scene.nodes:
         page.add([text_mark(NOTHING_TO_DRAW, middle, FAINT, centred=True)])
     height = _add_legend(page, legend, top + area.size.imag, width)
-    return page.document(complex(width, height))
-
-
-def always_light(svg: str) -> str:
-    """For a file, which is pasted into pages that stay white whatever the system's mode is."""
-    return re.sub("<style>[^<]*</style>", "", svg, count=1)
+    return page.document(complex(width, height), may_darken)
 
 
 def _add_scene(page: _Page, scene: Scene, layout: Layout, shift: complex) -> None:
@@ -100,17 +102,18 @@ class _Page:
         if body := "".join(map(self._element, marks)):
             self._groups.append(f'<g transform="translate({at.real:.1f} {at.imag:.1f})">{body}</g>')
 
-    def document(self, size: complex) -> str:
+    def document(self, size: complex, may_darken: bool) -> str:
         width, height = round(size.real), round(size.imag)
         dark = "".join(
             f'.alloy-svg [{use}="{paint.light}"]{{{use}:{paint.dark}}}'
             for use, paint in sorted(self._paints)
         )
+        style = f"<style>@media (prefers-color-scheme:dark){{{dark}}}</style>" if may_darken else ""
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" class="alloy-svg" width="{width}"'
             f' height="{height}" viewBox="0 0 {width} {height}" font-family="{typeset.FONT}"'
             f' font-size="{typeset.TEXT_SIZE}" fill="none" stroke-linejoin="round"'
-            f' xml:space="preserve"><style>@media (prefers-color-scheme:dark){{{dark}}}</style>'
+            f' xml:space="preserve">{style}'
             f'<rect width="{width}" height="{height}" fill="{PAPER.light}"/>'
             f"{''.join(self._groups)}</svg>"
         )
