@@ -22,6 +22,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options, others = parser.parse_known_args(arguments)
     if others and options.action is not _lab:
         parser.error(f"unrecognized arguments: {' '.join(others)}")
+    if getattr(options, "theme", None) and not options.svg:
+        parser.error("--theme says how --svg draws, so give --svg too")
     options.others = others
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may not fit its encoding
@@ -112,6 +114,9 @@ def _parser() -> ArgumentParser:
     add("--json", action="store_true", help="print the results as JSON")
     add("--xml", type=Path, metavar="PATH", help="write instances to an .xml file or a folder")
     add("--svg", type=Path, metavar="PATH", help="draw instances to an .svg file or a folder")
+    add(
+        "--theme", default="", metavar="THEME", help="for --svg: a .thm file, or %%theme's settings"
+    )
     add("--junit", type=Path, metavar="FILE", help="write a report for a CI server")
 
     add = command("convert", _convert, "convert between .ipynb, .md and .als")

@@ -17,9 +17,11 @@ if TYPE_CHECKING:
 
     from pyvis.network import Network
 
+    from alloy_kernel.analysis.evidence import Evidence
     from alloy_kernel.analysis.explanation import Examined, Explanation
     from alloy_kernel.analysis.why import Reason
     from alloy_kernel.instances.trace import Ints, Scopes, Trace, Tuples
+    from alloy_kernel.pictures.viewer import Viewer
     from alloy_kernel.search.answer import Answer, Outcome
     from alloy_kernel.search.options import Move, Progress
     from alloy_kernel.semantics.typed import Command, Module, Scope
@@ -357,12 +359,27 @@ class Instance:
 
     def why(self, formula: str | Source | None = None, state: int = 0) -> Reason:
         """The parts and the values that decide a formula here; by default, the command's."""
-        from alloy_kernel.analysis.why import explain_formula, explain_source
+        from alloy_kernel.analysis.why import explain_source
 
         if formula is None:
-            return explain_formula(self.trace, self.command.formula)
+            return self._reason
         source = Source("expression", formula) if isinstance(formula, str) else formula
         return explain_source(self.trace, source, state)
+
+    @cached_property
+    def _reason(self) -> Reason:
+        from alloy_kernel.analysis.why import explain_formula
+
+        return explain_formula(self.trace, self.command.formula)
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        """Of a counterexample: the states in which it fails, and the tuples at fault."""
+        from alloy_kernel.analysis.evidence import Evidence, find_evidence
+
+        return (
+            find_evidence(self.trace, self._reason) if self.command.kind == "check" else Evidence()
+        )
 
     def explain(self, formula: str | Source | None = None, state: int = 0) -> str:
         """What `why` gives, as text."""
@@ -376,15 +393,26 @@ class Instance:
 
         return to_xml(self.trace, self.command)
 
-    def to_svg(self, state: int = 0) -> str:
-        from alloy_kernel.pictures.paint.svg import trace_svg
+    def to_svg(self, state: int | None = None, theme: str = "") -> str:
+        """A picture of one state, by default the one that shows the bug, under a `%theme`."""
+        from alloy_kernel.pictures.paint.svg import frame_svg
 
-        return trace_svg(self.trace, state)
+        return frame_svg(self._viewer(state, theme))
 
-    def to_pyvis(self, state: int = 0) -> Network:
-        from alloy_kernel.pictures.paint.network import trace_network
+    def to_pyvis(self, state: int | None = None, theme: str = "") -> Network:
+        from alloy_kernel.pictures.paint.network import frame_network
 
-        return trace_network(self.trace, state)
+        return frame_network(self._viewer(state, theme))
+
+    def _viewer(self, state: int | None, theme: str) -> Viewer:
+        from alloy_kernel.pictures.theme.theme_language import read_theme
+        from alloy_kernel.pictures.viewer import Viewer
+
+        trace = self.trace
+        chosen = read_theme(theme, trace.module)
+        viewer = Viewer(trace, chosen, command=self.command, evidence=self.evidence)
+        viewer.go_to(viewer.position if state is None else state)
+        return viewer
 
     def __str__(self) -> str:
         from alloy_kernel.text.verdicts import trace_text

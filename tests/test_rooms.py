@@ -11,9 +11,10 @@ import pytest
 
 import alloy_kernel
 from alloy_kernel.analysis.explanation import Examined, examine, explain
-from alloy_kernel.pictures.paint.network import trace_network
-from alloy_kernel.pictures.paint.svg import trace_svg
+from alloy_kernel.pictures.paint.network import frame_network
+from alloy_kernel.pictures.paint.svg import frame_svg
 from alloy_kernel.pictures.scene.state_scene import state_scene, states_to_draw
+from alloy_kernel.pictures.viewer import Viewer
 from alloy_kernel.sat.solving.process import Process
 from alloy_kernel.text.explanations import explanation_text
 from alloy_kernel.text.model_states import model_report
@@ -71,8 +72,8 @@ def test_words_and_pictures_send_nothing_to_the_solver(monkeypatch):
     assert headline(hollow.answer)[0] == "Not a pass"
     assert remarks(found.answer)[0].startswith("Scope")
     assert "The scope is too small" in explanation_text(empty)
-    assert "A$0" in trace_text(trace) and "<svg" in trace_svg(trace, 0)
-    assert trace_network(trace, 0).nodes
+    assert "A$0" in trace_text(trace) and "<svg" in frame_svg(Viewer(trace))
+    assert frame_network(Viewer(trace)).nodes
     report = model_report(states)
     assert "breaks few" in report.run_text
     assert state_scene(report.graph, states_to_draw(report.graph, []), []).nodes

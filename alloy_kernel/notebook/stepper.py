@@ -13,6 +13,7 @@ from alloy_kernel.diagnostics import Source
 from alloy_kernel.notebook.standing import Standing
 
 if TYPE_CHECKING:
+    from alloy_kernel.analysis.evidence import Evidence
     from alloy_kernel.instances.trace import Tuples
     from alloy_kernel.model import Instance, Result
     from alloy_kernel.pictures.theme.theme import Theme
@@ -40,6 +41,7 @@ class Stepper:
     ) -> None:
         self.result = result
         self.theme = theme
+        self.clicked: Theme | None = None  # the part of `theme` that was set in the widget
         self.facts = result.facts
         self.standing = standing or Standing()
         self.cell = cell  # the name of the one that shows it
@@ -47,7 +49,7 @@ class Stepper:
         self.heading = heading  # stands in place of the verdict and scopes, as in an exercise
         self.shown: list[Instance] = [result.instance] if result.instance else []
         self.index = 0
-        self.state = 0
+        self.state = self._first_state
         self.is_exhausted = not self.shown
         self.is_stale = False  # the module has changed since the command ran
         self.origin: Stepper | None = None  # the one that it was copied from
@@ -64,6 +66,17 @@ class Stepper:
     def explanation(self) -> str:
         """Why there is no instance, or why the one shown is a counterexample. May be empty."""
         return self.result.explain(self.instance) if self._explains and not self.heading else ""
+
+    @property
+    def evidence(self) -> Evidence | None:
+        """What the picture lights up. Like the explanation, it is not given in an exercise."""
+        instance = self.instance
+        return instance.evidence if instance and self._explains and not self.heading else None
+
+    @property
+    def _first_state(self) -> int:
+        evidence = self.evidence if self.result.scopes.steps else None
+        return evidence.first_state if evidence else 0
 
     def text(self) -> str:
         """The whole `text/plain` form of what is shown now."""
@@ -107,7 +120,7 @@ class Stepper:
                 return False
             self.shown.append(found)
             self._moved |= {shape_of(found.trace)}
-            return self._show(len(self.shown) - 1, self.state if move == "fork" else 0)
+            return self._show(len(self.shown) - 1, self.state if move == "fork" else None)
 
     def show_state(self, state: int) -> None:
         self._show(self.index, state)
@@ -141,10 +154,11 @@ class Stepper:
         else:
             self.is_exhausted = True
 
-    def _show(self, index: int, state: int = 0) -> bool:
+    def _show(self, index: int, state: int | None = None) -> bool:
         exists = 0 <= index < len(self.shown)
         if exists:
             self.index, self.touched = index, now()
+            state = self._first_state if state is None else state
             self.state = max(0, min(state, self.shown[index].length - 1))
         self._tell_watchers()
         return exists

@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from alloy_kernel.analysis.evidence import Evidence
 from alloy_kernel.diagnostics import AlloyError, Source, Span
 from alloy_kernel.instances.trace import Atom, Trace
 from alloy_kernel.pictures.layout.geometry import Layout
@@ -13,13 +14,15 @@ from alloy_kernel.pictures.layout.layout import lay_out, move_node
 from alloy_kernel.pictures.layout.shapes import Rect
 from alloy_kernel.pictures.paint.drawing import extent
 from alloy_kernel.pictures.scene.instance_scene import instance_scene
-from alloy_kernel.pictures.scene.scene import Scene, join_edges, mark_changes
+from alloy_kernel.pictures.scene.scene import Scene, count_lit, join_edges, mark_changes
 from alloy_kernel.pictures.scene.schema import atoms_in_order
 from alloy_kernel.pictures.scene.snapshot import Snapshot
 from alloy_kernel.pictures.theme.looks import Looks
 from alloy_kernel.pictures.theme.theme import Theme
 from alloy_kernel.semantics.typed import Command, Sig
 from alloy_kernel.systems.actions import step_actions
+
+FAILS_HERE = "the check fails here"
 
 
 @dataclass(frozen=True)
@@ -50,9 +53,14 @@ class Viewer:
         earlier: Viewer | None = None,
         choices: dict[Sig, Atom] | None = None,
         command: Command | None = None,
+        evidence: Evidence | None = None,
     ) -> None:
+        same_trace = earlier is not None and earlier.trace is trace
+        self.evidence: Evidence = evidence or (
+            earlier.evidence if earlier and same_trace else Evidence()
+        )
         self._command: Command | None = earlier._command if earlier else command
-        self.trace = trace
+        self.trace: Trace = trace
         self.looks = Looks(trace.module, theme or Theme())
         self.is_temporal = trace.scopes.steps is not None
         atoms = {sig: atoms_in_order(trace, sig) for sig in self.looks.projected}
@@ -60,12 +68,12 @@ class Viewer:
         ordered = (sig for sig in self.options if sig in self.looks.ordered)
         # In a static model, an ordered signature that is projected over serves as the timeline.
         self.clock = None if self.is_temporal else next(ordered, None)
-        same_trace = earlier is not None and earlier.trace is trace
         kept = earlier.frame.snapshot.chosen if earlier and same_trace else {}
         wishes = {**kept, **(choices or {})}
         self._choices = {sig: self._choice(sig, wishes.get(sig)) for sig in self.options}
         self.frames = self._frames()
-        self.position = self._opening(self.clock, self.clock in wishes) if self.clock else 0
+        self.position = self._opening(wishes.get(self.clock) if self.clock else None)
+        self.has_looped = False  # whether `position` was reached by the step that closes the loop
         self._earlier_layout = earlier.layout if earlier else None
         # The previous instance's first frame, against which our first frame's changes are marked.
         self.baseline: TimelineFrame | None = None
@@ -83,7 +91,16 @@ class Viewer:
         if position not in range(last + 1):
             message = f"There is no state {position!r} to draw: the last one is {last}."
             raise AlloyError.at("no-such-state", Span(Source("picture", ""), 0, 0), message)
-        self.position = position
+        self.position, self.has_looped = position, False
+
+    def close_loop(self) -> None:
+        """Take the step from the last state back to the loop's start."""
+        self.position, self.has_looped = self.trace.loop, True
+
+    @property
+    def arrival(self) -> int:
+        """`position`, or one past the last frame if the step that closes the loop led there."""
+        return len(self.frames) if self.has_looped else self.position
 
     def successor(self, position: int) -> int | None:
         if position + 1 < len(self.frames):
@@ -94,7 +111,13 @@ class Viewer:
         """A frame's name and the action that led to it. One past the last is the loop's start."""
         frame = self.frames[position if position < len(self.frames) else self.trace.loop]
         action = self.actions[position - 1] if position else ""
-        return f"{frame.caption}, after {action}" if action else frame.caption
+        caption = f"{frame.caption}, after {action}" if action else frame.caption
+        return f"{caption}: {FAILS_HERE}" if position in self.failing else caption
+
+    @property
+    def failing(self) -> tuple[int, ...]:
+        """The states in which an `always` is false."""
+        return self.evidence.failing_states if self.is_temporal else ()
 
     def before(self, position: int) -> TimelineFrame | None:
         """The frame that changes at `position` are measured from."""
@@ -162,12 +185,20 @@ class Viewer:
     def _witnessed(self) -> set[Atom]:
         return {row[0] for witness in self.trace.witnesses for row in witness.value}
 
-    def _opening(self, clock: Sig, is_wished: bool) -> int:
-        """The time that is asked for or is a witness, or else the first with most witnesses."""
-        if is_wished or self._choices[clock] in self._witnessed:
-            return self.options[clock].index(self._choices[clock])
-        drawn = [sum(n.id in self._witnessed for n in f.unjoined.nodes) for f in self.frames]
-        return drawn.index(max(drawn))
+    def _opening(self, wish: Atom | None) -> int:
+        """The frame to show first: where the check fails, or else where most of the bug is seen."""
+        if self.clock is None:
+            return self.evidence.first_state
+        times = self.options[self.clock]
+        if wish is not None and wish in times:
+            return times.index(wish)
+
+        def interest(at: int) -> tuple[int, int]:
+            scene = self.frames[at].unjoined
+            drawn = {times[at], *(node.id for node in scene.nodes)}
+            return len(drawn & self._witnessed), count_lit(scene)
+
+        return max(range(len(times)), key=interest)
 
     def _frames(self) -> list[TimelineFrame]:
         if self.clock:
@@ -176,7 +207,7 @@ class Viewer:
         return [self._frame(state, self._choices) for state in range(len(self.trace.states))]
 
     def _frame(self, state: int, chosen: dict[Sig, Atom]) -> TimelineFrame:
-        snapshot = Snapshot(self.trace, self.looks, state, chosen)
+        snapshot = Snapshot(self.trace, self.looks, state, chosen, self.evidence)
         names = [f"State {state}"] if self.is_temporal else []
         names += map(snapshot.title, chosen.values())
         tags = tuple(

@@ -8,13 +8,15 @@ from typing import Any
 
 from alloy_kernel.diagnostics import AlloyError, EngineBug
 from alloy_kernel.notebook.stepper import SOLVER_LOCK, Stepper
+from alloy_kernel.pictures.paint.svg import panes_svg
 from alloy_kernel.pictures.theme.theme import Style, Theme
+from alloy_kernel.pictures.theme.theme_export import theme_file_text
 from alloy_kernel.pictures.viewer import Viewer
 from alloy_kernel.search.options import Move, Undecided
 from alloy_kernel.text.verdicts import value_text
 from alloy_kernel.widgets.heading import noun_for
-from alloy_kernel.widgets.still import shown_svg, verdict_bundle
-from alloy_kernel.widgets.view import Evaluated, Message, shown_scene, view_of
+from alloy_kernel.widgets.still import verdict_bundle
+from alloy_kernel.widgets.view import Evaluated, Message, shown_panes, view_of
 
 _NO_MOVE: dict[Move, str] = {
     "configuration": "There is no other configuration.",
@@ -29,12 +31,13 @@ class Presenter:
         """`earlier` shows the stepper that this one was copied from."""
         assert stepper.instance is not None
         self._stepper = stepper
-        trace = stepper.instance.trace
-        if earlier and earlier._stepper.theme is stepper.theme:
-            shown = earlier._current()
-            self._viewer: Viewer = Viewer(trace, shown.looks.theme, shown)
-        else:
-            self._viewer = Viewer(trace, stepper.theme, command=stepper.result.command)
+        shown = earlier._current() if earlier else None
+        command, evidence = stepper.result.command, stepper.evidence
+        self._viewer: Viewer = Viewer(
+            stepper.instance.trace, stepper.theme, shown, command=command, evidence=evidence
+        )
+        if earlier and earlier._stepper.theme != stepper.theme:
+            self._viewer.rearrange()
         self._query = ""
         self._status = ""
         self._paired = False
@@ -53,13 +56,18 @@ class Presenter:
             return view_of(self._stepper, viewer, self._answer(), self._status, self._paired)
 
     def file(self, kind: str) -> Message:
-        """The instance as "svg" or "xml", to be downloaded."""
+        """To be downloaded: the picture as "svg", its theme as "thm", or the instance as "xml"."""
         with SOLVER_LOCK:
             viewer, instance = self._current(), self._stepper.instance
             assert instance is not None
+            if kind == "thm":
+                return {
+                    "name": "theme.thm",
+                    "text": theme_file_text(viewer.looks, viewer.trace.module),
+                }
             if kind == "svg":
-                scene = shown_scene(viewer, self._answer(), self._paired)
-                text = shown_svg(viewer, scene, may_darken=False)
+                panes = shown_panes(viewer, self._answer(), self._paired)
+                text = panes_svg(panes, viewer.layout, viewer.extent, may_darken=False)
             else:
                 text = instance.to_xml()
         label = re.sub(r"\W+", "-", instance.command.label)
@@ -103,9 +111,10 @@ class Presenter:
         """The viewer, brought up to date with the stepper."""
         stepper = self._stepper
         assert stepper.instance is not None
-        if stepper.instance.trace is not self._viewer.trace:
-            self._viewer = Viewer(stepper.instance.trace, self._viewer.looks.theme, self._viewer)
-        if self._viewer.is_temporal:
+        trace = stepper.instance.trace
+        if trace is not self._viewer.trace:
+            self._viewer = Viewer(trace, stepper.theme, self._viewer, evidence=stepper.evidence)
+        if self._viewer.is_temporal and self._viewer.position != stepper.state:
             self._viewer.go_to(stepper.state)
         return self._viewer
 
@@ -129,9 +138,14 @@ class Presenter:
             self._status = _NO_MOVE[move]
 
     def _go(self, position: int) -> None:
-        self._viewer.go_to(position)
-        if self._viewer.is_temporal:
-            self._stepper.show_state(position)
+        """One past the last state is the loop's start, reached by the step that closes the loop."""
+        viewer = self._viewer
+        if viewer.is_temporal and position == len(viewer.frames):
+            viewer.close_loop()
+        else:
+            viewer.go_to(position)
+        if viewer.is_temporal:
+            self._stepper.show_state(viewer.position)
 
     def _pair(self, paired: bool) -> None:
         self._paired = paired
@@ -142,15 +156,17 @@ class Presenter:
         self._viewer = Viewer(old.trace, old.looks.theme, old, choices)
 
     def _project(self, sig: str, projected: bool) -> None:
-        old = self._viewer
-        names = [each.name for each in old.looks.projected if each.name != sig]
-        theme = Theme(old.looks.theme.styles, (*names, sig) if projected else tuple(names))
-        self._viewer = Viewer(old.trace, theme, old)
+        names = [each.name for each in self._viewer.looks.projected if each.name != sig]
+        self._restyle(Theme(projection=(*names, sig) if projected else tuple(names)))
         self._viewer.rearrange()
 
     def _hide(self, key: str, hidden: bool) -> None:
-        old = self._viewer
-        self._viewer = Viewer(old.trace, old.looks.theme.restyled([key], Style(hidden=hidden)), old)
+        self._restyle(Theme({key: Style(hidden=hidden)}))
+
+    def _restyle(self, change: Theme) -> None:
+        stepper = self._stepper
+        stepper.theme, stepper.clicked = change.over(stepper.theme), change.over(stepper.clicked)
+        self._viewer = Viewer(self._viewer.trace, stepper.theme, self._viewer)
 
     def _evaluate(self, text: str) -> None:
         self._query = text.strip()

@@ -10,7 +10,7 @@ from alloy_kernel.notebook.outputs import States
 from alloy_kernel.pictures.layout.layout import lay_out, move_node
 from alloy_kernel.pictures.paint.drawing import drawing_of, extent, swatch_marks
 from alloy_kernel.pictures.paint.svg import scene_svg
-from alloy_kernel.pictures.scene.scene import light_up
+from alloy_kernel.pictures.scene.scene import Scene, light_up
 from alloy_kernel.pictures.scene.state_scene import state_scene, states_to_draw
 from alloy_kernel.pictures.viewer import Viewer
 from alloy_kernel.text.state_report import Run, StateGraph, listing
@@ -56,8 +56,12 @@ class StatePresenter:
         return [each for each in self._graph.space.after(state) if each not in self._drawn]
 
     def file(self, kind: str) -> Message:
-        svg = scene_svg(self._scene, self._layout, may_darken=False)
+        svg = scene_svg(self._shown, self._layout, self._caption, may_darken=False)
         return {"name": f"states.{kind}", "text": svg}
+
+    @property
+    def _shown(self) -> Scene:
+        return light_up(self._scene, frozenset([] if self._picked is None else [(self._picked,)]))
 
     @property
     def _caption(self) -> str:
@@ -71,8 +75,7 @@ class StatePresenter:
 
     def view(self) -> Message:
         banner = banner_of(self._output.result, self._output.standing)
-        picked = frozenset() if self._picked is None else frozenset([(self._picked,)])
-        scene = light_up(self._scene, picked)
+        scene = self._shown
         return {
             "verdict": banner.verdict,
             "subject": banner.subject,

@@ -7,8 +7,10 @@ from alloy_kernel.instances.trace import Tuples
 from alloy_kernel.notebook.stepper import Stepper
 from alloy_kernel.pictures.layout.geometry import Layout
 from alloy_kernel.pictures.paint.drawing import drawing_of, swatch_marks
-from alloy_kernel.pictures.scene.scene import Scene, light_up, mark_changes
+from alloy_kernel.pictures.paint.svg import Pane
+from alloy_kernel.pictures.scene.scene import Scene, count_lit, light_up, mark_changes
 from alloy_kernel.pictures.scene.tables import tables
+from alloy_kernel.pictures.theme.theme_language import theme_cell
 from alloy_kernel.pictures.viewer import Viewer
 from alloy_kernel.text.verdicts import is_internal
 from alloy_kernel.widgets.heading import heading_of, noun_for
@@ -28,7 +30,7 @@ class Evaluated(NamedTuple):
 def view_of(
     stepper: Stepper, viewer: Viewer, answer: Evaluated | None, status: str, paired: bool
 ) -> Message:
-    area, before = viewer.extent, viewer.before(viewer.position)
+    area, before = viewer.extent, viewer.before(viewer.arrival)
     total = f" of {len(stepper.shown)}" if stepper.is_exhausted else ""
     return {
         "heading": heading_of(stepper),
@@ -41,28 +43,31 @@ def view_of(
         "timeline": _timeline(viewer, paired),
         "projections": list(_projections(viewer)),
         **drawing_of(area),
-        "panes": list(_panes(viewer, answer, paired)),
+        "panes": [
+            pane_of(scene, viewer.layout, caption)
+            for scene, caption in shown_panes(viewer, answer, paired)
+        ],
         "legend": [
             {"key": each.key, "text": each.text, "hidden": each.hidden, "marks": swatch_marks(each)}
             for each in viewer.with_legend(viewer.frame.scene).legend
         ],
+        "themeCell": theme_cell(viewer.looks.theme, viewer.trace.module),
+        "isLit": not answer and bool(count_lit(viewer.frame.scene)),
         "gone": _gone(viewer),
         "tables": tables(viewer.frame.snapshot, before.snapshot if before else None),
         "answer": answer and {"text": answer.text, "failed": answer.failed},
     }
 
 
-def shown_scene(viewer: Viewer, answer: Evaluated | None, paired: bool) -> Scene:
-    """The current scene. If `paired` with the next state, only that one shows changes."""
-    scene = viewer.frame.scene if paired else viewer.marked(viewer.position)
-    return light_up(scene, answer.rows) if answer else scene
-
-
-def _panes(viewer: Viewer, answer: Evaluated | None, paired: bool) -> Iterator[Message]:
+def shown_panes(viewer: Viewer, answer: Evaluated | None, paired: bool) -> list[Pane]:
+    """The current frame, and the next if they are `paired`. Then only the next shows changes."""
     position = viewer.position
-    yield pane_of(shown_scene(viewer, answer, paired), viewer.layout, viewer.caption(position))
+    scene = viewer.frame.scene if paired else viewer.marked(viewer.arrival)
+    scene = light_up(scene, answer.rows) if answer else scene
+    panes = [Pane(viewer.with_legend(scene), viewer.caption(viewer.arrival))]
     if paired and (following := viewer.step(position)):
-        yield pane_of(following, viewer.layout, viewer.caption(position + 1))
+        panes.append(Pane(following, viewer.caption(position + 1)))
+    return panes
 
 
 def pane_of(scene: Scene, layout: Layout, caption: str) -> Message:
@@ -79,7 +84,14 @@ def _timeline(viewer: Viewer, paired: bool) -> Message | None:
     stops, clock = [], viewer.clock
     for at, (frame, action) in enumerate(zip(viewer.frames, viewer.actions, strict=True)):
         name = frame.snapshot.title(frame.snapshot.chosen[clock]) if clock else str(at)
-        stops.append({"name": name, "tags": frame.tags if clock else (), "action": action})
+        stops.append(
+            {
+                "name": name,
+                "tags": frame.tags if clock else (),
+                "action": action,
+                "fails": at in viewer.failing,
+            }
+        )
     return {
         "stops": stops,
         "position": viewer.position,
@@ -106,7 +118,7 @@ def _projections(viewer: Viewer) -> Iterator[Message]:
 
 def _gone(viewer: Viewer) -> str:
     """Lists what the previous instance had and this one lacks. Drawing it would mislead."""
-    if viewer.position or viewer.baseline is None:
+    if viewer.arrival or viewer.baseline is None:
         return ""
     scene = mark_changes(viewer.baseline.unjoined, viewer.frame.unjoined, ghosts=True)
     titles = {node.id: node.title for node in scene.nodes}

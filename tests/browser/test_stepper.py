@@ -163,7 +163,7 @@ def test_the_timeline(lab):
     expect(stepper.locator("figcaption").last).to_have_text("State 0, after off[Lamp$0]")
     assert places(stepper, 0) == places(stepper, 1)
     click(stepper, "Next state")
-    expect(stepper.locator("figcaption").first).to_have_text("State 0")
+    expect(stepper.locator("figcaption").first).to_have_text("State 0, after off[Lamp$0]")
     click(stepper, "Next state")
     expect(stepper.get_by_role("button", name="Previous state")).to_be_enabled()
     click(stepper, "Previous state")
@@ -246,3 +246,42 @@ def test_the_dark_theme(lab):
         assert not is_painted(stepper, palette.WITNESS.light)
     finally:
         lab.set_theme("Light")
+
+
+def test_a_trace_opens_on_the_state_that_fails(lab):
+    check = "check { no Lit implies always lone Lit } for 2"
+    notebook, stepper = started(lab, LAMP, check)
+    failing = stepper.get_by_role("button", name="State 2, where the check fails")
+    expect(failing).to_have_attribute("aria-pressed", "true")
+    assert is_painted(stepper, palette.LIT.light)
+    assert "(state 2)" in ask(notebook, 2, "Lit")
+
+
+def test_the_step_that_closes_the_loop_is_named_after_its_own_action(lab):
+    model = """
+    one sig Clock { var n: Int }
+    pred tick { Clock.n < 2 and Clock.n' = Clock.n.plus[1] }
+    pred wrap { Clock.n = 2 and Clock.n' = 1 }
+    fact { Clock.n = 0 and always (tick or wrap) }"""
+    _, stepper = started(lab, model, "run {}")
+    for caption in ("State 1, after tick", "State 2, after tick", "State 1, after wrap"):
+        click(stepper, "Next state")
+        expect(stepper.locator("figcaption")).to_have_text(caption)
+
+
+def test_what_is_clicked_outlives_a_theme_and_can_be_kept(lab):
+    notebook, stepper = started(lab, BOXES, ONE_OR_TWO)
+    stepper.get_by_label("Project over").select_option("Box")
+    expect(stepper.get_by_label("Atom of Box")).to_be_visible()
+    ask(notebook, 2, "%theme colour Toy red")
+    restyled = notebook.stepper(2)
+    expect(restyled.get_by_label("Atom of Box")).to_be_visible()
+    lab.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    click(restyled, "Copy theme")
+    expect(restyled).to_contain_text("Copied")
+    copied = lab.page.evaluate("navigator.clipboard.readText()")
+    assert copied == "%theme reset; project Box; colour Toy red"
+    with lab.page.expect_download() as download:
+        click(restyled, "Download theme")
+    saved = ElementTree.parse(download.value.path())
+    assert saved.find("view/projection/type").get("name") == "Box"

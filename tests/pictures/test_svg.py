@@ -6,10 +6,19 @@ from support.scenes import edges, nodes, svg_texts
 from support.traces import module_of, trace_of
 
 import alloy_kernel
-from alloy_kernel.pictures.paint.network import trace_network
-from alloy_kernel.pictures.paint.svg import scene_svg, trace_svg
+from alloy_kernel.pictures.paint.network import frame_network
+from alloy_kernel.pictures.paint.svg import frame_svg, scene_svg
 from alloy_kernel.pictures.scene.metamodel import metamodel_scene
 from alloy_kernel.pictures.theme import palette
+from alloy_kernel.pictures.viewer import Viewer
+
+
+def trace_svg(trace):
+    return frame_svg(Viewer(trace))
+
+
+def trace_network(trace):
+    return frame_network(Viewer(trace))
 
 
 def test_an_svg_names_atoms_edges_and_signatures():

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from alloy_kernel.commands.batch.formats import junit_text
+from alloy_kernel.notebook.jobs import Job
 from alloy_kernel.notebook.output_files import (
     CannotWrite,
     backup_remark,
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
 
 def check_reports(plans: Sequence[Plan], options: Namespace) -> None:
     inputs = [path for each in plans for path in (each.path, *each.reads)]
+    if options.theme:
+        _check_theme(plans, options.theme)
     junit = options.junit
     if junit:
         check_report(junit, inputs)
@@ -48,6 +51,15 @@ def check_reports(plans: Sequence[Plan], options: Namespace) -> None:
             raise CannotWrite(junit, f"both --junit and --{suffix[1:]} would write it")
 
 
+def _check_theme(plans: Sequence[Plan], theme: str) -> None:
+    """A mistake in the theme is reported before anything is solved."""
+    from alloy_kernel.pictures.theme.theme_language import read_theme
+
+    jobs = (task for each in plans for task in each.tasks if isinstance(task, Job))
+    for module in dict.fromkeys(job.model.module for job in jobs):
+        read_theme(theme, module)
+
+
 def write_reports(found: Sequence[Finding], options: Namespace) -> None:
     if options.junit:
         _write(options.junit, junit_text(found))
@@ -60,7 +72,8 @@ def write_reports(found: Sequence[Finding], options: Namespace) -> None:
                 taken[key] += 1
                 if taken[key] > 1:
                     path = path.with_stem(f"{path.stem}-{taken[key]}")
-                _write(path, instance.to_xml() if suffix == ".xml" else instance.to_svg())
+                is_xml = suffix == ".xml"
+                _write(path, instance.to_xml() if is_xml else instance.to_svg(theme=options.theme))
 
 
 def _exports(options: Namespace) -> list[tuple[Path, str]]:

@@ -47,7 +47,8 @@ def _theme(workspace: Workspace, call: MagicCall) -> Iterator[Output]:
         workspace.theme = theme = change_theme(theme, call.arguments, model.module)
         if workspace.stepper and workspace.stepper.instance:
             restyled = workspace.stepper.copy()
-            restyled.theme = theme
+            restyled.clicked = change_theme(restyled.clicked, call.arguments, model.module)
+            restyled.theme = restyled.clicked.over(theme)
             yield workspace.show_copy(restyled)
             return
     yield Note(theme_text(theme))

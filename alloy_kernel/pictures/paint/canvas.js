@@ -18,7 +18,7 @@ export function paintMarks(context, marks, font, shade) {
     } else {
       context.font = `${mark.bold ? "bold " : ""}${mark.size}px ${font}`;
       context.textAlign = mark.centred ? "center" : "left";
-      context.fillText(mark.text, mark.x, mark.y);
+      context.fillText(mark.text, mark.x, mark.y, mark.room);
     }
   }
 }

@@ -31,6 +31,7 @@ class Mark(TypedDict):
     size: NotRequired[int]
     bold: NotRequired[bool]
     centred: NotRequired[bool]
+    room: NotRequired[int]  # the width kept for a text, into which a wider font is squeezed
 
 
 class EdgeMarks(NamedTuple):
@@ -101,7 +102,7 @@ def _badge(badge: Label, centre: complex, width: float) -> Iterator[Mark]:
     if badge.strong:
         yield {"path": path, "fill": WITNESS}
     else:
-        fill = ADDED if badge.change else PAPER
+        fill = LIT if badge.lit else ADDED if badge.change else PAPER
         yield {"path": path, "fill": fill, "stroke": FAINT, "width": 0.8}
     ink = PAPER if badge.strong else INK
     yield text_mark(typeset.spelled(badge), centre, ink, bold=badge.strong, centred=True)
@@ -189,7 +190,10 @@ def text_mark(
 ) -> Mark:
     """`at` is level with the middle of the letters."""
     x, baseline = round(at.real, 1), round(at.imag + 0.35 * size, 1)
-    return Mark(text=text, x=x, y=baseline, fill=ink, size=size, bold=bold, centred=centred)
+    room = round(typeset.text_width(text, size, bold)) + 2
+    return Mark(
+        text=text, x=x, y=baseline, fill=ink, size=size, bold=bold, centred=centred, room=room
+    )
 
 
 def _line(path: str, ink: Paint, stroke: Stroke, width: float = 1.4) -> Mark:

@@ -9,7 +9,6 @@ from typing import Any
 
 from pyvis.network import Network
 
-from alloy_kernel.instances.trace import Trace
 from alloy_kernel.pictures.layout import typeset
 from alloy_kernel.pictures.layout.geometry import Layout
 from alloy_kernel.pictures.layout.shapes import Rect
@@ -48,9 +47,7 @@ class _PaintedNetwork(Network):  # type: ignore[misc]
             webbrowser.open(name)
 
 
-def trace_network(trace: Trace, state: int = 0) -> Network:
-    viewer = Viewer(trace)
-    viewer.go_to(state)
+def frame_network(viewer: Viewer) -> Network:
     network = scene_network(viewer.frame.scene, viewer.layout)
     network.area, network.intact = viewer.extent, set(map(repr, network.nodes + network.edges))
     return network

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from html import escape
+from typing import NamedTuple
 
-from alloy_kernel.instances.trace import Trace
 from alloy_kernel.pictures.layout import typeset
 from alloy_kernel.pictures.layout.geometry import Layout
 from alloy_kernel.pictures.layout.layout import lay_out
@@ -20,14 +20,19 @@ from alloy_kernel.text.verdicts import clipped
 NOTHING_TO_DRAW = "No atoms to show"
 _LEAST_WIDTH = 300
 _ROW = 24
+_LEAST_FITTED = 60  # a longer text is held to its room, which it would overrun in a wide font
 
 
-def trace_svg(trace: Trace, state: int = 0) -> str:
-    """One state of a trace, or one atom of the ordered signature that it is projected over."""
-    viewer = Viewer(trace)
-    viewer.go_to(state)
-    frame = viewer.frame
-    return scene_svg(frame.scene, viewer.layout, frame.caption, viewer.extent)
+def frame_svg(viewer: Viewer) -> str:
+    """The viewer's current frame, with no changes marked."""
+    return scene_svg(
+        viewer.frame.scene, viewer.layout, viewer.caption(viewer.position), viewer.extent
+    )
+
+
+class Pane(NamedTuple):
+    scene: Scene
+    caption: str = ""
 
 
 def scene_svg(
@@ -38,30 +43,40 @@ def scene_svg(
     *,
     may_darken: bool = True,
 ) -> str:
-    """The scene under its caption and over its legend. `area` is the part of the layout shown.
+    """The scene under its caption and over its legend. `area` is the part of the layout shown."""
+    layout = layout or lay_out([scene])
+    area = area or drawing.extent([scene], layout)
+    return panes_svg([Pane(scene, caption)], layout, area, may_darken=may_darken)
+
+
+def panes_svg(panes: Sequence[Pane], layout: Layout, area: Rect, *, may_darken: bool) -> str:
+    """Scenes side by side, over the legend of the first.
 
     A download must not darken: it is pasted into pages that stay white in the system's dark mode.
     """
-    layout = layout or lay_out([scene])
-    area = area or drawing.extent([scene], layout)
-    if not scene.nodes:
+    if not all(pane.scene.nodes for pane in panes):
         area = Rect(area.centre, area.size + typeset.text_width(NOTHING_TO_DRAW))
-    caption = clipped(caption, 120)
-    legend = [each for each in scene.legend if each.kind in ("node", "edge") and not each.hidden]
+    captions = [clipped(pane.caption, 120) for pane in panes]
+    entries = panes[0].scene.legend
+    legend = [each for each in entries if each.kind in ("node", "edge") and not each.hidden]
     width = max(
         area.size.real,
-        typeset.text_width(caption, typeset.TITLE_SIZE, True) + 24,
+        *(typeset.text_width(caption, typeset.TITLE_SIZE, True) + 24 for caption in captions),
         min(sum(map(_entry_width, legend)) + 16, _LEAST_WIDTH),
         *(_entry_width(entry) + 16 for entry in legend),
     )
     page = _Page()
-    top = _ROW if caption else 0
-    if caption:
-        page.add([text_mark(caption, 12 + 14j, INK, size=typeset.TITLE_SIZE, bold=True)])
-    middle = complex(width / 2, top + area.size.imag / 2)
-    _add_scene(page, scene, layout, middle - area.centre)
-    if not scene.nodes:
-        page.add([text_mark(NOTHING_TO_DRAW, middle, FAINT, centred=True)])
+    top = _ROW if any(captions) else 0
+    for at, ((scene, _), caption) in enumerate(zip(panes, captions, strict=True)):
+        if caption:
+            page.add(
+                [text_mark(caption, 12 + 14j, INK, size=typeset.TITLE_SIZE, bold=True)], at * width
+            )
+        middle = complex((at + 0.5) * width, top + area.size.imag / 2)
+        _add_scene(page, scene, layout, middle - area.centre)
+        if not scene.nodes:
+            page.add([text_mark(NOTHING_TO_DRAW, middle, FAINT, centred=True)])
+    width *= len(panes)
     height = _add_legend(page, legend, top + area.size.imag, width)
     return page.document(complex(width, height), may_darken)
 
@@ -132,6 +147,8 @@ class _Page:
             style += ' font-weight="bold"'
         if mark["centred"]:
             style += ' text-anchor="middle"'
+        if mark["text"].isascii() and mark["room"] > _LEAST_FITTED:
+            style += f' textLength="{mark["room"] - 2}" lengthAdjust="spacingAndGlyphs"'
         text = escape(mark["text"], quote=False)
         return f'<text x="{mark["x"]:g}" y="{mark["y"]:g}"{style}>{text}</text>'
 

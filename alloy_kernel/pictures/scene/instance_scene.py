@@ -74,10 +74,11 @@ class _Builder:
             tuple(self._badges.get(atom, ())),
             tuple(self._lines.get(atom, ())),
             style.stroke or "solid",
+            lit=atom in self._snapshot.atoms_at_fault,
         )
 
     def _add(self, relation: ShownRelation) -> None:
-        members: list[Atom] = []
+        members: dict[Atom, _Drawn] = defaultdict(list)
         lines: dict[Atom, _Drawn] = defaultdict(list)
         edges: dict[tuple[Atom, Atom], _Drawn] = defaultdict(list)
         for fact in relation.facts:
@@ -86,21 +87,22 @@ class _Builder:
                 card = next(atom for atom in fact.whole if atom in self._cards)
                 lines[card].append((row, fact))
             elif len(row) == 1:
-                members.append(row[0])
+                members[row[0]].append((row, fact))
             elif row and self._is_attribute(relation, row):
                 lines[row[0]].append((row[1:], fact))
             elif row:
                 edges[row[0], row[-1]].append((row, fact))
-        self._restyle(members, self._looks.theme.style(relation.key))
+        self._restyle(list(members), self._looks.theme.style(relation.key))
         self._add_entry(relation, "edge" if edges else "badge" if members else "line")
         if relation.style.hidden:
             return
-        for atom in members if relation.name else ():
-            self._badges[atom].append(Label(relation.name, strong=relation.declaration is None))
+        for atom, drawn in members.items() if relation.name else ():
+            is_witness, lit = relation.declaration is None, _is_at_fault(relation, drawn)
+            self._badges[atom].append(Label(relation.name, strong=is_witness, lit=lit))
         for atom, drawn in lines.items():
             name = self._name(relation, drawn[0][1])
             values = ", ".join(self._snapshot.spell(row) for row, _ in drawn)
-            self._lines[atom].append(Label(f"{name}: {values}", _rows(drawn)))
+            self._lines[atom].append(_label(f"{name}: {values}", relation, drawn))
         self._edges += ((*ends, self._edge(relation, ends, edges[ends])) for ends in edges)
 
     def _name(self, relation: ShownRelation, fact: ProjectedRow) -> str:
@@ -126,7 +128,7 @@ class _Builder:
         for row, fact in drawn:
             middle = f"[{', '.join(map(self._snapshot.title, row[1:-1]))}]" if row[2:] else ""
             if relation.name or middle:
-                labels.append(Label(self._name(relation, fact) + middle, _rows([(row, fact)])))
+                labels.append(_label(self._name(relation, fact) + middle, relation, [(row, fact)]))
         style = relation.style
         return Edge(
             self._id(ends[0]),
@@ -186,5 +188,10 @@ class _Builder:
         )
 
 
-def _rows(drawn: _Drawn) -> frozenset[Row]:
-    return frozenset(row for shown, fact in drawn for row in (shown, *fact) if len(row) > 1)
+def _label(text: str, relation: ShownRelation, drawn: _Drawn) -> Label:
+    rows = frozenset(row for shown, fact in drawn for row in (shown, *fact) if len(row) > 1)
+    return Label(text, rows, lit=_is_at_fault(relation, drawn))
+
+
+def _is_at_fault(relation: ShownRelation, drawn: _Drawn) -> bool:
+    return any(fact.whole in relation.at_fault for _, fact in drawn)

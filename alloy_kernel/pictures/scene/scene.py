@@ -88,6 +88,9 @@ def mark_changes(before: Scene, after: Scene, *, ghosts: bool) -> Scene:
     def edge(old: Edge, new: Edge) -> Edge:
         return replace(new, labels=labels(old.labels, new.labels))
 
+    before = (
+        light_up(before, frozenset()) if ghosts and count_lit(before) else before
+    )  # what has gone is not at fault
     return Scene(
         _merge(before.nodes, after.nodes, lambda each: each.id, node, ghosts),
         _merge(before.edges, after.edges, lambda each: each.id, edge, ghosts),
@@ -134,7 +137,10 @@ def join_edges(scene: Scene) -> Scene:
             edges.append(edge)
         elif edge.source < edge.target:
             pairs = zip(edge.labels, mirror.labels, strict=True)
-            labels = tuple(replace(one, rows=one.rows | other.rows) for one, other in pairs)
+            labels = tuple(
+                replace(one, rows=one.rows | other.rows, lit=one.lit or other.lit)
+                for one, other in pairs
+            )
             edges.append(replace(edge, kind=f"{edge.kind} both ways", labels=labels, head="both"))
     return replace(scene, edges=(*edges, *map(_one_loop, loops.values())))
 
@@ -157,21 +163,32 @@ def _one_loop(loops: list[Edge]) -> Edge:
 
 
 def light_up(scene: Scene, rows: frozenset[tuple[str | int, ...]]) -> Scene:
-    """Highlight each node whose atom is in `rows`, and each label that shows one of them."""
+    """Highlight just the nodes whose atoms are in `rows`, and the labels that show one of them."""
     mentioned = {str(atom) for row in rows for atom in row}
 
-    def labels(parts: tuple[Label, ...], *, by_value: bool) -> tuple[Label, ...]:
+    def labels(parts: tuple[Label, ...], *, by_value: bool = False) -> tuple[Label, ...]:
+        def is_lit(label: Label) -> bool:
+            shown = (row in rows or (by_value and row[-1:] in rows) for row in label.rows)
+            return label.change != "removed" and any(shown)
+
         return tuple(
-            replace(label, lit=True)
-            if label.change != "removed"
-            and any(row in rows or (by_value and row[-1:] in rows) for row in label.rows)
-            else label
-            for label in parts
+            each if each.lit == is_lit(each) else replace(each, lit=not each.lit) for each in parts
         )
 
     nodes = (
-        replace(node, lit=node.id in mentioned, lines=labels(node.lines, by_value=True))
+        replace(
+            node,
+            lit=node.id in mentioned,
+            badges=labels(node.badges),
+            lines=labels(node.lines, by_value=True),
+        )
         for node in scene.nodes
     )
-    edges = (replace(edge, labels=labels(edge.labels, by_value=False)) for edge in scene.edges)
+    edges = (replace(edge, labels=labels(edge.labels)) for edge in scene.edges)
     return Scene(tuple(nodes), tuple(edges), scene.legend)
+
+
+def count_lit(scene: Scene) -> int:
+    labels = [label for node in scene.nodes for label in (*node.badges, *node.lines)]
+    labels += (label for edge in scene.edges for label in edge.labels)
+    return sum(label.lit for label in labels) + sum(node.lit for node in scene.nodes)

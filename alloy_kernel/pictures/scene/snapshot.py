@@ -1,10 +1,12 @@
 """One state of a trace, seen through a projection: the data behind a graph, a table or a tree."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from alloy_kernel.analysis.evidence import Evidence
+from alloy_kernel.analysis.lineage import Stored
 from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.instances.query import defined_value
@@ -35,10 +37,15 @@ class ShownRelation:
     style: Style
     declaration: Sig | Field | Function | None
     facts: list[ProjectedRow]
+    at_fault: Collection[Row] = ()  # its tuples that break the assertion
 
 
 class Snapshot:
-    def __init__(self, trace: Trace, looks: Looks, state: int, chosen: Mapping[Sig, Atom]) -> None:
+    def __init__(
+        self, trace: Trace, looks: Looks, state: int, chosen: Mapping[Sig, Atom], evidence: Evidence
+    ) -> None:
+        self._evidence = evidence
+        self.atoms_at_fault = evidence.atoms.get(state, set())
         self.looks = looks
         self.chosen = chosen
         self._trace = trace
@@ -107,7 +114,8 @@ class Snapshot:
                 continue
             else:
                 facts = self._facts(trace.states[self._state][each])
-            yield ShownRelation(theme_key(each), looks.name(each), style, each, facts)
+            at_fault = self._evidence.rows.get(Stored(each, self._state), ())
+            yield ShownRelation(theme_key(each), looks.name(each), style, each, facts, at_fault)
 
     def _exists(self, atom: Atom) -> bool:
         return atom in self.owners or self.owner(atom).is_builtin

@@ -3,6 +3,7 @@
 The hues are Okabe and Ito's, which stay apart under the common kinds of colour blindness.
 """
 
+import re
 from functools import cache
 from typing import NamedTuple
 
@@ -31,6 +32,7 @@ COLOURS = {
     "white": "#f4f4f4",
     "black": "#222222",
 }
+HEX_COLOUR = re.compile(r"#[0-9a-fA-F]{6}")
 NODE_COLOURS = ("blue", "orange", "purple", "green", "yellow", "red", "sky", "grey")
 EDGE_COLOURS = ("blue", "red", "green", "purple", "black", "orange", "sky")
 

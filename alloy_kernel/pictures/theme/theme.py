@@ -41,9 +41,15 @@ class Theme:
     def style(self, key: str) -> Style:
         return self.styles.get(key, Style())
 
+    def over(self, other: Theme | None) -> Theme:
+        """This theme, with `other` filling in what it does not set."""
+        other = other or Theme()
+        styles = {key: style.over(other.style(key)) for key, style in self.styles.items()}
+        projection = other.projection if self.projection is None else self.projection
+        return Theme({**other.styles, **styles}, projection)
+
     def restyled(self, keys: Iterable[str], style: Style) -> Theme:
-        changed = {key: style.over(self.style(key)) for key in keys}
-        return replace(self, styles={**self.styles, **changed})
+        return Theme(dict.fromkeys(keys, style)).over(self)
 
 
 def theme_key(declaration: Sig | Field | Function) -> str:

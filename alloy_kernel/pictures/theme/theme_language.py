@@ -7,18 +7,17 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any, get_args
 
-from alloy_kernel.diagnostics import AlloyError, Span
+from alloy_kernel.diagnostics import AlloyError, Source, Span
 from alloy_kernel.pictures.layout.shapes import SHAPES
 from alloy_kernel.pictures.scene.scene import Stroke
 from alloy_kernel.pictures.scene.schema import drawable_functions, short_name
-from alloy_kernel.pictures.theme.palette import COLOURS
+from alloy_kernel.pictures.theme.palette import COLOURS, HEX_COLOUR
 from alloy_kernel.pictures.theme.theme import EVERY_FIELD, EVERY_SIG, Style, Theme, theme_key
 from alloy_kernel.pictures.theme.theme_file import read_theme_file
 from alloy_kernel.semantics.hierarchy import top_level
 from alloy_kernel.semantics.typed import Module
 
-_WORD = re.compile(r'"[^"\n]*"|[;\n]|(?://|--).*|[^\s,;]+')
-_HEX_COLOUR = re.compile(r"#[0-9a-fA-F]{6}")
+_WORD = re.compile(r'(?:"[^"\n]*")+|[;\n]|(?://|--).*|[^\s,;]+')
 _BUILT_IN_KEYS = (EVERY_SIG, EVERY_FIELD, "Int", "String")
 
 # `verb NAME...`: the part of a style that it sets, and to what.
@@ -52,21 +51,35 @@ def change_theme(theme: Theme | None, text: Span, module: Module) -> Theme:
     return changed
 
 
+def read_theme(text: str, module: Module) -> Theme:
+    return change_theme(None, Span(Source("theme", text), 0, len(text)), module)
+
+
 def theme_text(theme: Theme | None) -> str:
     """The statements that make this theme."""
-    theme = theme or Theme()
-    lines = []
+    lines = "\n".join(_lines(theme or Theme()))
+    return lines or f"The default theme. To change it: %theme {' | '.join(_VERBS)}"
+
+
+def theme_cell(theme: Theme, module: Module) -> str:
+    """A cell that sets just this theme, without what it says of names that the module lacks."""
+    known = {*_BUILT_IN_KEYS, *map(theme_key, module.sigs), *map(theme_key, module.fields)}
+    styles = {key: each for key, each in theme.styles.items() if key in known or key[0] == "$"}
+    projection = theme.projection and tuple(name for name in theme.projection if name in known)
+    return f"%theme {'; '.join(['reset', *_lines(Theme(styles, projection))])}"
+
+
+def _lines(theme: Theme) -> Iterator[str]:
     if theme.projection is not None:
-        lines.append(f"project {', '.join(theme.projection) or 'none'}")
+        yield f"project {', '.join(theme.projection) or 'none'}"
     for verb, (part, _) in _SETTINGS.items():
         for key, style in theme.styles.items():
             if (value := getattr(style, part)) is not None:
-                quote = '"' if verb == "label" else ""
-                lines.append(f"{verb} {key} {quote}{value}{quote}")
+                quoted = '"' + value.replace('"', '""') + '"'
+                yield f"{verb} {key} {quoted if verb == 'label' else value}"
     for verb, (part, value) in _SWITCHES.items():
         if keys := [key for key, style in theme.styles.items() if getattr(style, part) is value]:
-            lines.append(f"{verb} {', '.join(keys)}")
-    return "\n".join(lines) or f"The default theme. To change it: %theme {' | '.join(_VERBS)}"
+            yield f"{verb} {', '.join(keys)}"
 
 
 def _statements(text: Span) -> Iterator[list[Span]]:
@@ -79,7 +92,7 @@ def _statements(text: Span) -> Iterator[list[Span]]:
 
 def _apply(theme: Theme, words: list[Span], module: Module) -> Theme:
     first, *rest = words
-    if first.text != "load" and words[-1].text.strip('"').endswith(".thm"):
+    if first.text not in _VERBS and words[-1].text.strip('"').endswith(".thm"):
         return read_theme_file(first.through(words[-1]), module)
     verb = _one_of(first, _VERBS, "theme statement")
     if verb == "reset":
@@ -101,8 +114,8 @@ def _apply(theme: Theme, words: list[Span], module: Module) -> Theme:
 
 def _value(verb: str, word: Span) -> str:
     if verb == "label":
-        return word.text.strip('"')
-    if verb == "colour" and _HEX_COLOUR.fullmatch(word.text):
+        return word.text.removeprefix('"').removesuffix('"').replace('""', '"')
+    if verb == "colour" and HEX_COLOUR.fullmatch(word.text):
         return word.text.lower()
     return _one_of(word, _SETTINGS[verb][1], verb)
 

@@ -56,6 +56,16 @@ export function download({ name, text }) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+// Whether it worked. A page that is served over plain HTTP has no clipboard.
+export async function copyText(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export function isDark() {
   const { dataset, classList } = document.body;
   return dataset.jpThemeLight === "false" || classList.contains("vscode-dark");

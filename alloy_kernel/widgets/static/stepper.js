@@ -1,6 +1,6 @@
 // The live stepper. It draws the views of widgets/view.py, and sends each click to the kernel.
 
-import { button, download, element, isDark, leaveOnEscape, refill } from "./dom.js";
+import { button, copyText, download, element, isDark, leaveOnEscape, refill } from "./dom.js";
 import { Graph } from "./graph.js";
 import { swatch } from "./marks.js";
 import { StateBrowser } from "./states.js";
@@ -55,11 +55,12 @@ class Stepper {
   constructor(send, save) {
     Object.assign(this, { send, save, graphs: [], opened: new Set() });
     const names =
-      "heading explanation stale toolbar status timeline graphs tables tree legend tools gone answer facts";
+      "heading explanation stale toolbar status timeline graphs tables tree legend tools copied lit gone answer facts";
     const parts = Object.fromEntries(
       names.split(" ").map((name) => [name, element(`div.${name}`)]),
     );
     parts.status.setAttribute("role", "status");
+    parts.copied.setAttribute("aria-live", "polite");
     parts.answer.setAttribute("aria-live", "polite");
     this.parts = parts;
     const query = element("input.query", {
@@ -80,7 +81,7 @@ class Stepper {
         element("div.panels", {}, parts.graphs, parts.tables, parts.tree),
         element("div.footer", {}, parts.legend, parts.tools),
       ),
-      [parts.gone, query, parts.answer, parts.explanation, parts.facts],
+      [parts.copied, parts.lit, parts.gone, query, parts.answer, parts.explanation, parts.facts],
     );
   }
 
@@ -116,8 +117,10 @@ class Stepper {
     refill(
       parts.tools,
       projectionView(view.projections, send),
-      this.panels.Graph && this.graphTools(),
+      this.panels.Graph && [this.graphTools(), this.themeTools()],
     );
+    refill(parts.copied);
+    refill(parts.lit, view.isLit && "In yellow: the atoms and tuples behind the explanation below.");
     refill(parts.gone, view.gone && `Gone since the last one shown: ${view.gone}`);
     refill(parts.answer, view.answer?.text);
     parts.answer.classList.toggle("alloy-failed", Boolean(view.answer?.failed));
@@ -199,6 +202,23 @@ class Stepper {
       {},
       link("SVG", "Download the picture"),
       link("XML", "Download the instance, for the Alloy Analyzer"),
+    );
+  }
+
+  themeTools() {
+    const copy = async () => {
+      const cell = element("code", {}, this.view.themeCell);
+      const words = (await copyText(this.view.themeCell)) ? "Copied" : "Copy this";
+      refill(this.parts.copied, `${words}, to paste into a cell: `, cell);
+    };
+    return element(
+      "span.group",
+      {},
+      button("Copy theme", copy, { title: "Copy these settings as a %theme cell" }),
+      button("↓ .thm", () => this.save("thm"), {
+        title: "Download these settings as a theme file",
+        label: "Download theme",
+      }),
     );
   }
 

@@ -4,13 +4,15 @@ import { button, element } from "./dom.js";
 
 export function timelineView({ stops, position, following, loop, paired }, send) {
   const go = (target) => send("go", { position: target });
+  const onward = following === null ? null : position + 1; // past the last state, the loop closes
   const items = stops.map((stop, at) => {
     const name = button(stop.name, () => go(at), {
       kind: paired && at === following && at !== position ? "stop.following" : "stop",
       pressed: at === position,
-      label: loop === null ? stop.name : `State ${stop.name}`,
+      label: loop === null ? stop.name : `State ${stop.name}${stop.fails ? ", where the check fails" : ""}`,
     });
     name.append(...stop.tags.map((tag) => element("span.badge.witness", {}, tag)));
+    if (stop.fails) name.append(element("span.badge.fails", {}, "fails"));
     const isLast = at === stops.length - 1;
     const step = element("span.step", {}, stop.action);
     const back = isLast && loop !== null && element("span.back", {}, `back to ${loop}`);
@@ -19,15 +21,15 @@ export function timelineView({ stops, position, following, loop, paired }, send)
   const looped =
     loop !== null && element("span.loop", { title: "Repeats for ever" }, items.splice(loop));
   const onkeydown = (event) => {
-    const target = { ArrowLeft: position - 1, ArrowRight: following }[event.key];
-    if (stops[target]) {
+    const target = { ArrowLeft: position - 1, ArrowRight: onward }[event.key] ?? -1;
+    if (target >= 0) {
       event.preventDefault();
       go(target);
     }
   };
   return [
     button("‹", () => go(position - 1), { label: "Previous state", off: position === 0 }),
-    button("›", () => go(following), { label: "Next state", off: following === null }),
+    button("›", () => go(onward), { label: "Next state", off: following === null }),
     element("div.stops", { role: "group", "aria-label": "Timeline", onkeydown }, items, looped),
     button("Two states", () => send("pair", { paired: !paired }), {
       pressed: paired,
