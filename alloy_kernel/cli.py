@@ -11,6 +11,7 @@ from pathlib import Path
 
 from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.model import start_solver
+from alloy_kernel.search.options import MOST_COUNTED
 
 _BAD_INPUT = 2
 _INTERRUPTED = 130
@@ -111,6 +112,9 @@ def _parser() -> ArgumentParser:
     add("-j", "--jobs", type=_count, default=1, metavar="N", help="solve N commands at a time")
     add("--ints", choices=("exact", "wrap"), help="the meaning of arithmetic (default: exact)")
     add("--timeout", type=_seconds, metavar="SECONDS", help="for each command")
+    summary = "count each command's instances, up to N (%(const)s)"
+    add("--count", type=_count, nargs="?", const=MOST_COUNTED, metavar="N", help=summary)
+    add("--cost", action="store_true", help="give each formula's size, and the time of each phase")
     add("--json", action="store_true", help="print the results as JSON")
     add("--xml", type=Path, metavar="PATH", help="write instances to an .xml file or a folder")
     add("--svg", type=Path, metavar="PATH", help="draw instances to an .svg file or a folder")

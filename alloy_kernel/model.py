@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from alloy_kernel.diagnostics import Diagnostic, Source, Span
-from alloy_kernel.search.options import Options
+from alloy_kernel.sat.solving.watch import timing
+from alloy_kernel.search.options import MOST_COUNTED, Options
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
     from alloy_kernel.instances.trace import Ints, Scopes, Trace, Tuples
     from alloy_kernel.pictures.viewer import Viewer
     from alloy_kernel.search.answer import Answer, Outcome
+    from alloy_kernel.search.cost import Cost
+    from alloy_kernel.search.counting import Tally
     from alloy_kernel.search.options import Move, Progress
     from alloy_kernel.semantics.typed import Command, Module, Scope
     from alloy_kernel.text.state_report import StateReport
@@ -184,12 +188,14 @@ class Result:
         self.reason: str | None = answer.reason
         self.scopes: Scopes = answer.scopes
         self.seconds: float = answer.seconds
+        self._later: dict[str, float] = {}  # the seconds of the phases after the verdict
 
     @cached_property
     def _examined(self) -> Examined:
         from alloy_kernel.analysis.explanation import examine
 
-        return examine(self._answer)
+        with timing(self._later if self._answer.is_unexamined else {}, "vacuity"):
+            return examine(self._answer)
 
     @property
     def answer(self) -> Answer:
@@ -229,7 +235,49 @@ class Result:
         answer = self._answer
         alone = [answer.trace] if answer.trace and not self.report else []  # a report has its table
         traces = answer.instances.traces(answer.options) if answer.instances else alone
-        return (Instance(trace, self.command) for trace in traces)
+        rest = iter(traces)
+        is_first = answer.instances and "shrinking" not in self._later
+        with timing(self._later if is_first else {}, "shrinking"):
+            first = list(islice(rest, 1))
+        yield from (Instance(trace, self.command) for trace in chain(first, rest))
+
+    def count_instances(
+        self,
+        limit: int = MOST_COUNTED,
+        *,
+        timeout: float | None = None,
+        progress: Callable[[Progress], None] | None = None,
+    ) -> Tally:
+        """How many `instances()` would give; for a search of the reachable states, `count`."""
+        from alloy_kernel.search.counting import Tally, count_instances
+
+        if not isinstance(limit, int) or limit < 1:
+            raise ValueError(f"limit must be a whole number from 1 up, not {limit!r}")
+        if not self.report:
+            return count_instances(self._answer, limit, Options(timeout=timeout, progress=progress))
+        space = self.report.graph and self.report.graph.space
+        is_all = space and space.is_complete and not space.blocked and self.outcome != "undecided"
+        return Tally(self.count, "exactly" if is_all else "at least", self.reason)
+
+    def describe_count(self, tally: Tally) -> str:
+        from alloy_kernel.text.figures import tally_text
+
+        return tally_text(tally, self.answer, self.report)
+
+    @property
+    def cost(self) -> Cost:
+        """Of the verdict, and of what has been asked for since. Reading it solves nothing."""
+        from alloy_kernel.search.cost import Cost
+
+        if cost := self._answer.cost:
+            return replace(cost, seconds={**cost.seconds, **self._later})
+        graph, seconds = self.report and self.report.graph, {"searching": self.seconds}
+        return Cost.of(graph.space.cells.encoding, seconds) if graph else Cost(seconds=seconds)
+
+    def describe_cost(self) -> str:
+        from alloy_kernel.text.figures import cost_text
+
+        return cost_text(self.cost, self._answer, self.report)
 
     def move(self, move: Move, start: Instance, state: int = 0) -> Instance | None:
         """A trace not yet shown that differs from `start` as `move` says, or None."""
@@ -261,7 +309,9 @@ class Result:
             return None
         from alloy_kernel.analysis.explanation import explain
 
-        return explain(self._examined)
+        examined = self._examined
+        with timing(self._later, "explaining"):
+            return explain(examined)
 
     def explain(self, instance: Instance | None = None) -> str:
         """Why nothing was found, or why an instance is a counterexample. May be empty."""

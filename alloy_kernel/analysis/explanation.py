@@ -46,7 +46,7 @@ class Explanation:
 
 def examine(answer: Answer) -> Examined:
     """Tests a check with no counterexample for vacuity. Any other answer comes back as it is."""
-    if not answer.has_no_counterexample or answer.pass_kind != "unexamined":
+    if not answer.is_unexamined:
         return Examined(answer)
     inquiry = Inquiry(answer, _FOR_VACUITY)
     vacuity, is_settled = find_vacuity(answer, inquiry)

@@ -15,10 +15,10 @@ from alloy_kernel.notebook.magics.magic_table import run_magic
 from alloy_kernel.notebook.module.cells import NO_ID, Cell, Content
 from alloy_kernel.notebook.module.from_cells import has_changed
 from alloy_kernel.notebook.module.requests import Documents, Request
-from alloy_kernel.notebook.outputs import INTERRUPTED, Failure, Note, Output, States, bug_report
+from alloy_kernel.notebook.outputs import INTERRUPTED, Failure, Note, Output, bug_report
 from alloy_kernel.notebook.screen import ScreenComparison, Script, without_screen
 from alloy_kernel.notebook.standing import Standing
-from alloy_kernel.notebook.workspace import Step, Workspace
+from alloy_kernel.notebook.workspace import Figures, Step, Workspace
 from alloy_kernel.search.options import Progress, Undecided
 
 
@@ -87,7 +87,12 @@ class Notebook:
         has_lost = (old - now[cell] for cell, old in standing.declared.items())
         return any(has_lost) or any(map(has_changed, standing.files))
 
-    def _standing(self, result: Result, task: Job | Survey | None = None) -> Standing:
+    def _standing(
+        self,
+        result: Result,
+        task: Job | Survey | None = None,
+        agrees: Callable[[Workspace], bool | None] | None = None,
+    ) -> Standing:
         """What a verdict given now rests on, and how that differs from the screen."""
         workspace, module = self.workspace, self.workspace.module
         if self._request.screen is None:
@@ -96,7 +101,7 @@ class Notebook:
             comparison = ScreenComparison(
                 workspace, self._request.screen, self._names, self._is_python
             )
-            agrees = partial(self._agrees, result, task)
+            agrees = agrees or partial(self._agrees, result, task)
             standing = comparison.standing(self._done, self._request.basis or {}, agrees)
         holders = {each for cell in module.cells if cell.declarations for each in cell.holders}
         others = {*holders, workspace.ints_cell or NO_ID} - {NO_ID, workspace.cell_id}
@@ -125,8 +130,19 @@ class Notebook:
                 yield from self._solve(step)
             elif isinstance(step, Result):
                 yield self.workspace.show(step, self._standing(step))
+            elif isinstance(step, Figures):
+                yield self._noted(step)
             else:
                 yield step
+
+    def _noted(self, figures: Figures) -> Note:
+        subject, standing = figures.subject, Standing()
+        if subject.is_stale:
+            standing = Standing("the module or `ints` has changed since this command ran")
+        elif subject.reads_module:
+            standing = self._standing(subject.result, agrees=figures.agrees)
+        is_warning = figures.is_warning or standing.differences
+        return Note(standing.around(figures.text), "warning" if is_warning else "plain")
 
     def _solve(self, task: Job | Survey) -> Iterator[Output]:
         try:
@@ -137,7 +153,8 @@ class Notebook:
         if isinstance(task, Job):
             yield self.workspace.show(result, self._standing(result, task))
         else:
-            yield States(result, self._standing(result, task) if task.request else Standing())
+            standing = self._standing(result, task) if task.request else None
+            yield self.workspace.show_states(result, standing)
         if result.report and result.report.alloy:
             yield Note(result.report.alloy)
         if complaint := unmet_expectation(result):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 from alloy_kernel.diagnostics import AlloyError, Diagnostic
@@ -15,7 +15,7 @@ from alloy_kernel.notebook.module.cells import NO_ID, Content, Declaration
 from alloy_kernel.notebook.module.from_cells import AssembledModule
 from alloy_kernel.notebook.module.growing import GrowingModule
 from alloy_kernel.notebook.module.writing import meta_commands
-from alloy_kernel.notebook.outputs import Failure, Output, Verdict
+from alloy_kernel.notebook.outputs import Failure, Output, States, Verdict
 from alloy_kernel.notebook.standing import Standing
 from alloy_kernel.notebook.stepper import Stepper, now
 from alloy_kernel.search.options import Progress
@@ -24,8 +24,27 @@ from alloy_kernel.semantics.resolve import resolve_command
 if TYPE_CHECKING:
     from alloy_kernel.pictures.theme.theme import Theme
 
+
+class Subject(NamedTuple):
+    """A result that a magic gives figures about."""
+
+    result: Result
+    explains: bool = False  # whether showing it includes an explanation
+    is_stale: bool = False  # the module, or the arithmetic, has changed since
+    reads_module: bool = True  # an exercise and an algorithm do not
+
+
+class Figures(NamedTuple):
+    """Words about a result. Like a verdict, they say so if they are not about the screen."""
+
+    subject: Subject
+    text: str
+    agrees: Callable[[Workspace], bool | None]  # as `ScreenComparison.standing` takes it
+    is_warning: bool = False
+
+
 # What a magic yields: an output, work for `Notebook` to solve and show, or a result to show.
-Step = Output | Job | Survey | Result
+Step = Output | Job | Survey | Result | Figures
 
 
 class Workspace:
@@ -55,6 +74,8 @@ class Workspace:
         self._newest: list[Stepper] = []  # the last command's stepper, and its copies
         self._last_copy: Stepper | None = None
         self._read_since = now()  # expressions ignore a picture that was last touched earlier
+        # The last search of the reachable states: when it was shown, and its fingerprint.
+        self._last_states: tuple[int, Result, object] | None = None
         self._last_model: Model | None = None
         self._reported: AssembledModule | None = None
 
@@ -112,6 +133,28 @@ class Workspace:
         self._steppers[stepper] = None if heading else self.module.assemble().fingerprint
         self._newest = [stepper]
         return Verdict(stepper)
+
+    def show_states(self, result: Result, standing: Standing | None) -> States:
+        """An algorithm has no `standing`, since it does not read the module."""
+        self._last_states = now(), result, standing and self.module.assemble().fingerprint
+        return States(result, standing or Standing())
+
+    def last_shown(self) -> Subject | None:
+        """The result of the picture last touched, or of a search of states that came after."""
+        stepper, states = self.stepper, self._last_states
+        if states and (stepper is None or states[0] > stepper.touched):
+            _, result, own = states
+        elif stepper:
+            result, own = stepper.result, self._steppers[stepper]
+        else:
+            return None
+        if own is None:
+            return Subject(result, reads_module=False)
+        is_same = (own, result.scopes.ints) == (
+            self.module.assemble().fingerprint,
+            self.settings.ints,
+        )
+        return Subject(result, is_stale=not is_same)
 
     def show_copy(self, stepper: Stepper) -> Verdict:
         stepper.cell = self.cell_name

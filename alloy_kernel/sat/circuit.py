@@ -22,10 +22,16 @@ class Circuit:
         self.gates: list[Gate] = [_INPUT, (ALL,)]
         self._known: dict[Gate, int] = {}
         self._weighed = self._bytes = 0
+        self.input_count = 0
+
+    @property
+    def gate_count(self) -> int:
+        return len(self.gates) - self.input_count - 2  # the first two are not the formula's
 
     def inputs(self, count: int) -> range:
         first = len(self.gates)
         self.gates += [_INPUT] * count
+        self.input_count += count
         return range(first, first + count)
 
     def input(self) -> int:

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
     from alloy_kernel.instances.trace import Scopes, Trace
     from alloy_kernel.logic.problem import Problem
+    from alloy_kernel.search.cost import Cost
     from alloy_kernel.search.options import Move, Options
     from alloy_kernel.semantics.typed import Command, Module
 
@@ -45,6 +46,7 @@ class Answer:
     work: int = 0  # that the search took, in the units of `Effort.work`
     # For `1.. steps`: the most states of a path that breaks the check and then must deadlock.
     longest_dead_end: int = 0
+    cost: Cost | None = None  # None from a strategy that lists states
 
     @property
     def module(self) -> Module:
@@ -57,3 +59,7 @@ class Answer:
     @property
     def has_no_counterexample(self) -> bool:
         return self.command.kind == "check" and self.outcome == "unsat"
+
+    @property
+    def is_unexamined(self) -> bool:
+        return self.has_no_counterexample and self.pass_kind == "unexamined"

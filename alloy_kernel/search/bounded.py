@@ -12,8 +12,9 @@ from alloy_kernel.logic.problem import Problem
 from alloy_kernel.logic.scopes import stages
 from alloy_kernel.sat.circuit import WEIGHED_AT_ONCE
 from alloy_kernel.sat.encoding import Encoding
-from alloy_kernel.sat.solving.watch import Watch
+from alloy_kernel.sat.solving.watch import Watch, timing
 from alloy_kernel.search.answer import Answer, Outcome
+from alloy_kernel.search.cost import Cost
 from alloy_kernel.search.decode import Solution, decode
 from alloy_kernel.search.options import Options, Undecided
 from alloy_kernel.search.shortest import find_shortest
@@ -21,6 +22,8 @@ from alloy_kernel.search.tour import Tour
 from alloy_kernel.search.widths import Found, NoRoom, search_wider
 from alloy_kernel.search.working import working
 from alloy_kernel.semantics.typed import Command, Module
+
+_PHASES = ("lowering", "translating", "solving", "searching", "confirming")
 
 
 class Settled(NamedTuple):
@@ -62,7 +65,7 @@ class _Search:
     def answer(self, command: Command) -> Answer:
         trace = tour = None
         try:
-            with working(command, self._watch):
+            with timing(self._watch.phases, "total"), working(command, self._watch):
                 if solution := self._solve_stages(command):
                     trace = self._confirmed(solution, command)
                     tour, self._reason = Tour(self._encoding, solution), None
@@ -79,11 +82,21 @@ class _Search:
             instances=tour,
             work=self._watch.work + len(self._encoding.circuit.gates) % WEIGHED_AT_ONCE,
             longest_dead_end=self._longest_dead_end,
+            cost=self._cost(),
         )
 
+    def _cost(self) -> Cost:
+        """Translating is woven through the search, so it is the time that no other phase took."""
+        phases = dict(self._watch.phases)
+        phases["translating"] = max(0.0, phases.pop("total") - sum(phases.values()))
+        seconds = {phase: phases[phase] for phase in _PHASES if phase in phases}
+        is_told = self._is_exhaustive and "searching" not in phases
+        return Cost.of(self._encoding, seconds, self._watch.conflicts if is_told else None)
+
     def _confirmed(self, solution: Solution, command: Command) -> Trace:
-        trace = decode(self._encoding, solution)
-        confirm(trace, command, self._watch.check)
+        with timing(self._watch.phases, "confirming"):
+            trace = decode(self._encoding, solution)
+            confirm(trace, command, self._watch.check)
         return trace
 
     def _solve_stages(self, command: Command) -> Solution | None:
@@ -114,7 +127,8 @@ class _Search:
 
     def _encoded(self, command: Command, least_width: int) -> Encoding:
         self._watch.stop()  # an earlier encoding gives its processes back
-        problem = lower(self._module, command, self._options.ints, least_width, self._like)
+        with timing(self._watch.phases, "lowering"):
+            problem = lower(self._module, command, self._options.ints, least_width, self._like)
         return Encoding(problem, self._watch, pins=True)
 
     def _shortest(self, encoding: Encoding, conflicts: int | None) -> Solution | None:
@@ -146,7 +160,12 @@ class _Search:
     def _solve_unbounded(self, command: Command) -> Settled:
         self._watch.stop()
         self._length, problem = None, self._encoding.problem
-        settled = self._settle(problem, self._watch, self._options.conflicts)
+        phases, self._watch.phases = self._watch.phases, {}  # its solving is part of its search
+        try:
+            with timing(phases, "searching"):
+                settled = self._settle(problem, self._watch, self._options.conflicts)
+        finally:
+            self._watch.phases = phases
         self._longest_dead_end = max(self._longest_dead_end, settled.longest_dead_end)
         if self._is_exhaustive:
             self._is_exhaustive, self._reason = settled.outcome != "undecided", settled.reason

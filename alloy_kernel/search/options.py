@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 # The Analyzer's moves among traces: other static values; the same ones and another trace; the
 # same ones and another first state; the same states up to here and another next one.
 Move = Literal["configuration", "trace", "initial", "fork"]
-Phase = Literal["translating", "solving"]
+Phase = Literal["translating", "solving", "counting"]
+
+MOST_COUNTED = 1_000  # instances, unless the caller gives another limit
 
 
 @dataclass(frozen=True)

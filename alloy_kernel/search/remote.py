@@ -15,6 +15,7 @@ from alloy_kernel.logic.lower import lower
 from alloy_kernel.logic.scopes import stages
 from alloy_kernel.sat.encoding import Encoding
 from alloy_kernel.search.answer import Answer, Outcome
+from alloy_kernel.search.cost import Cost
 from alloy_kernel.search.decode import Contents
 from alloy_kernel.search.options import Options, Undecided
 from alloy_kernel.search.tour import Tour
@@ -81,6 +82,7 @@ class _Summary(NamedTuple):
     bitwidth: int
     found: Contents | None
     longest_dead_end: int
+    cost: Cost | None
 
 
 def submit(
@@ -113,13 +115,14 @@ def _summarize(solve: Solve, parcel: bytes, options: Options) -> _Summary:
         answer.scopes.bitwidth,
         answer.instances.contents if isinstance(answer.instances, Tour) else None,
         answer.longest_dead_end,
+        answer.cost,
     )
 
 
 def _restored(
     module: typed.Module, command: typed.Command, options: Options, summary: _Summary
 ) -> Answer:
-    outcome, reason, seconds, stage, bitwidth, found, longest = summary
+    outcome, reason, seconds, stage, bitwidth, found, longest, cost = summary
     problem = lower(module, next(islice(stages(command), stage, None)), options.ints, bitwidth)
     if found and command.scope.unbounded_steps:
         problem = problem.with_room_for(found.length)
@@ -133,4 +136,5 @@ def _restored(
         seconds,
         instances=tour,
         longest_dead_end=longest,
+        cost=cost,
     )

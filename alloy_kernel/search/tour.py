@@ -35,6 +35,11 @@ class Tour:
         start = self._start
         return contents(self._encoding, start) if isinstance(start, Solution) else start
 
+    def start(self) -> Contents:
+        """`contents`, for a caller that comes later: the verdict's time limit may have passed."""
+        with self._working(Options()):
+            return self.contents
+
     def afresh(self, options: Options) -> Tour:
         """The same first solution, under another effort."""
         return Tour(Encoding(self._encoding.problem, options.started_watch()), self.contents)

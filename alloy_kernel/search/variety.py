@@ -8,14 +8,17 @@ from alloy_kernel.instances.shape import shape_of
 from alloy_kernel.instances.trace import Trace
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.sat.encoding import Encoding
+from alloy_kernel.sat.solving.watch import OutOfEffort
 from alloy_kernel.search.decode import Solution, decode
 from alloy_kernel.search.options import Move
 from alloy_kernel.search.shortest import lengths
 
 
 class Variety:
-    def __init__(self, encoding: Encoding, first: Solution, trace: Trace) -> None:
-        self._encoding = encoding
+    def __init__(
+        self, encoding: Encoding, first: Solution, trace: Trace, conflicts: int | None = None
+    ) -> None:
+        self._encoding, self._conflicts = encoding, conflicts
         self._solutions = {trace: first}
         self._shortest = self._length = first.length
         self._listed = {shape_of(trace)}
@@ -35,6 +38,11 @@ class Variety:
                 return found
             self._length += 1
         return None
+
+    def skip(self) -> bool:
+        """Whether `next` has another trace. Only its shape is kept."""
+        trace = self.next()
+        return trace is not None and bool(self._solutions.pop(trace))
 
     def move(self, move: Move, start: Trace, state: int) -> Trace | None:
         """Keeps `kept` states of `start`, and is unlike each shown trace in `viewed` states."""
@@ -68,7 +76,7 @@ class Variety:
         sparse = [-x for x in encoding.cells(length, length)]
         if viewed is None and encoding.problem.scopes.steps:
             cells += encoding.translator.lasso.loops(length)
-        while (answer := encoding.solve(assumptions, prefer=sparse)).outcome:
+        while (answer := encoding.solve(assumptions, self._conflicts, sparse)).outcome:
             solution = Solution(length, frozenset(answer.literals))
             trace = decode(encoding, solution)
             view = _view(trace, viewed)
@@ -83,6 +91,8 @@ class Variety:
                 self._solutions[trace] = solution
                 seen.add(view)
                 return trace
+        if answer.outcome is None:
+            raise OutOfEffort
         return None
 
 

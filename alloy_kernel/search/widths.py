@@ -19,7 +19,7 @@ Attempt = Callable[[int, int | None], Found]
 
 # The conflicts and the work for a "glance": a cheap try at a width, which may give up.
 _GLANCE, _GLANCE_WORK = 1_000, 150_000
-_JAVA_INT = 32
+JAVA_INT = 32
 
 
 class NoRoom(Exhausted):
@@ -59,7 +59,7 @@ def _search_room(least: int, needed: int, attempt: Attempt, watch: Watch) -> Fou
 
 def _glance_further(searched: int, attempt: Attempt, watch: Watch) -> Found | None:
     """The estimate may be too low. Glances at 32 bits, or at 2 more if that costs too much."""
-    for width in (max(_JAVA_INT, searched + 8), searched + 2):
+    for width in (max(JAVA_INT, searched + 8), searched + 2):
         if searched < WIDEST:
             with suppress(OutOfEffort, TooLarge), watch.limited(_GLANCE_WORK):
                 found = attempt(min(width, WIDEST), _GLANCE)

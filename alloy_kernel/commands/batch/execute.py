@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from alloy_kernel.commands.batch.findings import Finding, exit_code
 from alloy_kernel.commands.batch.plan import Plan, plan
-from alloy_kernel.commands.batch.solving import findings
+from alloy_kernel.commands.batch.solving import Wanted, findings
 from alloy_kernel.notebook.jobs import Job, Survey
 
 if TYPE_CHECKING:
@@ -32,8 +32,9 @@ def execute(options: Namespace) -> int:
     for warning in (each for planned in plans for each in planned.warnings):
         print(f"{warning}\n", file=sys.stderr)
     found: list[Finding] = []
+    wanted = Wanted(options.instances, options.count, options.cost)
     with _pool(options.jobs) as executor:
-        for finding in findings(plans, options.instances, executor):
+        for finding in findings(plans, wanted, executor):
             if not options.json:
                 _print(finding, names_file=len(plans) > 1)
             found.append(finding)

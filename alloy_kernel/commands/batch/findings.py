@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
     from alloy_kernel.diagnostics import Diagnostic
     from alloy_kernel.model import Instance, Result
+    from alloy_kernel.search.cost import Cost
+    from alloy_kernel.search.counting import Tally
     from alloy_kernel.semantics.typed import Command
 
 Status = Literal["ok", "failed", "error", "undecided"]
@@ -31,6 +33,8 @@ class Finding:
     result: Result | None = None
     instances: tuple[Instance, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
+    tally: Tally | None = None  # this and the cost, only if they were asked for
+    cost: Cost | None = None
 
 
 def status_of(result: Result) -> Status:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
+from dataclasses import asdict
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 from xml.etree import ElementTree
@@ -42,6 +43,8 @@ def _finding(finding: Finding) -> Json:
         "seconds": result and round(result.seconds, 4),
         "scopes": result and _scopes(result.scopes),
         "instances": [_trace(each.trace) for each in finding.instances],
+        "count": finding.tally and asdict(finding.tally),
+        "cost": finding.cost and asdict(finding.cost),
         "errors": [_diagnostic(each) for each in finding.diagnostics],
         "text": finding.text,
     }

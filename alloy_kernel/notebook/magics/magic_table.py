@@ -7,6 +7,7 @@ from alloy_kernel.notebook.cell_parts import MagicCall
 from alloy_kernel.notebook.magics import (
     exercise_magics,
     explanation_magics,
+    figure_magics,
     file_magics,
     instance_magics,
     module_magics,
@@ -59,6 +60,7 @@ MAGICS = {
         *run_magics.MAGICS,
         *instance_magics.MAGICS,
         *explanation_magics.MAGICS,
+        *figure_magics.MAGICS,
         *module_magics.MAGICS,
         *file_magics.MAGICS,
         *option_magics.MAGICS,

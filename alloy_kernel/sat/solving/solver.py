@@ -16,7 +16,7 @@ from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.solving import process as pool
 from alloy_kernel.sat.solving.process import RIVAL_AFTER, Inbox, Process, Request
-from alloy_kernel.sat.solving.watch import Exhausted
+from alloy_kernel.sat.solving.watch import Exhausted, timing
 
 # The first starts at once. The next joins in on a spare core when a question turns out hard.
 BACKENDS = ("minisat22", "cadical195")
@@ -86,10 +86,15 @@ class Solver:
 
         watch.solving = True
         try:
-            reply = pool.first_reply(request(0), ticket, watch, rival)
+            with timing(watch.phases, "solving"):
+                reply = pool.first_reply(request(0), ticket, watch, rival)
         finally:
             watch.solving = False
-        return SatAnswer(*reply) if reply else None
+        if not reply:
+            return None
+        outcome, literals, conflicts = reply
+        watch.conflicts += conflicts
+        return SatAnswer(outcome, literals)
 
     def _may_join(self, rank: int, waited: float) -> bool:
         if rank < len(self._processes):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import inf
-from time import monotonic
+from time import monotonic, perf_counter
 
 _TICK = 0.2
 
@@ -27,10 +27,22 @@ class TooLarge(Exception):
     """The problem is past a stated limit. The message says which."""
 
 
+@contextmanager
+def timing(phases: dict[str, float], phase: str) -> Iterator[None]:
+    """Adds the block's seconds to a phase."""
+    started = perf_counter()  # on Windows, `monotonic` may tick only every 16 ms
+    try:
+        yield
+    finally:
+        phases[phase] = phases.get(phase, 0.0) + perf_counter() - started
+
+
 class Watch:
     def __init__(self, most_work: float | None = None) -> None:
         self._most_work = inf if most_work is None else most_work
         self.work = 0  # gates made, and bindings of variables tried
+        self.conflicts = 0  # of the solvers that answered
+        self.phases: dict[str, float] = {}  # seconds, which are only reported
         self.on_stop: list[Callable[[], None]] = []
         self.start(None)
 

@@ -32,6 +32,10 @@ class CircuitSolver:
         self.encoder = Encoder(self.solver.solver.add_clause)
         self.cancelled = False
 
+    @property
+    def conflicts(self) -> int:
+        return int(self.solver.accum_stats()["conflicts"])
+
     def add(self, gates: list[Gate], required: list[int]) -> None:
         self.encoder.extend(gates)
         self.encoder.require(required)
@@ -122,10 +126,11 @@ class Server:
             if loaded.interruptible:
                 loaded.solver.clear_interrupt()
             self._solving = loaded
+        before = loaded.conflicts
         answer = loaded.solve(*question)
         with self._lock:
             self._solving = None
-        send(sys.stdout.buffer, (ticket, *answer))
+        send(sys.stdout.buffer, (ticket, *answer, loaded.conflicts - before))
 
 
 def _yield_to_kernel() -> None:
