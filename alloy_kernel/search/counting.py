@@ -76,7 +76,7 @@ class _Counter:
         except Undecided as error:
             bound, reason = "at least", str(error)
         except KeyboardInterrupt:
-            so_far = Tally(self._found, "at least", "Interrupted.", self._watch.seconds)
+            so_far = Tally(self._found, "at least", "It was interrupted.", self._watch.seconds)
             raise CountInterrupted(so_far) from None
         return Tally(self._found, bound, reason, self._watch.seconds)
 
@@ -106,16 +106,13 @@ class _Counter:
             wider = glanced if (glanced := self._count_with(width)) is not None else wider
         if wider == self._found:
             return "exactly", None
-        bounds, other = "bounds", f", and `{width} Int` gives more"
+        fix = f"State `{own} Int` in the scope to count within it."
         if wider is None:
-            bounds, other = "may bound", ""
-        elif wider < self._found:
-            bounds, other = "decides", f", and `{width} Int` gives fewer"
-        reason = (
-            f"An unstated bit width {bounds} this count: these are all with `{own} Int`{other}. "
-            "State a width in the scope to count within it."
-        )
-        return "exactly" if bounds == "decides" else "at least", reason
+            return "at least", f"An unstated bit width may bound this count. {fix}"
+        if wider < self._found:
+            return "exactly", f"This depends on an unstated bit width: `{width} Int` gives fewer."
+        more = f"`{width} Int` gives more"
+        return "at least", f"An unstated bit width bounds this count: {more}. {fix}"
 
     def _count_with(self, width: int) -> int | None:
         """Stops at one more than were found. None if it cannot be done within the effort."""

@@ -28,7 +28,8 @@ def tally_text(tally: Tally, answer: Answer, report: StateReport | None) -> str:
     first = f"{bound} {_amount(tally.number, command.sought)}: {command_text(command)}"
     traces = _TRACES if answer.scopes.steps else None
     scopes = scopes_text(answer.scopes, command)
-    return "\n".join(filter(None, [first, scopes, tally.reason, traces, _SHAPES]))
+    reason = (tally.reason or "").replace(". ", ".\n")  # JupyterLab wraps a long line mid-word
+    return "\n".join(filter(None, [first, scopes, reason, traces, _SHAPES]))
 
 
 def cost_text(cost: Cost, answer: Answer, report: StateReport | None) -> str:
