@@ -28,11 +28,13 @@ _KERNEL = uuid.uuid4().hex
 class StepperWidget(anywidget.AnyWidget):
     _esm = (_STATIC / "loader.js").read_text("utf-8")
     kernel = traitlets.Unicode(_KERNEL).tag(sync=True)
+    own_id = traitlets.Unicode().tag(sync=True)  # anywidget does not tell the loader
     still = traitlets.Unicode().tag(sync=True)
     shows_states = traitlets.Bool().tag(sync=True)
 
     def __init__(self, presenter: Presenter | StatePresenter, still: str) -> None:
-        super().__init__(still=still, shows_states=isinstance(presenter, StatePresenter))
+        own_id, shows_states = uuid.uuid4().hex, isinstance(presenter, StatePresenter)
+        super().__init__(model_id=own_id, own_id=own_id, still=still, shows_states=shows_states)
         self._presenter = presenter
         presenter.close = self.close
         self.on_msg(self._receive)
@@ -42,6 +44,8 @@ class StepperWidget(anywidget.AnyWidget):
         action = details.pop("action")
         if action == "code":
             self.send({"code": _browser_code()})
+        elif action == "ping":
+            self.send({"pong": True})
         elif action == "download":
             self.send({"file": self._presenter.file(details["kind"]), "for": details["for"]})
         elif action == "open":

@@ -19,19 +19,55 @@ function install({ modules, css }) {
   return import(url);
 }
 
-function initialize({ model }) {
-  if (codeByKernel.has(model.get("kernel"))) return;
-  const code = new Promise((resolve) => {
-    model.on("msg:custom", (message) => message.code && resolve(install(message.code)));
+// The one copy of the code that all of a kernel's widgets share.
+function codeFor(model) {
+  const kernel = model.get("kernel");
+  if (!codeByKernel.has(kernel)) {
+    const code = { requests: 0, hasArrived: false };
+    code.module = new Promise((resolve) => (code.resolve = resolve)).then(install);
+    codeByKernel.set(kernel, code);
+  }
+  return codeByKernel.get(kernel);
+}
+
+// The code is large, so one widget asks for it. That one may be closed, or its message lost, so each
+// of the others sends a ping. The kernel answers in order: a pong with no code before it proves a loss.
+function fetchCode(model) {
+  const code = codeFor(model);
+  let requestsAtPing = 0;
+  const ask = () => {
+    const isNoneUnderWay = requestsAtPing === code.requests;
+    if (isNoneUnderWay) code.requests += 1;
+    requestsAtPing = code.requests;
+    model.send({ action: isNoneUnderWay ? "code" : "ping" });
+  };
+  model.on("msg:custom", (message) => {
+    if (message.code) {
+      code.hasArrived = true;
+      code.resolve(message.code);
+    } else if (message.pong && !code.hasArrived) ask();
   });
-  codeByKernel.set(model.get("kernel"), code);
-  model.send({ action: "code" });
+  if (!code.hasArrived) ask();
+}
+
+// anywidget holds back the kernel's messages until this module has loaded. If a busy page takes over
+// two seconds for that, it drops them for good: "Failed to initialize model". The module has loaded
+// by now, so they can go straight to the handler of anywidget's base class.
+async function receiveDirectly(model) {
+  const widget = await model.widget_manager.get_model(model.get("own_id"));
+  const base = Object.getPrototypeOf(Object.getPrototypeOf(widget));
+  widget.comm?.on_msg(base._handle_comm_msg.bind(widget));
+}
+
+async function initialize({ model }) {
+  await receiveDirectly(model).catch(console.debug); // not every host has ipywidgets' manager
+  fetchCode(model);
 }
 
 function render({ model, el }) {
   const life = new AbortController();
   el.innerHTML = model.get("still");
-  codeByKernel.get(model.get("kernel")).then(({ mount }) => {
+  codeFor(model).module.then(({ mount }) => {
     if (!life.signal.aborted) mount(model, el, life.signal);
   });
   return () => life.abort();
