@@ -136,20 +136,25 @@ class ShellSession:
         finally:
             self._progress.is_wanted = False
             self._progress.clear()
-        if "alloyCells" in self._message().get("metadata", {}):  # from our Lab extension
+        if self._has_extension():
             warm_up_live_graph()
         if failures:
             named = type(failures[-1].name, (CellError,), {})
             raise named("\n\n".join(each.text for each in failures))
 
     def _show(self, output: Note | Verdict | Metamodel | States, is_live: bool) -> None:
-        bundle, cell_id = mime_bundle(output, live=is_live), self.notebook.workspace.cell_id
+        bundle = mime_bundle(output, is_live, self._has_extension())
+        cell_id = self.notebook.workspace.cell_id
         if isinstance(output, Verdict | States) and output.result.is_pass and cell_id != NO_ID:
             handle = display(bundle, raw=True, display_id=True)
             del self._passes[:-_MOST_PASSES]
             self._passes.append(_Pass(cell_id, output.standing, bundle, handle))
         else:
             display(bundle, raw=True)
+
+    def _has_extension(self) -> bool:
+        """Whether the request comes from a notebook that has our Lab extension."""
+        return "alloyCells" in self._message().get("metadata", {})
 
     def _message(self) -> Mapping[str, Any]:
         kernel = getattr(self._shell, "kernel", None)  # a terminal has none

@@ -27,8 +27,14 @@ _MOST_STATE_GRAPHS = 10
 _state_presenters: list[StatePresenter] = []
 
 
-def mime_bundle(output: Note | Verdict | Metamodel | States, live: bool = True) -> Bundle:
-    """`live` is false for a client that only records outputs, and so has no use for a widget."""
+def mime_bundle(
+    output: Note | Verdict | Metamodel | States, live: bool = True, has_extension: bool = False
+) -> Bundle:
+    """`live` is false for a client that only records outputs, and so has no use for a widget.
+
+    Our Lab extension finds the widget by `PICTURE_MIME`, so it gets no `WIDGET_MIME`, which an HTML
+    export would prefer to the picture whenever the notebook has saved its widgets' state.
+    """
     from alloy_kernel.widgets import still
 
     if isinstance(output, Note):
@@ -37,6 +43,8 @@ def mime_bundle(output: Note | Verdict | Metamodel | States, live: bool = True) 
         return still.metamodel_bundle(output)
     bundle = _verdict_bundle(output, live)
     for_page = {**bundle.get(WIDGET_MIME, {}), **(output.standing.for_page or {})}
+    if has_extension:
+        bundle.pop(WIDGET_MIME, None)
     return bundle | {PICTURE_MIME: for_page} if for_page else bundle
 
 

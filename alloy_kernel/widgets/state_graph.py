@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any
 
@@ -69,9 +69,12 @@ class StatePresenter:
         return f"{drawn} of {total} states are drawn." if drawn < total else ""
 
     def still(self) -> dict[str, str]:
-        picture = still.image(scene_svg(self._scene, self._layout), "The graph of reachable states")
+        svg = scene_svg(self._scene, self._layout)
+        picture = still.image(svg, "The graph of reachable states")
         body = f"<div>{picture}</div><div><small>{self._caption}</small></div>"
-        return states_bundle(self._output, (_run_html(self._run) if self._run else "") + body)
+        return states_bundle(
+            self._output, (_run_html(self._run) if self._run else "") + body, [svg]
+        )
 
     def view(self) -> Message:
         banner = banner_of(self._output.result, self._output.standing)
@@ -107,14 +110,12 @@ class StatePresenter:
         }
 
 
-def states_bundle(output: States, body: str = "") -> dict[str, str]:
+def states_bundle(output: States, body: str = "", svgs: Sequence[str] = ()) -> dict[str, str]:
     banner = banner_of(output.result, output.standing)
     title = f"<b>{escape(banner.verdict)}</b> &nbsp;{escape(banner.subject)}"
     remarks = "".join(f"<br>{escape(each)}" for each in banner.remarks)
-    return {
-        "text/plain": output.standing.around(str(output.result)),
-        "text/html": still.page(still.barred(title + remarks, TONE_COLOURS[banner.tone]) + body),
-    }
+    html = still.barred(title + remarks, TONE_COLOURS[banner.tone]) + body
+    return still.bundle_of(output.standing.around(str(output.result)), html, svgs)
 
 
 def _run_html(run: Run) -> str:

@@ -3,8 +3,9 @@
 An untrusted page loses scripts, style sheets and inline SVG, but keeps an image in a data URI.
 """
 
+import re
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from html import escape
 from typing import Any
@@ -17,17 +18,16 @@ from alloy_kernel.pictures.scene.metamodel import metamodel_scene, metamodel_tex
 from alloy_kernel.pictures.scene.scene import Scene
 from alloy_kernel.pictures.viewer import Viewer
 from alloy_kernel.widgets.heading import TONE_COLOURS, heading_of, noun_for
+from alloy_kernel.widgets.latex.page import latex_page
 
 _FILM_BYTES = 48_000  # the budget for one trace's SVGs, before base64 adds a third
-_LARGEST_COPY = 20_000
 _PRE = "white-space: pre-wrap; margin: 4px 0; padding: 0; border: none; background: none"
 
 
 def note_bundle(note: Note) -> dict[str, str]:
     if note.tone == "plain":
         return {"text/plain": note.text}
-    html = barred(preformatted(note.text), TONE_COLOURS[note.tone])
-    return {"text/plain": note.text, "text/html": page(html)}
+    return bundle_of(note.text, barred(preformatted(note.text), TONE_COLOURS[note.tone]))
 
 
 def outdated_bundle(bundle: Mapping[str, Any]) -> dict[str, str]:
@@ -37,13 +37,14 @@ def outdated_bundle(bundle: Mapping[str, Any]) -> dict[str, str]:
     return {
         "text/plain": f"{notice}\n{bundle['text/plain']}",
         "text/html": f"<div><b>{notice}</b></div>{html}",
+        "text/latex": latex_page(notice) + bundle["text/latex"],
     }
 
 
 def metamodel_bundle(metamodel: Metamodel) -> dict[str, str]:
     svg = scene_svg(metamodel_scene(metamodel.module, metamodel.theme))
-    html = page(image(svg, "The signatures and their fields"))
-    return {"text/plain": metamodel_text(metamodel.module), "text/html": html, "image/svg+xml": svg}
+    title, text = "The signatures and their fields", metamodel_text(metamodel.module)
+    return bundle_of(f"{title}\n\n{text}", image(svg, title), [svg]) | {"text/plain": text}
 
 
 def verdict_bundle(stepper: Stepper, viewer: Viewer | None) -> dict[str, str]:
@@ -55,19 +56,16 @@ def verdict_bundle(stepper: Stepper, viewer: Viewer | None) -> dict[str, str]:
         title += f" ({noun_for(stepper)} {stepper.index + 1})"
     remarks = "".join(f"<br><small>{escape(remark)}</small>" for remark in heading["remarks"])
     parts = [barred(title + remarks, heading["colour"])]
-    bundle = {"text/plain": stepper.text()}
+    films = _films(viewer) if viewer else {}
     if viewer:
-        shown = shown_svg(viewer, viewer.marked(viewer.position))
-        parts.append(_film(viewer, shown))
-        if len(shown) <= _LARGEST_COPY:  # for converters that take no HTML
-            bundle["image/svg+xml"] = shown
+        parts.append(_film_html(viewer, films))
     if heading["explanation"]:
         parts.append(preformatted(heading["explanation"]))
     if heading["facts"]:
         facts = preformatted("\n".join(f"{cell}: {text}" for cell, text in heading["facts"]))
         summary = f"<summary><small>Facts in force ({len(heading['facts'])})</small></summary>"
         parts.append(f"<details>{summary}{facts}</details>")
-    return bundle | {"text/html": page("".join(parts))}
+    return bundle_of(stepper.text(), "".join(parts), list(films.values()))
 
 
 def shown_svg(viewer: Viewer, scene: Scene, *, may_darken: bool = True) -> str:
@@ -76,8 +74,9 @@ def shown_svg(viewer: Viewer, scene: Scene, *, may_darken: bool = True) -> str:
     return scene_svg(scene, viewer.layout, caption, viewer.extent, may_darken=may_darken)
 
 
-def _film(viewer: Viewer, shown: str) -> str:
-    """Images of the current frame and of as many neighbours as fit. The first has the legend."""
+def _films(viewer: Viewer) -> dict[int, str]:
+    """SVGs of the current frame and of as many neighbours as fit. The first has the legend."""
+    shown = shown_svg(viewer, viewer.marked(viewer.position))
     count, area = len(viewer.frames), viewer.extent
     drawn = max(1, min(count, _FILM_BYTES // len(shown)))
     first = max(0, min(viewer.position - drawn // 2, count - drawn))
@@ -86,9 +85,14 @@ def _film(viewer: Viewer, shown: str) -> str:
         scene = viewer.with_legend(viewer.marked(at))
         scene = scene if at == first else replace(scene, legend=())
         films[at] = scene_svg(scene, viewer.layout, viewer.caption(at), area)
+    return dict(sorted(films.items()))
+
+
+def _film_html(viewer: Viewer, films: Mapping[int, str]) -> str:
+    count = len(viewer.frames)
     html = " ".join(
         image(films[at], viewer.caption(at) or "The instance as a graph", framed=count > 1)
-        for at in sorted(films)
+        for at in films
     )
     notes = [f"{len(films)} of {count} states are drawn."] if len(films) < count else []
     if viewer.is_temporal:
@@ -114,6 +118,13 @@ def preformatted(text: str) -> str:
     return f'<pre style="{_PRE}">{escape(text)}</pre>'
 
 
-def page(html: str) -> str:
-    # MathJax would read `A$0 -> A$1` as a formula.
-    return f'<div class="alloy-still mathjax_ignore tex2jax_ignore">{html}</div>'
+def bundle_of(text: str, html: str, svgs: Sequence[str] = ()) -> dict[str, str]:
+    """Viewers prefer the HTML. With an `image/svg+xml` too, a PDF would need Inkscape."""
+    # In a Markdown export, a blank line would end the HTML.
+    html = re.sub(r"\n(?=[ \t]*\n)", "&#10;", html)
+    return {
+        "text/plain": text,
+        # MathJax would read `A$0 -> A$1` as a formula.
+        "text/html": f'<div class="alloy-still mathjax_ignore tex2jax_ignore">{html}</div>',
+        "text/latex": latex_page(text, svgs),
+    }

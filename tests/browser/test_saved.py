@@ -3,9 +3,12 @@
 import json
 
 import nbformat
-from nbconvert import HTMLExporter
+import pytest
+from nbconvert import HTMLExporter, LatexExporter
 from playwright.sync_api import expect
 from support.scenes import saved_texts
+
+from alloy_kernel.widgets.show import PICTURE_MIME, WIDGET_MIME
 
 MARKUP = "<img src=x onerror=window.hit=1>"
 MODEL = f'sig A {{ s: String }}\nfact {{ A.s = "{MARKUP}" }}'
@@ -47,6 +50,60 @@ def test_a_saved_notebook_shows_what_was_shown(lab):
     page.set_content(HTMLExporter().from_notebook_node(saved)[0])
     assert "+ A$1" in expect_a_still(page.locator(".alloy-still"))
     page.close()
+
+
+@pytest.fixture
+def saving_widget_state(lab):
+    toggle = "@jupyter-widgets/jupyterlab-manager:saveWidgetState"
+
+    def switch(is_on):
+        lab.command(toggle)
+        script = "([name, isOn]) => jupyterapp.commands.isToggled(name) === isOn"
+        lab.page.wait_for_function(script, arg=[toggle, is_on])
+
+    switch(True)
+    yield
+    switch(False)
+
+
+def exported_page(lab, name):
+    """What File > Save and Export Notebook As > HTML downloads, opened with no network."""
+    url = f"{lab.server.url}nbconvert/html/{name}?download=true&token={lab.server.token}"
+    page = lab.page.context.browser.new_page(offline=True)
+    page.set_content(lab.page.request.get(url).text())
+    return page
+
+
+def test_an_export_has_the_pictures_although_widget_state_was_saved(lab, saving_widget_state):
+    notebook = lab.new_notebook(MODEL, COMMAND)
+    notebook.run_all()
+    notebook.stepper(1).get_by_role("button", name="Next").click()
+    expect(notebook.stepper(1)).to_contain_text("Instance 2")
+    saved = notebook.save()
+    data = saved.cells[1].outputs[0].data
+    assert data[PICTURE_MIME]["model_id"] in json.dumps(saved.metadata.widgets)
+    with exported_page(lab, notebook.name) as page:
+        assert "+ A$1" in expect_a_still(page.locator(".alloy-still"))
+    assert r"{\bfseries + A\$1}" in LatexExporter().from_notebook_node(saved)[0]
+    notebook.close()
+
+    # As an earlier release saved it. Saving it again mends it.
+    data[WIDGET_MIME] = {"model_id": data[PICTURE_MIME]["model_id"], "version_major": 2}
+    nbformat.write(saved, lab.server.root / "earlier.ipynb")
+    earlier = lab.open("earlier.ipynb")
+    assert "+ A$1" in expect_a_still(earlier.output(1))
+    assert WIDGET_MIME not in earlier.save().cells[1].outputs[0].data
+
+
+def test_the_mark_out_of_date_reaches_latex_and_leaves_it_again(lab):
+    notebook = lab.new_notebook("sig A {}", "check { no A }")
+    notebook.run_all()
+    notebook.stepper(1)
+    for text, marks in [("one sig A {}", 1), ("sig A {}", 0)]:
+        notebook.write(0, text)
+        expect(notebook.output(1).locator(".alloy-outdated")).to_have_count(marks)
+        latex = LatexExporter().from_notebook_node(notebook.save())[0]
+        assert (latex.count("Out of date"), latex.count("Counterexample found")) == (marks, 1)
 
 
 def test_a_stepper_outlives_a_reload_but_not_a_restart(lab):

@@ -73,7 +73,7 @@ def test_an_instance_has_text_a_picture_and_a_widget():
 
 def test_no_instance_needs_no_widget_and_says_why():
     bundle = mime_bundle(Verdict(stepper_of("sig A {} fact empty { no A } run { some A }")))
-    assert set(bundle) == {"text/plain", "text/html"}
+    assert set(bundle) == {"text/plain", "text/html", "text/latex"}
     assert re.search("No instance found.*no A.*Facts in force", bundle["text/html"], re.DOTALL)
 
 

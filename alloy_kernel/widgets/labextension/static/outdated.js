@@ -9,25 +9,31 @@ export const NOTICE = "Out of date: a cell that this rests on has changed. Run i
 const [PASS_BAR, GREY_BAR] = ["4px solid #009e73", "4px solid #999998"];
 const PLAIN_MARK = `${NOTICE}\n`;
 const HTML_MARK = `<div class="alloy-saved-notice"><b>${NOTICE}</b></div>`;
+const LATEX_MARK = `\\par\\textbf{${NOTICE}}\\par\\nopagebreak\n`;
 const PAUSE = 100; // milliseconds after a change, so that typing is not held up
 
 // An output's data with or without the mark, whichever it had before.
 export function withMark(data, isOutdated) {
   const plain = data["text/plain"].replace(PLAIN_MARK, "");
   const html = data["text/html"].replace(HTML_MARK, "").replace(GREY_BAR, PASS_BAR);
+  const latex = data["text/latex"]?.replace(LATEX_MARK, ""); // earlier releases saved none
   return {
     ...data,
+    ...(latex && { "text/latex": isOutdated ? LATEX_MARK + latex : latex }),
     [PICTURE]: { ...data[PICTURE], isOutdated },
     "text/plain": isOutdated ? PLAIN_MARK + plain : plain,
     "text/html": isOutdated ? HTML_MARK + html.replace(PASS_BAR, GREY_BAR) : html,
   };
 }
 
+export function outputsOf({ outputs }) {
+  return Array.from({ length: outputs?.length ?? 0 }, (_, at) => outputs.get(at));
+}
+
 function markVerdicts(notebook) {
   const screens = new Map();
   for (const cell of notebook.cells) {
-    for (let at = 0; at < (cell.outputs?.length ?? 0); at++) {
-      const output = cell.outputs.get(at);
+    for (const output of outputsOf(cell)) {
       const { basis, isOutdated = false } = output.data[PICTURE] ?? {};
       if (!basis?.above) continue;
       if (!screens.has(basis.isPython)) screens.set(basis.isPython, screenOf(notebook, basis.isPython));

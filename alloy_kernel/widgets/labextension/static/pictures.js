@@ -1,7 +1,7 @@
 // Shows an output's saved picture, and swaps in its widget for as long as that is alive. What the
 // widget then shows is written back to the output, so that the saved notebook has it too.
 
-import { NOTICE, PICTURE, withMark } from "./outdated.js";
+import { NOTICE, PICTURE, outputsOf, withMark } from "./outdated.js";
 
 const WIDGET = "application/vnd.jupyter.widget-view+json";
 const HTML = "text/html";
@@ -17,6 +17,15 @@ async function runCells(app, panel, ids) {
     panel.content.deselectAll();
     panel.content.activeCellIndex = index;
     await app.commands.execute("notebook:run-cell");
+  }
+}
+
+// An output made without this extension, or by an earlier release, also has the widget's own type.
+// An HTML export would prefer that to the picture, and need the network for it.
+function dropWidgetType(notebook) {
+  for (const output of [...notebook.cells].flatMap(outputsOf)) {
+    const { [WIDGET]: widget, ...data } = output.data;
+    if (widget && data[PICTURE]) output.setData({ data });
   }
 }
 
@@ -68,7 +77,8 @@ function rendererClass({ Panel, Widget }, app) {
       this.live = this.renderers.createRenderer(WIDGET);
       this.live.hide();
       this.addWidget(this.live);
-      this.live.renderModel(this.model);
+      const data = { [WIDGET]: { model_id: this.widgetId } };
+      this.live.renderModel(this.renderers.createModel({ data, trusted: true }));
     }
 
     goLive({ saved, closed }) {
@@ -78,8 +88,8 @@ function rendererClass({ Panel, Widget }, app) {
         this.still.hide();
         closed.then(() => this.live === live && this.goStill());
       }
-      const { [PICTURE]: picture, [WIDGET]: widget } = model.data;
-      const shown = { ...saved, [PICTURE]: picture, [WIDGET]: widget };
+      const picture = model.data[PICTURE];
+      const shown = { ...saved, [PICTURE]: picture };
       const data = picture.isOutdated ? withMark(shown, true) : shown;
       if (data[HTML] !== model.data[HTML]) model.setData({ data });
     }
@@ -123,6 +133,9 @@ export default async function ({ shared, own }) {
         const createRenderer = () => new PictureRenderer(panel);
         const factory = { safe: true, mimeTypes: [PICTURE], createRenderer };
         panel.content.rendermime.addFactory(factory, AHEAD_OF_WIDGETS);
+        panel.context.saveState.connect((_, state) => {
+          if (state === "started") dropWidgetType(panel.model);
+        }, panel);
       };
       notebooks.forEach(follow);
       notebooks.widgetAdded.connect((_, panel) => follow(panel));
