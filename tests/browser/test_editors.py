@@ -1,8 +1,13 @@
 """Highlighting, and the front ends other than an Alloy notebook in JupyterLab."""
 
+import tomllib
+
+import pytest
 from playwright.sync_api import expect
 from support.browser import NotebookTab, Window, write_notebook
+from support.course import ROOT
 from support.graphs import eventually
+from support.jupyter_server import OTHER_LAB
 
 
 def is_bold(cell, word):
@@ -10,6 +15,12 @@ def is_bold(cell, word):
     script = """(editor, word) => [...editor.querySelectorAll("span")].some(
       (each) => each.textContent == word && getComputedStyle(each).fontWeight >= 600)"""
     return cell.locator(".cm-content").evaluate(script, word)
+
+
+@pytest.mark.skipif(not OTHER_LAB, reason="needs $ALLOY_KERNEL_LAB, which .ci/run sets")
+def test_the_other_lab_is_the_oldest_that_we_claim(lab):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    assert f"jupyterlab>={lab.page.evaluate('jupyterapp.version')}" in project["dependencies"]
 
 
 def test_alloy_cells_are_highlighted(lab):

@@ -16,6 +16,8 @@ import alloy_kernel
 
 PACKAGE = Path(alloy_kernel.__file__).parent
 PATIENCE = 120  # seconds; nothing waits this long unless it is broken
+# A folder into which pip has put another JupyterLab and Notebook, to be served instead of ours.
+OTHER_LAB = os.environ.get("ALLOY_KERNEL_LAB")
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ def _environment(home):
     quiet = home / "settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings"
     quiet.parent.mkdir(parents=True)
     quiet.write_text(json.dumps({"fetchNews": "false"}))
-    return os.environ | {
+    environment = os.environ | {
         "JUPYTER_PATH": str(data),
         "JUPYTER_DATA_DIR": str(data),
         "JUPYTER_CONFIG_DIR": str(home / "config"),
@@ -71,6 +73,12 @@ def _environment(home):
         "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
         "IPYTHONDIR": str(home / "ipython"),
     }
+    if OTHER_LAB:
+        other = Path(OTHER_LAB).resolve()
+        environment["PYTHONPATH"] = os.pathsep.join([str(other), str(PACKAGE.parent)])
+        environment["JUPYTER_PATH"] += f"{os.pathsep}{other / 'share/jupyter'}"
+        environment["JUPYTERLAB_DIR"] = str(other / "share/jupyter/lab")
+    return environment
 
 
 def _wait_for_url(process, runtime, log):

@@ -39,7 +39,9 @@ export function refill(parent, ...children) {
 function claimKey({ target, key, ctrlKey, metaKey }) {
   if (!target.closest?.(".alloy-stepper")) return;
   const editsText = target.matches("input") && key !== "s";
-  const isJupyters = key === "Escape" || ((ctrlKey || metaKey) && !editsText);
+  // JupyterLab 4.0 would keep Escape from the graph, which lets go of a node or hands it back itself.
+  const escapes = key === "Escape" && !target.matches(".alloy-canvas");
+  const isJupyters = escapes || ((ctrlKey || metaKey) && !editsText);
   target.toggleAttribute("data-lm-suppress-shortcuts", !isJupyters);
 }
 window.alloyClaimKey ??= claimKey; // each widget loads this file anew, and one listener serves all
@@ -47,7 +49,8 @@ window.addEventListener("keydown", window.alloyClaimKey, true);
 
 // Escape hands the keyboard back to the notebook, unless a part of the widget has used it.
 export function leaveOnEscape({ key, defaultPrevented, target }) {
-  if (key === "Escape" && !defaultPrevented) target.closest(".jp-Cell")?.focus();
+  if (key !== "Escape" || defaultPrevented) return;
+  target.closest(".jp-Cell[tabindex], .jp-Notebook")?.focus(); // JupyterLab 4.0 focuses no cell
 }
 
 export function download({ name, text }) {
