@@ -25,6 +25,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     if getattr(options, "theme", None) and not options.svg:
         parser.error("--theme says how --svg draws, so give --svg too")
+    if getattr(options, "limit", None) and not options.count:
+        parser.error("--limit says where --count stops, so give --count too")
     options.others = others
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may not fit its encoding
@@ -112,8 +114,8 @@ def _parser() -> ArgumentParser:
     add("-j", "--jobs", type=_count, default=1, metavar="N", help="solve N commands at a time")
     add("--ints", choices=("exact", "wrap"), help="the meaning of arithmetic (default: exact)")
     add("--timeout", type=_seconds, metavar="SECONDS", help="for each command")
-    summary = "count each command's instances, up to N (%(const)s)"
-    add("--count", type=_count, nargs="?", const=MOST_COUNTED, metavar="N", help=summary)
+    add("--count", action="store_true", help="count each command's instances")
+    add("--limit", type=_count, metavar="N", help=f"where --count stops ({MOST_COUNTED})")
     add("--cost", action="store_true", help="give each formula's size, and the time of each phase")
     add("--json", action="store_true", help="print the results as JSON")
     add("--xml", type=Path, metavar="PATH", help="write instances to an .xml file or a folder")

@@ -176,7 +176,7 @@ def test_exec(tmp_path, capsys, jobs):
 
     plain = json.loads(printed("--json"))["results"]
     assert [(each["count"], each["cost"]) for each in plain] == [(None, None)] * 2
-    results = json.loads(printed("--json", "--count", "20", "--cost"))["results"]
+    results = json.loads(printed("--json", "--count", "--limit", "20", "--cost"))["results"]
     counts = [(each["count"]["bound"], each["count"]["number"]) for each in results]
     assert counts == [("more than", 20), ("exactly", 13)]
     assert [each["cost"]["variables"] for each in results] == [12, 6]

@@ -13,6 +13,7 @@ from alloy_kernel.commands.batch.findings import Finding, exit_code
 from alloy_kernel.commands.batch.plan import Plan, plan
 from alloy_kernel.commands.batch.solving import Wanted, findings
 from alloy_kernel.notebook.jobs import Job, Survey
+from alloy_kernel.search.options import MOST_COUNTED
 
 if TYPE_CHECKING:
     from argparse import Namespace
@@ -32,7 +33,8 @@ def execute(options: Namespace) -> int:
     for warning in (each for planned in plans for each in planned.warnings):
         print(f"{warning}\n", file=sys.stderr)
     found: list[Finding] = []
-    wanted = Wanted(options.instances, options.count, options.cost)
+    counted = (options.limit or MOST_COUNTED) if options.count else None
+    wanted = Wanted(options.instances, counted, options.cost)
     with _pool(options.jobs) as executor:
         for finding in findings(plans, wanted, executor):
             if not options.json:
