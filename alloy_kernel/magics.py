@@ -145,10 +145,13 @@ class ShellSession:
     def _show(self, output: Note | Verdict | Metamodel | States, is_live: bool) -> None:
         bundle = mime_bundle(output, is_live, self._has_extension())
         cell_id = self.notebook.workspace.cell_id
-        if isinstance(output, Verdict | States) and output.result.is_pass and cell_id != NO_ID:
+        standing = output.standing if isinstance(output, Note) else None
+        if isinstance(output, Verdict | States) and output.result.is_pass:
+            standing = output.standing
+        if standing and cell_id != NO_ID:
             handle = display(bundle, raw=True, display_id=True)
             del self._passes[:-_MOST_PASSES]
-            self._passes.append(_Pass(cell_id, output.standing, bundle, handle))
+            self._passes.append(_Pass(cell_id, standing, bundle, handle))
         else:
             display(bundle, raw=True)
 

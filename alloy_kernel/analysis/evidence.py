@@ -19,7 +19,8 @@ _DECIDED_IN_ONE_STATE = {("always", False), ("releases", False), ("eventually", 
 
 @dataclass(frozen=True)
 class Evidence:
-    failing_states: tuple[int, ...] = ()
+    # Each with whether it fails only when the loop comes round to it, as a past operator can.
+    failing_states: Mapping[int, bool] = field(default_factory=dict)
     rows: Mapping[Stored, set[Row]] = field(default_factory=dict)
     atoms: Mapping[int, set[Atom]] = field(default_factory=dict)  # by state
 
@@ -27,12 +28,12 @@ class Evidence:
     def first_state(self) -> int:
         """The state to show first."""
         states = [*self.atoms, *(each.state for each in self.rows)]
-        return self.failing_states[0] if self.failing_states else min(states, default=0)
+        return next(iter(self.failing_states), min(states, default=0))
 
 
 def find_evidence(trace: Trace, reason: Reason) -> Evidence:
     """The stored tuples behind the values that an explanation quotes."""
-    lineage = Lineage(trace)
+    lineage = Lineage(trace, reason.formula)
     atoms: dict[int, set[Atom]] = defaultdict(set)
     witnessed = {row for witness in trace.witnesses for row in witness.value}
     for part in _parts(reason):
@@ -42,7 +43,7 @@ def find_evidence(trace: Trace, reason: Reason) -> Evidence:
                     atoms[part.state].update(row)
         for side, rows in _offenders(lineage, part):
             lineage.follow(side, part.place, rows)
-    return Evidence(tuple(dict.fromkeys(_failing_states(reason))), lineage.found, atoms)
+    return Evidence(dict(_failing_states(reason)), lineage.found, atoms)
 
 
 def _parts(reason: Reason) -> Iterator[Reason]:
@@ -52,11 +53,13 @@ def _parts(reason: Reason) -> Iterator[Reason]:
         yield from _parts(part)
 
 
-def _failing_states(reason: Reason) -> Iterator[int]:
+def _failing_states(reason: Reason) -> Iterator[tuple[int, bool]]:
     op = getattr(reason.formula, "op", None)
     if reason.is_temporal and op != "after":
         if reason.truth is None or (op, reason.truth) in _DECIDED_IN_ONE_STATE:
-            yield from (part.state for part in reason.because[:1])
+            yield from (
+                (part.state, part.place.position != part.state) for part in reason.because[:1]
+            )
         return
     for part in reason.because:
         yield from _failing_states(part)

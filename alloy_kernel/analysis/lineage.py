@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from alloy_kernel.analysis.why import Place
 from alloy_kernel.instances.evaluation.code import Deferred
+from alloy_kernel.instances.evaluation.vast import Vast
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.instances.trace import Atom, Row, Trace, Tuples
 from alloy_kernel.semantics import typed
@@ -25,13 +26,17 @@ class Stored(NamedTuple):
 
 
 class Lineage:
-    def __init__(self, trace: Trace) -> None:
+    def __init__(self, trace: Trace, formula: Expr) -> None:
+        """The expressions that will be followed are parts of `formula`."""
         self.found: dict[Stored, set[Row]] = defaultdict(set)
         self._evaluator = Evaluator(trace)
+        self._evaluator.unroll_for(formula)
         self._steps_left = _MOST_STEPS
 
     def rows(self, node: Expr, place: Place) -> Tuples:
         value = self._evaluator.value(node, *place) if node.type.arity else None
+        if isinstance(value, Vast):  # the integers' own tuples are stored nowhere
+            return value.listed
         return frozenset([(value,)]) if isinstance(value, int) else value or frozenset()
 
     def follow(self, node: Expr, place: Place, wanted: Tuples | None) -> None:

@@ -37,7 +37,7 @@ class Evaluator:
     ) -> Value | None:
         """None if the node is undefined or unknown; `world.doubt` then says why."""
         world = self.world
-        world.unroll(self._compile(node).past_depth)
+        self.unroll_for(node)
         # The solver's own choices nearly always settle a quantifier over sets, or over many
         # integers, so try just those.
         value = self._attempt(node, bindings or {}, position, is_thorough=False)
@@ -45,6 +45,9 @@ class Evaluator:
             world.memo.clear()
             value = self._attempt(node, bindings or {}, position, is_thorough=True)
         return value
+
+    def unroll_for(self, node: Expr) -> None:
+        self.world.unroll(self._compile(node).past_depth)
 
     def doubt(self, node: Expr, bindings: Bindings, position: int) -> Undefined | None:
         """Why the node is undefined or unknown; None if it has a value."""

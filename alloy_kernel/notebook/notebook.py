@@ -142,7 +142,10 @@ class Notebook:
         elif subject.reads_module:
             standing = self._standing(subject.result, agrees=figures.agrees)
         is_warning = figures.is_warning or standing.differences
-        return Note(standing.around(figures.text), "warning" if is_warning else "plain")
+        text = standing.around(figures.text)
+        if figures.tells_of_pass and not is_warning:
+            return Note(text, "good", standing=standing)
+        return Note(text, "warning" if is_warning else "plain")
 
     def _solve(self, task: Job | Survey) -> Iterator[Output]:
         try:

@@ -23,6 +23,7 @@ class Note:
     text: str
     tone: Literal["plain", "good", "warning"] = "plain"
     diagnostics: tuple[Diagnostic, ...] = ()
+    standing: Standing | None = None  # if it tells of a pass, which a later edit may outdate
 
 
 @dataclass(frozen=True)

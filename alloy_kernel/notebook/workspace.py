@@ -32,6 +32,7 @@ class Subject(NamedTuple):
     explains: bool = False  # whether showing it includes an explanation
     is_stale: bool = False  # the module, or the arithmetic, has changed since
     reads_module: bool = True  # an exercise and an algorithm do not
+    is_exercise: bool = False
 
 
 class Figures(NamedTuple):
@@ -41,6 +42,7 @@ class Figures(NamedTuple):
     text: str
     agrees: Callable[[Workspace], bool | None]  # as `ScreenComparison.standing` takes it
     is_warning: bool = False
+    tells_of_pass: bool = False
 
 
 # What a magic yields: an output, work for `Notebook` to solve and show, or a result to show.
@@ -149,7 +151,7 @@ class Workspace:
         else:
             return None
         if own is None:
-            return Subject(result, reads_module=False)
+            return Subject(result, reads_module=False, is_exercise=not result.report)
         is_same = (own, result.scopes.ints) == (
             self.module.assemble().fingerprint,
             self.settings.ints,

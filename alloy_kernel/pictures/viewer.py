@@ -22,8 +22,6 @@ from alloy_kernel.pictures.theme.theme import Theme
 from alloy_kernel.semantics.typed import Command, Sig
 from alloy_kernel.systems.actions import step_actions
 
-FAILS_HERE = "the check fails here"
-
 
 @dataclass(frozen=True)
 class TimelineFrame:
@@ -109,15 +107,14 @@ class Viewer:
 
     def caption(self, position: int) -> str:
         """A frame's name and the action that led to it. One past the last is the loop's start."""
-        frame = self.frames[position if position < len(self.frames) else self.trace.loop]
+        state = position if position < len(self.frames) else self.trace.loop
+        frame = self.frames[state]
         action = self.actions[position - 1] if position else ""
         caption = f"{frame.caption}, after {action}" if action else frame.caption
-        return f"{caption}: {FAILS_HERE}" if position in self.failing else caption
-
-    @property
-    def failing(self) -> tuple[int, ...]:
-        """The states in which an `always` is false."""
-        return self.evidence.failing_states if self.is_temporal else ()
+        if state not in self.evidence.failing_states:
+            return caption
+        when = ", in a later round" * self.evidence.failing_states[state]
+        return f"{caption}: the check fails here{when}" if when or state == position else caption
 
     def before(self, position: int) -> TimelineFrame | None:
         """The frame that changes at `position` are measured from."""
@@ -193,10 +190,12 @@ class Viewer:
         if wish is not None and wish in times:
             return times.index(wish)
 
-        def interest(at: int) -> tuple[int, int]:
+        dates = self.frames[0].snapshot.kept_dates
+
+        def interest(at: int) -> tuple[int, ...]:
             scene = self.frames[at].unjoined
             drawn = {times[at], *(node.id for node in scene.nodes)}
-            return len(drawn & self._witnessed), count_lit(scene)
+            return len(drawn & self._witnessed), count_lit(scene), times[at] in dates
 
         return max(range(len(times)), key=interest)
 

@@ -37,12 +37,15 @@ def mime_bundle(
     """
     from alloy_kernel.widgets import still
 
-    if isinstance(output, Note):
-        return still.note_bundle(output)
     if isinstance(output, Metamodel):
         return still.metamodel_bundle(output)
-    bundle = _verdict_bundle(output, live)
-    for_page = {**bundle.get(WIDGET_MIME, {}), **(output.standing.for_page or {})}
+    bundle: Bundle = (
+        still.note_bundle(output) if isinstance(output, Note) else _verdict_bundle(output, live)
+    )
+    for_page = {
+        **bundle.get(WIDGET_MIME, {}),
+        **((output.standing and output.standing.for_page) or {}),
+    }
     if has_extension:
         bundle.pop(WIDGET_MIME, None)
     return bundle | {PICTURE_MIME: for_page} if for_page else bundle

@@ -89,7 +89,7 @@ def _timeline(viewer: Viewer, paired: bool) -> Message | None:
                 "name": name,
                 "tags": frame.tags if clock else (),
                 "action": action,
-                "fails": at in viewer.failing,
+                "fails": at in viewer.evidence.failing_states,
             }
         )
     return {

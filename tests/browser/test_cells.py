@@ -101,6 +101,14 @@ def test_a_second_tab(browser, server, notebook):
     assert notebook.text(3).startswith(PASSES)
 
 
+def test_a_count_that_tells_of_a_pass_goes_out_of_date_too(notebook):
+    notebook.write(4, "%count")
+    notebook.run(4)
+    expect(notebook.output(4).locator(GREEN_BAR)).to_have_count(1)
+    notebook.write(1, "fact { some A }")
+    expect(notebook.output(4).locator(".alloy-notice")).to_contain_text("Out of date")
+
+
 def test_a_pass_is_out_of_date_while_its_fact_says_otherwise(notebook):
     output, text = notebook.output(3), "fact {\nlone A }"
     expect(output.locator(GREEN_BAR)).to_have_count(1)

@@ -183,3 +183,12 @@ def test_exec(tmp_path, capsys, jobs):
     assert "solving" in results[0]["cost"]["seconds"]
     assert "Exactly 117 instances" in printed("--count")
     assert "Formula: 3 atoms" in printed("--cost")
+
+
+def test_an_exercise_is_not_counted(cells, tmp_path):
+    (tmp_path / "exercises").mkdir()
+    (tmp_path / "exercises" / "sheet.als").write_text(
+        "sig Node { next: lone Node } pred tidy { no iden & next } run tidy for 3"
+    )
+    cells.run("%%exercise tidy\nno next")
+    assert "is an exercise's" in cells.run("%count").error

@@ -1,6 +1,9 @@
 """A counterexample's first picture shows the bug."""
 
 import pytest
+from properties.test_formulas import SETTINGS
+from support.agreement import seeds
+from support.random_formulas import Writer
 from support.scenes import svg_texts
 
 import alloy_kernel
@@ -131,3 +134,46 @@ def test_the_download_has_both_states_of_a_pair():
     texts = svg_texts(presenter.file("svg")["text"])
     assert {pane["caption"] for pane in presenter.view()["panes"]} < set(texts)
     assert texts.count("Clock") == 3  # twice as a node, and once in the legend
+
+
+def test_a_failure_that_needs_the_loop_to_come_round_says_so():
+    presenter = presenter_of(COUNTER, "check { always (Clock.n = 1 implies before Clock.n = 0) }")
+    assert presenter.view()["panes"][0]["caption"].endswith("fails here, in a later round")
+    presenter.act("go", position=3)
+    assert lit(presenter) == {"Clock n: 3"}
+
+
+@pytest.mark.parametrize("assertion", ["no other.univ", "A.*other = A"])
+def test_wide_integers_are_not_listed(assertion):
+    assert lit(presenter_of(CHAIN, f"check {{ {assertion} }} for 32 Int")) == {"A other B"}
+
+
+def test_witnesses_keep_their_dates_when_time_is_projected():
+    model = """
+    open util/ordering[Time]
+    sig Time {}
+    sig Room { busy: set Time }
+    sig Meeting { start, end: Time }
+    fact { all m: Meeting | lt[m.start, m.end] }
+    """
+    check = "check { all a, b: Meeting | lte[a.end, b.start] implies a.end = b.start } for 4"
+    view = presenter_of(model, check).view()
+    assert view["timeline"]
+    assert {tuple(node["label"].split("\n")[1:]) for node in view["panes"][0]["nodes"]} == {
+        ("(a)", "start: Time$0", "end: Time$1"),
+        ("(b)", "start: Time$2", "end: Time$3"),
+    }
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+def test_any_counterexample_can_be_drawn_and_lights_only_tuples_that_it_has(name):
+    setting = SETTINGS[name]
+    model, drawn = alloy_kernel.parse(setting.model), 0
+    for random in seeds(40):
+        formula = Writer(random, **setting.vocabulary).formula(setting.depth)
+        instance = model.solve(f"check {{ {formula} }} {setting.scope}", ints=setting.ints).instance
+        if instance:
+            drawn += bool(svg_texts(instance.to_svg()))
+            for (declaration, state), rows in instance.evidence.rows.items():
+                assert rows <= instance.trace.states[state].get(declaration, rows), formula
+    assert drawn > 10

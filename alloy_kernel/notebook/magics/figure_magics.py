@@ -49,7 +49,7 @@ def _count(workspace: Workspace, call: MagicCall) -> Iterator[Step]:
         yield Figures(subject, result.describe_count(stop.tally), lambda _: None, is_warning=True)
         raise
     is_warning = tally.bound == "at least" or result.is_vacuous
-    yield Figures(subject, result.describe_count(tally), agrees, is_warning)
+    yield Figures(subject, result.describe_count(tally), agrees, is_warning, result.is_pass)
     yield from reports.warned(warnings)
 
 
@@ -81,9 +81,11 @@ def _subject(
         model = with_commands(require_model(workspace), workspace.module.cells)
         job = Job(model, find_command(model.module, wanted, warnings), workspace.settings)
         return Subject(job.solve(workspace.progress), workspace.settings.explain)
-    if shown := workspace.last_shown():
+    if (shown := workspace.last_shown()) and not shown.is_exercise:
         return shown
     fix = f"Run one first, or name one: `{call.name.text} run {{}} for 3`."
+    if shown:
+        raise misuse(call, "The last picture is an exercise's, which has no command of yours.", fix)
     raise misuse(call, "No command has been shown yet.", fix)
 
 

@@ -15,14 +15,14 @@ def column_sigs(field: Field, first_column: int = 0) -> set[Sig]:
     return {top_level(sig) for product in field.type.products for sig in product[first_column:]}
 
 
-def _is_single_valued(field: Field) -> bool:
+def is_single_valued(field: Field) -> bool:
     """Whether a field gives its atom at most one value, as `start: Time` does."""
     return isinstance(field.bound, Unary) and field.bound.op in ("one_of", "lone_of")
 
 
 def state_columns(field: Field) -> set[Sig]:
     """The signatures that the field may vary over. `start: Time` is a date, and does not vary."""
-    return {top_level(field.sig)} if _is_single_valued(field) else column_sigs(field)
+    return {top_level(field.sig)} if is_single_valued(field) else column_sigs(field)
 
 
 def is_enumeration(sig: Sig) -> bool:

@@ -11,7 +11,7 @@ from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.instances.query import defined_value
 from alloy_kernel.instances.trace import Atom, Row, Trace, Tuples, sorted_tuples
-from alloy_kernel.pictures.scene.schema import drawable_functions
+from alloy_kernel.pictures.scene.schema import column_sigs, drawable_functions, is_single_valued
 from alloy_kernel.pictures.theme.looks import Looks, is_hoisted
 from alloy_kernel.pictures.theme.theme import Style, theme_key
 from alloy_kernel.semantics.hierarchy import family, top_level
@@ -61,6 +61,8 @@ class Snapshot:
         self._projected = {
             atom: top_level(sig) for atom, sig in self.owners.items() if top_level(sig) in chosen
         }
+        self._subjects = self._subjects_of_the_bug()
+        self.kept_dates: set[Atom] = set()
         self.relations = list(self._relations())
 
     def owner(self, atom: Atom) -> Sig:
@@ -113,9 +115,32 @@ class Snapshot:
             elif is_internal(each) and style.hidden:
                 continue
             else:
-                facts = self._facts(trace.states[self._state][each])
+                tuples = trace.states[self._state][each]
+                facts = self._dated(tuples) if self._is_date(each) else self._facts(tuples)
             at_fault = self._evidence.rows.get(Stored(each, self._state), ())
             yield ShownRelation(theme_key(each), looks.name(each), style, each, facts, at_fault)
+
+    def _is_date(self, declaration: Sig | Field) -> bool:
+        """Whether it gives an atom one time, as `start: Time` does where `Time` is projected."""
+        if not isinstance(declaration, Field) or not is_single_valued(declaration):
+            return False
+        targets = column_sigs(declaration, 1)
+        is_timed = all(sig in self.chosen and sig in self.looks.ordered for sig in targets)
+        return is_timed and top_level(declaration.sig) not in self.chosen
+
+    def _subjects_of_the_bug(self) -> set[Atom]:
+        """The witnesses, and the atoms whose dates are at fault."""
+        rows = [row for witness in self._trace.witnesses for row in witness.value]
+        for (declaration, _), at_fault in self._evidence.rows.items():
+            if isinstance(declaration, Field) and self._is_date(declaration):
+                rows += at_fault
+        return {row[0] for row in rows}
+
+    def _dated(self, tuples: Tuples) -> list[ProjectedRow]:
+        """A subject of the bug keeps its dates at every time, so that they can be compared."""
+        kept = sorted_tuples(row for row in tuples if row[0] in self._subjects)
+        self.kept_dates.update(row[-1] for row in kept)
+        return [*(ProjectedRow(row, row) for row in kept), *self._facts(tuples.difference(kept))]
 
     def _exists(self, atom: Atom) -> bool:
         return atom in self.owners or self.owner(atom).is_builtin
