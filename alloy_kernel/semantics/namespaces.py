@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source
 from alloy_kernel.semantics.hierarchy import reachable
+from alloy_kernel.semantics.namesakes import Namesakes
 from alloy_kernel.semantics.typed import (
     INT,
     NONE,
@@ -27,6 +28,8 @@ BUILT_IN_SIGS = {sig.name: sig for sig in (UNIV, NONE, INT, SEQ_INT, STRING)}
 
 Meaning = Sig | Field | Function | Claim | tree.Macro
 Kinds = type | tuple[type, ...]
+
+_MANY_MEANINGS = 16
 
 
 class Entry(NamedTuple):
@@ -85,6 +88,7 @@ class Namespace:
         self.sigs: dict[str, Sig] = {}
         self.opened: dict[str, Opened] = {}
         self._nameable: set[Namespace] | None = None
+        self._indexed: dict[tuple[str, Kinds], tuple[int, list[Entry], Namesakes]] = {}
         program.namespaces.append(self)
 
     def declare(self, name: str, meaning: Meaning, is_private: bool = False) -> None:
@@ -95,6 +99,7 @@ class Namespace:
     def forget_nameable(self) -> None:
         """To be called once modules have been opened since the last lookup."""
         self._nameable = None
+        self._indexed.clear()
 
     def own(self, name: str, kinds: Kinds) -> list[Entry]:
         entries = self.program.entries.get(name, ())
@@ -123,6 +128,19 @@ class Namespace:
         if isinstance(parameter, kinds) and all(each.meaning is not parameter for each in found):
             found.append(Entry(self.parameters[name], self, True))
         return found
+
+    def indexed(self, name: str, kinds: Kinds) -> tuple[list[Entry], Namesakes | None]:
+        """What `lookup` gives, with an index if that is much."""
+        declared = len(self.program.entries.get(name.rpartition("/")[2], ()))
+        if (known := self._indexed.get((name, kinds))) and known[0] == declared:
+            return known[1:]
+        entries = self.lookup(name, kinds)
+        if len(entries) <= _MANY_MEANINGS:
+            return entries, None
+        fields = {n: each for n, (each, _, _) in enumerate(entries) if isinstance(each, Field)}
+        index = Namesakes(fields, len(entries))
+        self._indexed[name, kinds] = declared, entries, index
+        return entries, index
 
     def find_sigs(self, name: str) -> list[Sig]:
         if name in BUILT_IN_SIGS:

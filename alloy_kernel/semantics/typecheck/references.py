@@ -8,6 +8,7 @@ from dataclasses import replace
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.semantics import lints, typed, types
 from alloy_kernel.semantics.hierarchy import reachable
+from alloy_kernel.semantics.namesakes import Namesakes
 from alloy_kernel.semantics.namespaces import BUILT_IN_SIGS, Entry
 from alloy_kernel.semantics.typecheck import operator_types, overloads
 from alloy_kernel.semantics.typecheck.context import (
@@ -34,7 +35,6 @@ from alloy_kernel.syntax import tree
 
 MAX_MACRO_DEPTH = 20
 
-_MANY_MEANINGS = 16
 _KINDS = (Sig, Field, Function, tree.Macro)
 _BUILT_IN_CALLS = frozenset({"disj", "pred/totalOrder", "int", "sum"})
 _CONSTANTS = {
@@ -46,7 +46,7 @@ _CONSTANTS = {
 
 
 def draft(cx: Context, node: tree.Expr) -> Draft:
-    return _closed(cx, node.span, _callee(cx, node))
+    return _closed(cx, node.span, _operand(cx, node))
 
 
 def named(span: Span, target: Sig | Field | Var) -> Expr:
@@ -151,7 +151,7 @@ def _joined(cx: Context, span: Span, target: tree.Expr, operands: Sequence[tree.
 def _argument(cx: Context, node: tree.Expr) -> Argument:
     expansion = cx.expansion
     size, deepest, expansion.deepest = expansion.size, expansion.deepest, expansion.depth
-    callee = _callee(cx, node)
+    callee = _operand(cx, node)
     height, expansion.deepest = expansion.deepest - expansion.depth, max(expansion.deepest, deepest)
     return Argument(callee, expansion.size - size + 1, height + 1)
 
@@ -253,8 +253,9 @@ def _lookup(cx: Context, name: tree.Name, left: Callee) -> Callee:
     bare = text.removeprefix("@")
     if bare.rpartition("/")[2] in cx.namespace.program.broken_names:
         raise already_reported()
-    entries = cx.namespace.lookup(bare, _KINDS)
-    macros = [PartialMacro(m, owner, ()) for m, owner, _ in entries if isinstance(m, tree.Macro)]
+    entries, index = cx.namespace.indexed(bare, _KINDS)
+    others = [entries[number] for number in index.others] if index else entries
+    macros = [PartialMacro(m, owner, ()) for m, owner, _ in others if isinstance(m, tree.Macro)]
     if len(macros) > 1:
         message = f"More than one opened module has a macro `{text}`."
         raise AlloyError.at(
@@ -264,27 +265,53 @@ def _lookup(cx: Context, name: tree.Name, left: Callee) -> Callee:
         return macros[0]
     if not entries and text == "disjoint":  # as Alloy 4 also spelled it
         return PartialBuiltIn("disj", ())
-    if len(entries) > _MANY_MEANINGS and isinstance(left, list):
-        entries = _joinable(cx, entries, left)
+    if index and isinstance(left, list):
+        entries = _joinable(cx, entries, index, left)
     return [reading for entry in entries for reading in _readings(cx, name, entry)]
 
 
-def _joinable(cx: Context, entries: list[Entry], left: list[Reading]) -> list[Entry]:
+def _joinable(
+    cx: Context, entries: list[Entry], index: Namesakes, left: list[Reading]
+) -> list[Entry]:
     """Prunes fields whose join with `left` is empty, provided that some other join is not.
 
     One field of each other arity is kept, in case only that arity fits the enclosing expression.
     """
     ends = [product[-1:] for each in left if each.draft for product in each.draft.products]
-    owners = tuple(ends) + (cx.sig.this.type.products if cx.sig else ())
-    others = [entry for entry in entries if not isinstance(entry.meaning, Field)]
-    fields = [(entry, entry.meaning) for entry in entries if isinstance(entry.meaning, Field)]
-    by_arity = {field.type.arity: entry for entry, field in fields}
-    joined = []
-    for entry, field in fields:
-        if types.overlap(field.sig.this.type.products, owners):
-            joined.append(entry)
-            by_arity.pop(field.type.arity, None)
-    return [*others, *joined, *by_arity.values()] if ends and joined else entries
+    owners = (*ends, *(cx.sig.this.type.products if cx.sig else ()))
+    joined = index.owned_by(sig for owner in owners for sig in owner) if ends else []
+    if not joined:
+        return entries
+    arities = {index.arities[number] for number in joined}
+    spares = [number for arity, number in index.last_of_arity.items() if arity not in arities]
+    return [entries[number] for number in (*index.others, *joined, *spares)]
+
+
+def _operand(cx: Context, node: tree.Expr) -> Callee:
+    """Like `_callee`, where nothing will be joined to it from the left.
+
+    Of a name's many fields, only those that meet the relevant type are then read.
+    """
+    if not isinstance(node, tree.Name) or cx.sig or node.text in cx.variables:
+        return _callee(cx, node)
+    name = node
+    entries, index = cx.namespace.indexed(name.text, _KINDS)
+    if index is None or len(index.others) > len(index.arities):
+        return _callee(cx, name)
+    if cx.place not in index.types or name.text in cx.namespace.program.broken_names:
+        callee = _callee(cx, name)
+        if isinstance(callee, list) and all(each.meaning for each in callee) and len(callee) > 1:
+            index.types[cx.place] = _closed(cx, name.span, callee).products
+        return callee
+
+    def settle(wanted: Products, warnings: Warnings) -> Expr:
+        likely = (entries[n] for n in sorted([*index.others, *index.candidates(wanted)]))
+        readings = [reading for entry in likely for reading in _readings(cx, name, entry)]
+        if not any(each.draft and types.overlap(each.draft.products, wanted) for each in readings):
+            readings = [reading for entry in entries for reading in _readings(cx, name, entry)]
+        return _closed(cx, name.span, readings).settle(wanted, warnings)
+
+    return [Reading(None, Draft(name.span, index.types[cx.place], settle))]
 
 
 def _local(cx: Context, span: Span, local: Var | Argument | None) -> Callee:
