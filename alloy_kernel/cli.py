@@ -114,6 +114,8 @@ def _parser() -> ArgumentParser:
     add("-j", "--jobs", type=_count, default=1, metavar="N", help="solve N commands at a time")
     add("--ints", choices=("exact", "wrap"), help="the meaning of arithmetic (default: exact)")
     add("--timeout", type=_seconds, metavar="SECONDS", help="for each command")
+    summary = "for all jobs together, such as 512M or 4G (default: all at hand)"
+    add("--memory", type=_megabytes, metavar="SIZE", help=summary)
     add("--count", action="store_true", help="count each command's instances")
     add("--limit", type=_count, metavar="N", help=f"where --count stops ({MOST_COUNTED})")
     add("--cost", action="store_true", help="give each formula's size, and the time of each phase")
@@ -146,6 +148,15 @@ def _count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
     return int(text)
+
+
+def _megabytes(text: str) -> int:
+    from alloy_kernel.notebook.jobs import parse_megabytes
+
+    try:
+        return parse_megabytes(text)
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} is not a size from 256M up, such as 4G") from None
 
 
 def _seconds(text: str) -> float:

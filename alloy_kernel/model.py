@@ -48,13 +48,18 @@ def parse(text: str) -> Model:
 
 
 def check_pluscal(
-    text: str, arguments: str = "", *, timeout: float | None = None, limit: int | None = None
+    text: str,
+    arguments: str = "",
+    *,
+    timeout: float | None = None,
+    memory: int | None = None,
+    limit: int | None = None,
 ) -> Result:
     """What `%%pluscal arguments` says of an algorithm and its invariants."""
     start_solver()
     given, body = Source("arguments", arguments), Source("algorithm", text)
     exploration = Exploration.of_algorithm(Span(given, 0, len(arguments)), Span(body, 0, len(text)))
-    return exploration.search(timeout=timeout, limit=limit)
+    return exploration.search(timeout=timeout, limit=limit, memory=memory)
 
 
 def start_solver() -> None:
@@ -101,6 +106,7 @@ class Model:
         *,
         ints: Ints = "exact",
         timeout: float | None = None,
+        memory: int | None = None,
         progress: Callable[[Progress], None] | None = None,
     ) -> Result:
         """Solve a command given by its index, its label, or the text of a new one."""
@@ -110,7 +116,9 @@ class Model:
         warnings: list[Diagnostic] = []
         if isinstance(command, int | str):
             command = find_command(self.module, command, warnings)
-        answer = solve(command.module or self.module, command, Options(ints, timeout, progress))
+        answer = solve(
+            command.module or self.module, command, Options(ints, timeout, progress, memory=memory)
+        )
         return Result(self, answer, warnings)
 
     def deepen(
@@ -119,6 +127,7 @@ class Model:
         *,
         ints: Ints = "exact",
         timeout: float | None = None,
+        memory: int | None = None,
         progress: Callable[[Progress], None] | None = None,
     ) -> Deepening:
         """Raise a command's scope until it finds something, or for `timeout` (10) seconds."""
@@ -128,7 +137,7 @@ class Model:
         if isinstance(command, int | str):
             command = find_command(self.module, command)
         answer, cleared, reason = deepen(
-            command.module or self.module, command, Options(ints, timeout, progress)
+            command.module or self.module, command, Options(ints, timeout, progress, memory=memory)
         )
         return Deepening(Result(self, answer), cleared, reason)
 
@@ -138,11 +147,12 @@ class Model:
         *,
         ints: Ints = "exact",
         timeout: float | None = None,
+        memory: int | None = None,
         limit: int | None = None,
     ) -> Result:
         """What `%states request` says, for a request such as "init step safe for 3"."""
         span = Span(Source("request", request), 0, len(request))
-        return Exploration.of_model(self, span).search(ints, timeout, limit)
+        return Exploration.of_model(self, span).search(ints, timeout, limit, memory=memory)
 
     def solve_all(
         self,
@@ -150,22 +160,31 @@ class Model:
         *,
         ints: Ints = "exact",
         timeout: float | None = None,
+        memory: int | None = None,
     ) -> list[Result]:
         """A result for each command, in order. An executor solves them side by side."""
         if executor is None:
-            return [self.solve(each, ints=ints, timeout=timeout) for each in self.commands]
-        started = [self.submit(executor, each, ints, timeout) for each in self.commands]
+            return [
+                self.solve(each, ints=ints, timeout=timeout, memory=memory)
+                for each in self.commands
+            ]
+        started = [self.submit(executor, each, ints, timeout, memory) for each in self.commands]
         return [finish() for finish in started]
 
     def submit(
-        self, executor: Executor, command: Command, ints: Ints, timeout: float | None
+        self,
+        executor: Executor,
+        command: Command,
+        ints: Ints,
+        timeout: float | None,
+        memory: int | None = None,
     ) -> Callable[[], Result]:
         """Start on a command. The function that comes back waits for its result."""
         from alloy_kernel.search.remote import submit
         from alloy_kernel.systems.strategy import solve
 
         module = command.module or self.module
-        finish = submit(executor, solve, module, command, Options(ints, timeout))
+        finish = submit(executor, solve, module, command, Options(ints, timeout, memory=memory))
         return lambda: Result(self, finish())
 
 
@@ -378,11 +397,14 @@ class Exploration:
         timeout: float | None = None,
         limit: int | None = None,
         progress: Callable[[Progress], None] | None = None,
+        memory: int | None = None,
     ) -> Result:
         """Past `limit` states (50,000) it is undecided."""
         from alloy_kernel.systems.reachable import MOST_STATES
 
-        answer = self.strategy(Options(ints, timeout, progress), limit or MOST_STATES)
+        answer = self.strategy(
+            Options(ints, timeout, progress, memory=memory), limit or MOST_STATES
+        )
         return Result(self.model or Model(answer.module), answer, report=self.report(answer))
 
 

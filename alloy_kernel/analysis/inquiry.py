@@ -25,14 +25,14 @@ class Inquiry:
         self.command = answer.command
         self.scopes = answer.scopes
         self.found: list[Trace] = []
-        self._timeout = answer.options.timeout
+        self._timeout, self._memory = answer.options.timeout, answer.options.memory
         self._effort = effort
         self._costs: list[int] = []
 
     @property
     def options(self) -> Options:
         left = self._effort._replace(work=self._effort.work - sum(self._costs))
-        return Options(self.scopes.ints, self._timeout, effort=left)
+        return Options(self.scopes.ints, self._timeout, effort=left, memory=self._memory)
 
     @property
     def can_afford_hint(self) -> bool:

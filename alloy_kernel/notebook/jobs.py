@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from alloy_kernel.model import Exploration, Model, Result
+from alloy_kernel.sat.solving.memory import LEAST_MEGABYTES
 from alloy_kernel.semantics.resolve import resolve_command
 
 if TYPE_CHECKING:
@@ -29,11 +31,22 @@ class Settings:
     timeout: float | None = None
     explain: bool = True
     states: int | None = None  # the most that `%states` and `%%pluscal` search
+    memory: int | None = None  # megabytes
 
     def __str__(self) -> str:
         timeout = "none" if self.timeout is None else f"{self.timeout:g}"
         text = f"ints={self.ints} timeout={timeout} explain={'on' if self.explain else 'off'}"
-        return text if self.states is None else f"{text} states={self.states}"
+        text += f" states={self.states}" if self.states else ""
+        return text + (f" memory={self.memory}M" if self.memory else "")
+
+
+def parse_megabytes(text: str) -> int:
+    """Reads a size as Java's `-Xmx` is written: `512m`, `4G`. A bare number is in megabytes."""
+    found = re.fullmatch(r"(\d{1,7}(?:\.\d+)?)(?:([mg])i?b?)?", text.lower())
+    megabytes = int(float(found[1]) * (1024 if found[2] == "g" else 1)) if found else 0
+    if megabytes < LEAST_MEGABYTES:
+        raise ValueError(text)
+    return megabytes
 
 
 def parse_seconds(text: str) -> float:
@@ -58,11 +71,18 @@ class Job:
         return Job(model, resolve_command(model.module, command), settings) if model else None
 
     def solve(self, progress: Callable[[Progress], None] | None = None) -> Result:
-        ints, timeout = self.settings.ints, self.settings.timeout
-        return self.model.solve(self.command, ints=ints, timeout=timeout, progress=progress)
+        given = self.settings
+        return self.model.solve(
+            self.command,
+            ints=given.ints,
+            timeout=given.timeout,
+            memory=given.memory,
+            progress=progress,
+        )
 
     def submit(self, executor: Executor) -> Callable[[], Result]:
-        return self.model.submit(executor, self.command, self.settings.ints, self.settings.timeout)
+        given = self.settings
+        return self.model.submit(executor, self.command, given.ints, given.timeout, given.memory)
 
 
 @dataclass(frozen=True)
@@ -85,7 +105,7 @@ class Survey:
     def solve(self, progress: Callable[[Progress], None] | None = None) -> Result:
         given = self.settings
         return self.exploration.search(
-            ints=given.ints, timeout=given.timeout, limit=given.states, progress=progress
+            given.ints, given.timeout, given.states, progress, given.memory
         )
 
 

@@ -8,9 +8,9 @@ from operator import neg
 
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.sat.gates import ALL, FALSE, INPUT, PAIRS, SELECT, TRUE, Gate
+from alloy_kernel.sat.solving.memory import formula_share
 from alloy_kernel.sat.solving.watch import Exhausted, Watch
 
-MOST_MEGABYTES = 400
 _BYTES_PER_GATE, _BYTES_PER_WIRE = 200, 16
 WEIGHED_AT_ONCE = 1024  # gates
 _INPUT = (INPUT,)
@@ -22,6 +22,7 @@ class Circuit:
         self.gates: list[Gate] = [_INPUT, (ALL,)]
         self._known: dict[Gate, int] = {}
         self._weighed = self._bytes = 0
+        self.most_megabytes = formula_share(watch.memory)
         self.input_count = 0
 
     @property
@@ -58,8 +59,11 @@ class Circuit:
 
     def make_room(self, gates: int) -> None:
         """Give up now if so many more gates would not fit."""
-        if self._bytes + _BYTES_PER_GATE * gates > MOST_MEGABYTES << 20:
-            raise Exhausted(f"The formula would outgrow its limit of {MOST_MEGABYTES} MB.")
+        if self._bytes + _BYTES_PER_GATE * gates > self.most_megabytes << 20:
+            raise Exhausted(
+                f"The formula would outgrow its limit of {self.most_megabytes:,} MB, its share of "
+                f"{self.watch.memory:,} MB. If there is more, set the option `memory`."
+            )
 
     def both(self, a: int, b: int) -> int:
         if a == TRUE or a == b:  # noqa: SIM109 (a tuple would be built on each call)

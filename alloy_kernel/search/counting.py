@@ -62,7 +62,7 @@ class _Counter:
     def __init__(self, answer: Answer, options: Options) -> None:
         self._command, self._problem, self._options = answer.command, answer.problem, options
         self._found = 1  # the verdict's own
-        self._watch = Watch()
+        self._watch = Watch(memory=answer.options.memory)
         self._watch.start(options.timeout, self._report)
 
     def _report(self, seconds: float) -> None:

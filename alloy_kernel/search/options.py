@@ -39,13 +39,18 @@ class Options:
     timeout: float | None = None  # seconds for the verdict, and again for each later instance
     progress: Callable[[Progress], None] | None = None  # called a few times a second
     effort: Effort | None = None
+    memory: int | None = None  # megabytes for the kernel and its solver; by default all at hand
+
+    def __post_init__(self) -> None:
+        if self.memory is not None and (type(self.memory) is not int or self.memory < 1):
+            raise ValueError(f"memory must be a whole number of megabytes, not {self.memory!r}")
 
     @property
     def conflicts(self) -> int | None:
         return self.effort.conflicts if self.effort else None
 
     def started_watch(self, length: Callable[[], int | None] | None = None) -> Watch:
-        watch = Watch(self.effort.work if self.effort else None)
+        watch = Watch(self.effort.work if self.effort else None, self.memory)
         self.restart(watch, length)
         return watch
 

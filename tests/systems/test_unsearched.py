@@ -45,10 +45,10 @@ def test_python_gets_a_report(search):
 
 
 def test_a_formula_past_its_limit_gets_a_report(monkeypatch):
-    monkeypatch.setattr("alloy_kernel.sat.circuit.MOST_MEGABYTES", 0)
+    monkeypatch.setattr("alloy_kernel.sat.circuit.formula_share", lambda memory: 0)
     result = of_model()
     assert result.outcome == "undecided"
-    assert result.reason == "The formula would outgrow its limit of 0 MB."
+    assert result.reason.startswith("The formula would outgrow its limit of 0 MB")
 
 
 @pytest.mark.parametrize("magic", [f"%states {REQUEST}", f"%%pluscal\n{ASSUMING}"])

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any
 from alloy_kernel.commands.batch.findings import Finding, exit_code
 from alloy_kernel.commands.batch.plan import Plan, plan
 from alloy_kernel.commands.batch.solving import Wanted, findings
-from alloy_kernel.notebook.jobs import Job, Survey
+from alloy_kernel.notebook.jobs import Job, Settings, Survey
+from alloy_kernel.sat.solving.memory import megabytes_at_hand
 from alloy_kernel.search.options import MOST_COUNTED
 
 if TYPE_CHECKING:
@@ -21,10 +22,12 @@ if TYPE_CHECKING:
 
 
 def execute(options: Namespace) -> int:
-    given = {name: value for name in ("ints", "timeout") if (value := getattr(options, name))}
-    plans = [
-        _overridden(plan(path, options.command, options.ints), given) for path in options.files
-    ]
+    names = ("ints", "timeout", "memory")
+    given = {name: value for name in names if (value := getattr(options, name))}
+    plans = [plan(path, options.command, options.ints) for path in options.files]
+    jobs = min(options.jobs, sum(isinstance(task, Job) for each in plans for task in each.tasks))
+    # This process shrinks and explains the answers while the jobs go on, so it takes a share too.
+    plans = [_overridden(each, given, shares=jobs + 1 if jobs > 1 else 1) for each in plans]
     writes_files = options.junit or options.xml or options.svg
     if writes_files:
         from alloy_kernel.commands.batch import report_files
@@ -35,7 +38,7 @@ def execute(options: Namespace) -> int:
     found: list[Finding] = []
     counted = (options.limit or MOST_COUNTED) if options.count else None
     wanted = Wanted(options.instances, counted, options.cost)
-    with _pool(options.jobs) as executor:
+    with _pool(jobs) as executor:
         for finding in findings(plans, wanted, executor):
             if not options.json:
                 _print(finding, names_file=len(plans) > 1)
@@ -46,12 +49,15 @@ def execute(options: Namespace) -> int:
     return exit_code(found)
 
 
-def _overridden(planned: Plan, given: dict[str, Any]) -> Plan:
+def _overridden(planned: Plan, given: dict[str, Any], shares: int) -> Plan:
     """What the command line states wins over a notebook's `%options`."""
+
+    def changed(settings: Settings) -> Settings:
+        settings = replace(settings, **given)
+        return replace(settings, memory=max(1, (settings.memory or megabytes_at_hand()) // shares))
+
     tasks = [
-        replace(task, settings=replace(task.settings, **given))
-        if isinstance(task, Job | Survey)
-        else task
+        replace(task, settings=changed(task.settings)) if isinstance(task, Job | Survey) else task
         for task in planned.tasks
     ]
     return planned._replace(tasks=tasks)
@@ -59,7 +65,7 @@ def _overridden(planned: Plan, given: dict[str, Any]) -> Plan:
 
 @contextmanager
 def _pool(size: int) -> Iterator[Executor | None]:
-    if size == 1:
+    if size < 2:
         yield None
         return
     from concurrent.futures import ProcessPoolExecutor

@@ -39,7 +39,8 @@ def _exercise(workspace: Workspace, call: MagicCall) -> Iterator[Output]:
     name = named.text
     sheet = _sheet_with(workspace, call._replace(arguments=named))
     # The notebook's `ints` is ignored, so that an answer gets the same mark here as from `grade`.
-    options = Options(timeout=workspace.settings.timeout, progress=workspace.progress)
+    settings = workspace.settings
+    options = Options(timeout=settings.timeout, progress=workspace.progress, memory=settings.memory)
     try:
         sheet.require_sound(name, options)
     except Undecided as reason:

@@ -28,6 +28,7 @@ def _deepen(workspace: Workspace, call: MagicCall) -> Iterator[Step]:
         find_command(model.module, call.arguments.text, warnings),
         ints=settings.ints,
         timeout=settings.timeout,
+        memory=settings.memory,
         progress=workspace.progress,
     )
     yield deepening.result

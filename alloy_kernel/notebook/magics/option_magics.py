@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from alloy_kernel.notebook.cell_parts import MagicCall
-from alloy_kernel.notebook.jobs import Settings, parse_seconds
+from alloy_kernel.notebook.jobs import Settings, parse_megabytes, parse_seconds
 from alloy_kernel.notebook.magics.magic import Magic, misuse
 from alloy_kernel.notebook.outputs import Note
 from alloy_kernel.notebook.workspace import Workspace
 
-_CHOICES = "The options are ints=exact|wrap, timeout=SECONDS|none, explain=on|off and states=N."
+_CHOICES = (
+    "The options are ints=exact|wrap, timeout=SECONDS|none, memory=512M|4G|auto, explain=on|off "
+    "and states=N."
+)
 
 
 def _options(workspace: Workspace, call: MagicCall) -> Iterator[Note]:
@@ -33,6 +36,8 @@ def _changed(settings: Settings, pair: list[str]) -> Settings:
             return replace(settings, ints="wrap" if value == "wrap" else "exact")
         case ["timeout", value]:
             return replace(settings, timeout=None if value == "none" else parse_seconds(value))
+        case ["memory", value]:
+            return replace(settings, memory=None if value == "auto" else parse_megabytes(value))
         case ["explain", "on" | "off" as value]:
             return replace(settings, explain=value == "on")
         case ["states", value] if int(value) > 0:
@@ -40,5 +45,5 @@ def _changed(settings: Settings, pair: list[str]) -> Settings:
     raise ValueError(pair)
 
 
-_SUMMARY = "sets `ints`, `timeout`, `explain` or `states`"
+_SUMMARY = "sets `ints`, `timeout`, `memory`, `explain` or `states`"
 MAGICS = [Magic("%options", "[NAME=VALUE …]", _SUMMARY, _options, is_replayed=True)]

@@ -31,6 +31,7 @@ class Enumeration:
         self._watch = watch
         self._process = pool.borrow(_NO_CIRCUIT)
         self._process.inbox = SimpleQueue()
+        self._process.share(watch.memory)
         self._told: dict[int, Question] = {}
         watch.on_stop.append(self._release)
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from alloy_kernel.sat.solving.memory import solver_share
 from alloy_kernel.sat.solving.watch import Watch
 from alloy_kernel.sat.solving.wire import receive, send
 
@@ -45,6 +46,7 @@ class Process:
         )
         self.inbox: Inbox = SimpleQueue()
         self.ended = False
+        self._memory = 0
         # For each circuit that it holds, oldest first: how many gates and requirements it has.
         self.loaded: dict[int, tuple[int, int]] = {}
         threading.Thread(target=self._listen, daemon=True, name="alloy solver").start()
@@ -68,6 +70,12 @@ class Process:
         except BaseException:
             self.kill()  # half a message would garble the next
             raise
+
+    def share(self, memory: int) -> None:
+        """Limits the process to its share of so many megabytes."""
+        if memory != self._memory:
+            self._memory = memory
+            self.send("limit", solver_share(memory))
 
     def kill(self) -> None:
         self.ended = True

@@ -99,7 +99,8 @@ class Solver:
     def _may_join(self, rank: int, waited: float) -> bool:
         if rank < len(self._processes):
             return True
-        is_worth_it = waited >= RIVAL_AFTER and self._circuit.megabytes < _MOST_MEGABYTES_RACED
+        most_raced = min(_MOST_MEGABYTES_RACED, self._circuit.most_megabytes // 4)
+        is_worth_it = waited >= RIVAL_AFTER and self._circuit.megabytes < most_raced
         return rank < len(BACKENDS) and is_worth_it and pool.has_spare_core()
 
     def _update(self, rank: int) -> Process:
@@ -113,6 +114,7 @@ class Solver:
             self._processes[rank] = pool.borrow(key)
         process = self._processes[rank]
         process.inbox = self._inbox
+        process.share(self._circuit.watch.memory)
         if key not in process.loaded:
             for old, (gates, _) in list(process.loaded.items()):
                 if len(process.loaded) >= _KEPT_CIRCUITS or gates > _KEPT_GATES:

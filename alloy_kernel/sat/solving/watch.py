@@ -1,9 +1,12 @@
-"""Enforces a time limit and a deterministic work limit, and reports progress."""
+"""Enforces a time limit and a deterministic work limit, knows the memory, and reports progress."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import inf
 from time import monotonic, perf_counter
+
+from alloy_kernel.diagnostics import Span
+from alloy_kernel.sat.solving.memory import megabytes_at_hand
 
 _TICK = 0.2
 
@@ -26,6 +29,8 @@ class OutOfEffort(Exhausted):
 class TooLarge(Exception):
     """The problem is past a stated limit. The message says which."""
 
+    span: Span | None = None  # of what is too large, if that is less than the command
+
 
 @contextmanager
 def timing(phases: dict[str, float], phase: str) -> Iterator[None]:
@@ -38,7 +43,8 @@ def timing(phases: dict[str, float], phase: str) -> Iterator[None]:
 
 
 class Watch:
-    def __init__(self, most_work: float | None = None) -> None:
+    def __init__(self, most_work: float | None = None, memory: int | None = None) -> None:
+        self.memory = memory or megabytes_at_hand()  # for the kernel and its solver together
         self._most_work = inf if most_work is None else most_work
         self.work = 0  # gates made, and bindings of variables tried
         self.conflicts = 0  # of the solvers that answered

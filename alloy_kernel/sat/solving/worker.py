@@ -20,7 +20,7 @@ from alloy_kernel.sat.solving.wire import receive, send
 
 # CaDiCaL cannot be interrupted and keeps the GIL, so it runs in slices of this many conflicts.
 _SLICE = 3_000
-MOST_GIGABYTES = 4
+_UNTOUCHED = 128  # megabytes of addresses, which threads and libraries reserve and do not use
 
 
 class CircuitSolver:
@@ -113,6 +113,8 @@ class Server:
                 self._enumerators[key] = Enumerator(*details)
             elif verb == "enumerate":
                 send(sys.stdout.buffer, ("solutions", self._enumerators[key].answer(*details)))
+            elif verb == "limit":
+                _limit(key)
             elif verb == "drop":
                 del self._enumerators[key]
             elif verb == "close":
@@ -133,13 +135,18 @@ class Server:
         send(sys.stdout.buffer, (ticket, *answer, loaded.conflicts - before))
 
 
-def _yield_to_kernel() -> None:
-    """Don't take the kernel's core on waking, and be the one to end when memory runs out."""
+def _limit(megabytes: int) -> None:
     if sys.platform == "linux":
         import resource
 
-        with suppress(OSError, ValueError):  # a lower limit is already in force
-            resource.setrlimit(resource.RLIMIT_AS, (MOST_GIGABYTES << 30, MOST_GIGABYTES << 30))
+        with suppress(OSError, ValueError, OverflowError):  # a lower limit is already in force
+            _, hard = resource.getrlimit(resource.RLIMIT_AS)
+            resource.setrlimit(resource.RLIMIT_AS, (megabytes + _UNTOUCHED << 20, hard))
+
+
+def _yield_to_kernel() -> None:
+    """Don't take the kernel's core on waking, and be the one to end when memory runs out."""
+    if sys.platform == "linux":
         with suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
         with suppress(OSError), open("/proc/self/oom_score_adj", "w") as score:
