@@ -11,6 +11,7 @@ from alloy_kernel.diagnostics import BUILT_IN, AlloyError, Source
 from alloy_kernel.instances.evaluation.arithmetic import Fault
 from alloy_kernel.instances.evaluation.code import Bindings, Deferred
 from alloy_kernel.instances.evaluation.formula_code import FUTURE, PAST
+from alloy_kernel.instances.evaluation.vast import MOST_FILTERED, Unlistable, Vast
 from alloy_kernel.instances.evaluator import Evaluator, Value
 from alloy_kernel.instances.query import defined_value, read_query
 from alloy_kernel.instances.trace import Trace
@@ -40,7 +41,8 @@ class Quote:
     label: str
     node: Expr
     place: Place
-    value: Value | None  # None if it is undefined
+    value: Value | None  # None if it is undefined, or vast
+    is_vast: bool = False  # it has too many integers to list
 
 
 @dataclass(frozen=True)
@@ -317,7 +319,11 @@ class _Walk:
         return (self._quote(node, place, _text(node)) for node in nodes if _is_worth_quoting(node))
 
     def _quote(self, node: Expr, place: Place, label: str) -> Quote:
-        return Quote(label, node, place, self._evaluator.value(node, *place))
+        value = self._evaluator.value(node, *place)
+        if value is None:
+            return Quote(label, node, place, None, isinstance(self._world.doubt, Unlistable))
+        is_vast = isinstance(value, Vast) and value.size > MOST_FILTERED
+        return Quote(label, node, place, None if is_vast else value, is_vast)
 
 
 def _given(quotes: Sequence[Quote], reasons: Sequence[Reason]) -> tuple[Reason, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from alloy_kernel.diagnostics import AlloyError, EngineBug, Span
+from alloy_kernel.diagnostics import BUILT_IN, AlloyError, EngineBug, Span
 from alloy_kernel.instances.evaluation.code import Bindings
 from alloy_kernel.instances.evaluation.compiler import may_vary
 from alloy_kernel.instances.evaluation.relations import ALLOWS, EMPTY, are_disjoint
@@ -12,6 +12,7 @@ from alloy_kernel.instances.evaluation.vast import Unlistable
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.instances.trace import State, Trace, Tuples, own_atoms
 from alloy_kernel.semantics import typed
+from alloy_kernel.semantics.library import is_in_library
 from alloy_kernel.semantics.typed import FORMULA, Command, Expr, Field, Module, Sig, Type
 
 
@@ -31,9 +32,9 @@ def confirm(trace: Trace, command: Command, tick: Callable[[], None] | None = No
     for broken in _violations(evaluator, command):
         if isinstance(doubt := evaluator.world.doubt, Unlistable):
             message = f"What the solver found cannot be confirmed: {doubt.reason}."
-            raise AlloyError.at(
-                "scope-too-large", command.span, message, "Use a smaller bit width."
-            )
+            is_written = doubt.span is not BUILT_IN and not is_in_library(doubt.span)
+            span = doubt.span if is_written else command.span
+            raise AlloyError.at("scope-too-large", span, message, "Use a smaller bit width.")
         raise EngineBug(f"The solver's answer to `{command.label}` breaks {broken}.")
 
 

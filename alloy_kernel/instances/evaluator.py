@@ -8,6 +8,7 @@ from alloy_kernel.instances.evaluation.bounds import fits
 from alloy_kernel.instances.evaluation.code import Bindings, Deferred
 from alloy_kernel.instances.evaluation.compiler import Compiler
 from alloy_kernel.instances.evaluation.quantifier_code import Domain
+from alloy_kernel.instances.evaluation.vast import Described
 from alloy_kernel.instances.evaluation.world import World
 from alloy_kernel.instances.trace import Trace, Tuples
 from alloy_kernel.semantics.typed import Expr, Module, Quantified, Var
@@ -64,6 +65,8 @@ class Evaluator:
         self.world.integers_left = self._most_integers if is_thorough else 0
         try:
             value: Value | None = self._compile(node).run(self.world, bindings, position)
+            if isinstance(value, Described):
+                raise value.refusal
         except Undefined as doubt:
             self.world.doubt = doubt
             return None

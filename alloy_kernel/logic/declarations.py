@@ -31,6 +31,7 @@ class Declarations:
         self._atoms = atoms
         self._itemize = itemize
         self.expressions = ExpressionLowerer(integers, self.meaning)
+        self._ranges = integers.ranges
         self.every_atom = build.union(
             (self._constant(range(atoms.count)), build.integers, build.strings), 1
         )
@@ -132,7 +133,7 @@ class Declarations:
         bound = self.expressions.set(field.bound, SlotFrame({}))
         if bound.free or bound.flags & PARTIAL:
             return None
-        return self._build.product(self._upper(field.sig), bound)
+        return self._build.product(self._upper(field.sig), self._ranges.superset(bound))
 
     def _definition(self, field: Field) -> Term | None:
         """A defined field's value, if that is sure to be a set that the field can hold."""
@@ -252,7 +253,7 @@ class Declarations:
             rule = expressions.integers.equal(own, definition)
             return build.and_(self._is_owned(field, whole), self.for_each(sig, rule))
         bound = expressions.set(field.bound, frame)
-        if bound.free >> FIRST_VARIABLE or bound.flags & PARTIAL:
+        if bound.free >> FIRST_VARIABLE or bound.flags & PARTIAL or self._ranges.is_range(bound):
             rule = expressions.conforms(own, field.bound, frame)
             return build.and_(self._is_owned(field, whole), self.for_each(sig, rule))
         inside = build.subset(whole, build.product(self.meaning(sig), bound))

@@ -2,7 +2,9 @@
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.logic.builder import Builder
-from alloy_kernel.logic.terms import FALLIBLE, FORMULA, NUMBER, OPEN, PARTIAL, Term
+from alloy_kernel.logic.places import Places
+from alloy_kernel.logic.ranges import Ranges
+from alloy_kernel.logic.terms import FALLIBLE, FORMULA, NUMBER, OPEN, PARTIAL, Op, Term
 
 LONGEST_SHIFT = 255
 PARTIAL_OPERATORS = ("div", "rem", "<<", ">>", ">>>")
@@ -21,6 +23,8 @@ class Integers:
         self.bitwidth = bitwidth
         self.exact = exact
         self.in_binary = in_binary
+        self.ranges = Ranges(build, in_binary)
+        self.places = Places()
         half = (1 << bitwidth) >> 1
         self.least, self.greatest = -half, half - 1
         self.operators: set[str] = set()
@@ -86,7 +90,15 @@ class Integers:
             return build.in_each_case(element, lambda case: self.member(case, container))
         if element.sort == NUMBER and self.exact and not container.flags & OPEN:
             return build.some(build.like("intersection", self._atom_if_any(element), container))
-        return build.subset(self.as_set(element), container)
+        element = self.as_set(element)
+        return build.subset(element, self.ranges.among(container, element))
+
+    def combined(self, op: Op, left: Term, right: Term) -> Term:
+        """An intersection, a difference or an override."""
+        left, right, among = self.as_set(left), self.as_set(right), self.ranges.among
+        if op == "intersection":
+            left = among(left, right)
+        return self.build.like(op, left, right if op == "override" else among(right, left))
 
     def equal(self, left: Term, right: Term) -> Term:
         build = self.build

@@ -184,4 +184,5 @@ class _Lowering:
             in_binary=self.integers.in_binary,
             as_system=self._as_system,
             premises=set(conjuncts(premises)),
+            places=self.integers.places,
         )

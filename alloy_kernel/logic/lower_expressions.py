@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, NamedTuple, assert_never
 
 from alloy_kernel.diagnostics import AlloyError
@@ -72,6 +73,15 @@ class ExpressionLowerer:
             typed.Quantified: self._quantified,
             typed.Call: self._call,
         }
+        if integers.in_binary:
+            self._lowerers = {kind: partial(self._placed, f) for kind, f in self._lowerers.items()}
+
+    def _placed(
+        self, lowerer: Callable[[Any, SlotFrame], Term], node: Expr, frame: SlotFrame
+    ) -> Term:
+        term = lowerer(node, frame)
+        self.integers.places.note(term, node.span)
+        return term
 
     def value(self, node: Expr, frame: SlotFrame) -> Term:
         return self._lowerers[type(node)](node, frame)
@@ -215,7 +225,7 @@ class ExpressionLowerer:
             case "&" if integers.in_binary and "identity" in (left.op, right.op):
                 return self._loops_of(*((right, left) if left.op == "identity" else (left, right)))
             case "&" | "-" | "++":
-                return build.like(_SET_OPERATORS[op], integers.as_set(left), integers.as_set(right))
+                return integers.combined(_SET_OPERATORS[op], left, right)
             case "<:":
                 return build.like("restrict_first", integers.as_set(right), integers.as_set(left))
             case ":>":
@@ -312,6 +322,8 @@ class ExpressionLowerer:
             if not decl.is_first_order:
                 raise _not_skolemizable(variable)
             binders.append((frame.depth, self.domain(decl, others, frame)))
+            if node.op != "set":
+                self.integers.places.note_quantifier(*binders[-1], node.span)
             frame = frame.bind(variable, self.build.variable(frame.depth, 1))
         return binders, frame
 

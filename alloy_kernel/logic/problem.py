@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.instances.trace import Scopes
 from alloy_kernel.logic.builder import Builder
+from alloy_kernel.logic.places import Places
 from alloy_kernel.logic.skolems import Skolem
 from alloy_kernel.logic.terms import Term
 from alloy_kernel.semantics.typed import Claim, Command, Field, Module, Sig
@@ -62,6 +63,7 @@ class Problem:
     in_binary: bool  # stored integers are bit vectors, not a choice among atoms
     as_system: AsSystem | None
     premises: Set[Term]  # the "premise" formulas, those nested under an `or` too
+    places: Places
 
     def with_room_for(self, length: int) -> Problem:
         """The same problem, with its greatest trace length raised to `length`."""

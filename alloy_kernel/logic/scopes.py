@@ -14,7 +14,7 @@ DEFAULT_MAX_SEQ = 4
 DEFAULT_STEPS = 10
 MOST_ATOMS = 20_000
 MOST_STEPS = 1_000
-WIDEST = 62
+WIDEST = 64
 
 
 def stages(command: Command) -> Iterator[Command]:

@@ -297,7 +297,8 @@ class Skolemizer:
         build, frame = self._build, site.frame
         declared = []
         for variable, decl, others in bindings(node.decls):
-            upper = domain = self._expressions.domain(decl, others, frame)
+            domain = self._expressions.domain(decl, others, frame)
+            upper = self._expressions.integers.ranges.superset(domain)
             if domain.on_lasso or (site.when == "later" and domain.free & VARYING):
                 upper = self._upper_in_any_state(domain)
             is_atom = decl.is_first_order
@@ -332,19 +333,27 @@ class Skolemizer:
             rule = self._declared(chosen, domain, decl, frame)
             binders.append((slot, domain, rule, (variable, decl.is_first_order)))
         body = self._whole(node.body, site.within(frame).at("often"))
+        superset = self._expressions.integers.ranges.superset
         for slot, domain, rule, tag in reversed(binders):
             body = build.given(build.and_(rule, body), domain)
-            body = build.binder("choose", FORMULA, slot, domain, body, tag)
+            body = build.binder("choose", FORMULA, slot, superset(domain), body, tag)
         return body
 
     def _declared(self, value: Term, domain: Term, decl: typed.Decl, frame: SlotFrame) -> Term:
         counts = self._expressions.multiplicities(value, decl.bound, frame)
-        return self._build.and_(counts, self._build.subset(value, domain))
+        return self._build.and_(counts, self._expressions.integers.member(value, domain))
 
 
-def _is_int(bound: Expr) -> bool:
-    operand = bound.operand if isinstance(bound, typed.Unary) else bound
-    return isinstance(operand, typed.Name) and operand.target is typed.INT
+def _is_int(bound: Expr, callers: tuple[typed.Function, ...] = ()) -> bool:
+    """Whether it is `Int`, or what a filter leaves of it."""
+    match bound:
+        case typed.Unary(operand=inner) | typed.Binary(op="-", left=inner):
+            return _is_int(inner, callers)
+        case typed.Quantified(op="set"):
+            return _is_int(bound.decls[0].bound, callers)
+        case typed.Call(function=function) if function not in callers:
+            return _is_int(function.body, (*callers, function))
+    return isinstance(bound, typed.Name) and bound.target is typed.INT
 
 
 def _is_eventuality(formula: Term) -> bool:

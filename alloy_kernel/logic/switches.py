@@ -14,6 +14,7 @@ class Switches:
     slices_scopes: bool = True  # the children of an abstract signature get atoms of their own
     inlines_definitions: bool = True  # a defined field is its definition, and no unknown
     lists_integers: bool = True  # a field such as `n: 1 + 2` has tuples for those numbers alone
+    filters_candidates: bool = True  # `x in {i: Int | p}` tries `p` on `x` alone
     pushes_quantifiers: bool = True
     most_witnesses: int = 500  # later existentials are expanded, since calls can multiply them
     few_bindings: int = 200  # under `all`, an existential with fewer is expanded, not skolemized
@@ -34,6 +35,7 @@ class Switches:
     small_count: int = 40  # values
     small_counter: int = 200_000  # gates of a unary counter
     binary_from_width: int = 7  # from this bit width on, a stored integer is a bit vector
+    steps_by_adding: bool = True  # `x.next` of a bit vector is `x` plus 1, and no join
 
     # Traces
     shares_rules_between_lengths: bool = True  # `always P` is required state by state, for good

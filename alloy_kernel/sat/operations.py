@@ -1,11 +1,24 @@
 """For each operator that evaluates all its operands, the function that builds its circuit."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.terms import Term
 from alloy_kernel.sat.gates import TRUE
 from alloy_kernel.sat.universe import Universe
+
+
+def integer_step(join: Term, universe: Universe) -> tuple[Callable[..., Any], Term] | None:
+    """For a set joined with `next` or `prev`: the function that moves its integers, and the set."""
+    left, right = join.args
+    for keys, table, by in ((left, right, 1), (right, left, -1)):
+        if table.op == "transpose":
+            table, by = table.args[0], -by
+        if table.op == "int_next" and keys.sort == 1 and SWITCHES.steps_by_adding:
+            return partial(universe.stepped, by=by), keys
+    return None
 
 
 def operation_for(term: Term, universe: Universe) -> Callable[..., Any]:

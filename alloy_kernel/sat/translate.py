@@ -15,8 +15,9 @@ from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.lasso import Lasso
 from alloy_kernel.sat.matrix import Matrix
+from alloy_kernel.sat.numeric.listing import blaming
 from alloy_kernel.sat.numeric.numbers import CircuitInt
-from alloy_kernel.sat.operations import operation_for
+from alloy_kernel.sat.operations import integer_step, operation_for
 from alloy_kernel.sat.universe import Universe
 from alloy_kernel.sat.unknowns import Unknowns
 from alloy_kernel.semantics.typed import Var
@@ -59,6 +60,8 @@ class Translator:
         value = self._compiled.get(term)
         if value is None:
             value = self._fresh(term)
+            if self._in_binary:
+                value = blaming(self.universe.places.of(term), value)
             if term.op not in ("variable", "relation") and (term.uses > 1 or term.free != context):
                 value = self._compiled[term] = self._remembered(value, term.free)
         return value
@@ -95,6 +98,8 @@ class Translator:
     def _fresh(self, term: Term) -> Value:
         args = term.args
         match term.op:
+            case "join" if self._in_binary and (step := integer_step(term, self.universe)):
+                return self._applied(*step, context=term.free)
             case "join" | "intersection" | "difference":
                 return self._unless_empty(operation_for(term, self.universe), term)
             case "variable":

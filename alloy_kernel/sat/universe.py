@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 from alloy_kernel.logic.problem import Problem
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.sat.circuit import Circuit
-from alloy_kernel.sat.gates import TRUE
+from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.matrix import Algebra, Matrix
+from alloy_kernel.sat.numeric.listing import WIDEST_AS_SET, TooManyIntegers
 from alloy_kernel.sat.numeric.numbers import CircuitInt, IntOperators
 from alloy_kernel.sat.solving.watch import TooLarge
 
 if TYPE_CHECKING:
     from alloy_kernel.sat.numeric.symbolic_algebra import SymbolicAlgebra
 
-WIDEST_AS_SET = 16
 MOST_TUPLES = 1_000_000
 
 
@@ -36,11 +36,16 @@ class Universe:
         wraps, half = scopes.ints == "wrap", 1 << (scopes.wrap_width - 1)
         numbers = range(-half, half) if wraps else scopes.integers
         self.arithmetic = IntOperators(circuit, numbers, wraps)
+        self.places = problem.places
         self._symbolic: SymbolicAlgebra | None = None
         if problem.in_binary:
             from alloy_kernel.sat.numeric.symbolic_algebra import SymbolicAlgebra
             from alloy_kernel.sat.numeric.symbols import Symbols
 
+            skolems = (
+                (each.variable, each.term) for each in (*problem.witnesses, *problem.skolems)
+            )
+            self.places.note_unknowns(problem.meanings, skolems)
             symbols = Symbols(circuit, self.arithmetic, self._first_integer, scopes.integers)
             self._symbolic = SymbolicAlgebra(circuit, symbols, self._every_integer)
         size = max(2, self._zero + scopes.integers.stop)
@@ -66,16 +71,17 @@ class Universe:
         number, end = atom - self._zero, self._scopes.integers.stop
         return ("integer", number) if number < end else ("bit", number - end)
 
+    @property
+    def chosen_numbers(self) -> list[range]:
+        """The inputs of each bit vector that the solver chooses, as `Symbols.unknown` has them."""
+        return list(self._symbolic.symbols.inputs.values()) if self._symbolic else []
+
     def string(self, text: str) -> Matrix:
         return self.algebra.singleton(self._string_atoms[text])
 
     def _every_integer(self) -> range:
         if self._scopes.bitwidth > WIDEST_AS_SET:
-            raise TooLarge(
-                f"Integers have {self._scopes.bitwidth} bits here, and this command has to list "
-                f"them all, which is possible only up to {WIDEST_AS_SET} bits. State a smaller "
-                "width, such as `4 Int`: numbers are still computed exactly."
-            )
+            raise TooManyIntegers(self._scopes.bitwidth, self._scopes.ints == "exact")
         return range(self._first_integer, self._zero + self._scopes.integers.stop)
 
     @cached_property
@@ -95,6 +101,24 @@ class Universe:
     def _successors(self, atoms: range) -> Matrix:
         size = self.algebra.size
         return self.algebra.constant([atom * size + atom + 1 for atom in atoms[:-1]], 2)
+
+    def stepped(self, a: Matrix, by: int) -> Matrix:
+        """Each integer of a set plus 1 or -1, but for the one at that end of the bit width."""
+        assert self._symbolic
+        symbols, arithmetic, circuit = self._symbolic.symbols, self.arithmetic, self._circuit
+        end = symbols.listed[-1 if by > 0 else 0]
+        cells: dict[int, int] = {}
+        a = self._symbolic.listed(a)  # `Int` is one atom before this, and many after
+        for atom, x in a.cells.items():
+            if not symbols.is_integer(atom):
+                continue
+            moved = atom + by
+            if atom > symbols.every:
+                number = arithmetic.apply("add", symbols.number(atom), arithmetic.constant(by))
+                moved = symbols.of(number)
+            present = circuit.both(x, -symbols.same(atom, end))
+            cells[moved] = circuit.either(cells.get(moved, FALSE), present)
+        return self.algebra.matrix(1, cells, a.unique & 1)
 
     def atom_of(self, number: CircuitInt) -> Matrix:
         if self._symbolic and not number.by_cases:

@@ -1,4 +1,4 @@
-"""Makes a solution easy to read, within a fixed effort: no atom or tuple that can simply go."""
+"""Makes a solution easy to read, within a fixed effort: no spare atom or tuple, small numbers."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -69,7 +69,7 @@ class _Shrinker:
                 self._kept.append(wish)
 
     def minimize(self) -> None:
-        """First fewer atoms, whatever that does to the fields; then fewer tuples."""
+        """First fewer atoms, whatever that does to the fields; then fewer tuples; then numbers."""
         atoms = [
             x
             for name, cells in self._cells.items()
@@ -77,8 +77,53 @@ class _Shrinker:
             for x in cells
         ]
         everything = [x for cells in self._cells.values() for x in cells]
-        for cells in (atoms, everything):
-            self._drop_from(cells, [-x for x in everything])
+        numbers = self._encoding.translator.universe.chosen_numbers
+        bits = dict.fromkeys(x for number in numbers for x in number)
+        tuples = [x for x in everything if x not in bits]
+        prefer = [-x for x in (*tuples, *bits)]
+        for cells in (atoms, tuples):
+            self._drop_from(cells, prefer)
+        if numbers:
+            self._reduce(numbers, prefer)
+
+    def _reduce(self, numbers: list[range], prefer: list[int]) -> None:
+        """Coarse steps come first, so that no number stays huge if the questions run out."""
+        self._shorten(numbers, prefer)
+        free = [number for number in numbers if self._can_clear_a_bit(number, prefer)]
+        for number in free:
+            self._shorten([number], prefer)
+        for number in free:
+            if self._can_clear_a_bit(number, prefer):
+                for bit in reversed(number):  # the sign comes last
+                    if bit not in self._inputs or self._ask([-bit], prefer).outcome:
+                        self._kept.append(-bit)
+
+    def _can_clear_a_bit(self, number: range, prefer: list[int]) -> bool:
+        """If not, the number is as near to 0 as it can be, and is kept there."""
+        ones = [bit for bit in number if bit in self._inputs]
+        before = self._inputs
+        can = ones and self._ask([-self._encoding.circuit.all(ones)], prefer).outcome
+        self._inputs = before  # the answer may have set greater bits
+        if not can:
+            self._kept += [-bit for bit in number if bit not in before]
+        return bool(can)
+
+    def _shorten(self, numbers: list[range], prefer: list[int]) -> None:
+        """Bisects for the fewest bits that hold all of these numbers, and keeps them to that."""
+
+        def length() -> int:
+            inputs = self._inputs
+            return max((x - each.start for each in numbers for x in each if x in inputs), default=0)
+
+        def within(bits: int) -> list[int]:
+            return [-x for number in numbers for x in number[bits + 1 :]]
+
+        least = middle = 0
+        while least < length():
+            if not self._ask(within(middle), prefer).outcome:
+                least = middle + 1
+            middle = (least + length()) // 2
+        self._kept += within(length())
 
     def _drop_from(self, cells: list[int], prefer: list[int]) -> None:
         circuit = self._encoding.circuit

@@ -12,7 +12,7 @@ from alloy_kernel.semantics.typed import Command
 
 @contextmanager
 def working(command: Command, watch: Watch) -> Iterator[None]:
-    """Turns each limit into `Undecided` or an error at the command, and frees the processes."""
+    """Turns each limit into `Undecided` or an error in the model, and frees the processes."""
     was_collecting = gc.isenabled()
     gc.disable()  # a circuit is millions of tuples and no garbage: collecting would double the time
     try:
@@ -22,7 +22,7 @@ def working(command: Command, watch: Watch) -> Iterator[None]:
     except MemoryError:
         raise Undecided("Memory ran out.") from None
     except TooLarge as error:
-        raise AlloyError.at("scope-too-large", command.span, str(error)) from None
+        raise AlloyError.at("scope-too-large", error.span or command.span, str(error)) from None
     except RecursionError:
         message = "With its calls written out, this command is nested too deeply to analyse."
         raise AlloyError.at("too-deep", command.span, message) from None

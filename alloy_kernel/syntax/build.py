@@ -12,7 +12,7 @@ T = TypeVar("T")
 U = TypeVar("U")
 Flag = Token | None
 
-_LARGEST_NUMBER = 2**31 - 1
+_LARGEST_NUMBER, _LARGEST_COUNT = 2**63 - 1, 2**31 - 1  # Java's long, and its int
 _ESCAPE = re.compile(r"\\(.)")
 
 # Lists and pairs
@@ -289,12 +289,13 @@ def _unquoted(token: Token) -> str:
     return _ESCAPE.sub(lambda escape: escape[1].replace("n", "\n"), token.text[1:-1])
 
 
-def _value(around: Span, token: Token) -> int:
+def _value(around: Span, token: Token, largest: int = _LARGEST_NUMBER) -> int:
     written = token.text.lstrip("-").replace("_", "")
     base = {"0x": 16, "0b": 2}.get(written[:2], 10)
     digits = (written if base == 10 else written[2:]).lstrip("0") or "0"
-    if len(digits) > 32 or int(digits, base) > _LARGEST_NUMBER:
-        message = f"This number is too large: the limit is {_LARGEST_NUMBER:,}."
+    limit = largest + token.text.startswith("-")
+    if len(digits) > 64 or int(digits, base) > limit:
+        message = f"This number is too large: the limit is {limit:,}."
         raise AlloyError.at("too-large", Span(around.source, token.start, token.end), message)
     return -int(digits, base) if token.text.startswith("-") else int(digits, base)
 
@@ -303,4 +304,4 @@ def _count(around: Span, token: Token) -> int:
     if token.text.startswith("-"):
         span = Span(around.source, token.start, token.end)
         raise AlloyError.at("bad-scope", span, "A number in a command cannot be negative.")
-    return _value(around, token)
+    return _value(around, token, _LARGEST_COUNT)

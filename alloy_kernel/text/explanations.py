@@ -243,7 +243,7 @@ def _indented(lines: Iterable[str]) -> Iterator[str]:
 def _quote_text(quote: Quote) -> str:
     value, label = quote.value, _clipped(quote.label)
     if value is None:
-        return f"{label} is undefined"
+        return f"{label} {'has too many integers to list' if quote.is_vast else 'is undefined'}"
     if isinstance(value, int) or len(value) <= _MOST_TUPLES:
         return f"{label} = {value_text(value)}"
     rows = frozenset(islice(sorted_tuples(value), _MOST_TUPLES))

@@ -120,7 +120,7 @@ def test_numbers_that_outgrow_every_width_are_undecided():
     )
     result = model.solve("check { always Tank.level > 0 }")
     assert result.outcome == "undecided"
-    assert "over 62 bits" in result.reason
+    assert "over 64 bits" in result.reason
 
 
 def test_a_width_that_cannot_be_listed_is_no_pass():

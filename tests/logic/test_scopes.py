@@ -49,7 +49,6 @@ def test_a_limit_inherited_by_one_child_takes_nothing_from_a_sibling_declared_ea
         ("sig A {}\nrun {} for 100000", "100,000 atoms"),
         ("sig A { r: A -> A }\nrun {} for 500", "125,000,000 tuples"),
         ("var sig A {}\nrun {} for 1 but 5000 steps", "5,000 steps"),
-        ("sig A { n: set Int }\nrun { some a: A | a.n > 1000000 }", "21 bits"),
     ],
 )
 def test_a_bad_scope_is_refused_at_its_command(text, words):

@@ -50,7 +50,7 @@ def test_nesting_past_the_limit_is_refused(formula):
             "sig A0 {}" + "".join(f"sig A{i + 1} extends A{i} {{}}" for i in range(600)),
             "500 levels",
         ),
-        ("fact { 1 = " + "9" * 5000 + " }", "2,147,483,647"),
+        ("fact { 1 = " + "9" * 5000 + " }", "9,223,372,036,854,775,807"),
     ],
     ids=["text", "recursion", "expansion", "arity", "hierarchy", "number"],
 )

@@ -51,6 +51,13 @@ class _Tolerant(_Watchful):
             return 0
 
 
+class _LaterTolerant(_Tolerant):
+    """Keeps the first fault: a value for it could decide an `or`, and hide the other operand."""
+
+    def apply(self, *operation):
+        return (_Tolerant if self.has_faulted else _Watchful).apply(self, *operation)
+
+
 def answers(traces, command):
     """The traces that are instances of a run, or counterexamples to a check."""
     return [trace for trace in traces if is_answer(trace, command)]
@@ -62,7 +69,7 @@ def is_answer(trace, command):
     truth = evaluator.value(command.formula)
     if truth is not None or command.kind == "run" or not evaluator.world.numbers.has_faulted:
         return truth is (command.kind == "run")
-    for arithmetic in (_Watchful, _Tolerant):
+    for arithmetic in (_Watchful, _Tolerant, _LaterTolerant):
         evaluator = Evaluator(trace)
         numbers = evaluator.world.numbers = arithmetic(trace.scopes)
         evaluator.value(command.formula)

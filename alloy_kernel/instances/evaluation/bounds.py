@@ -7,6 +7,7 @@ from itertools import chain, combinations
 from typing import NamedTuple
 
 from alloy_kernel.instances.evaluation.relations import ALLOWS, EMPTY, product
+from alloy_kernel.instances.evaluation.vast import size_of
 from alloy_kernel.instances.trace import Row, Tuples
 from alloy_kernel.semantics.typed import Arrow
 
@@ -35,7 +36,7 @@ Bound = Counted | Arrowed
 
 def fits(value: Tuples, bound: Bound) -> bool:
     if isinstance(bound, Counted):
-        return value <= bound.tuples and ALLOWS[bound.multiplicity](len(value))
+        return value <= bound.tuples and ALLOWS[bound.multiplicity](size_of(value))
     arrow, left, right = bound
     split = arrow.left.type.arity
     fronts, backs = slice(split), slice(split, None)
@@ -98,7 +99,7 @@ def candidates(bound: Bound) -> Iterator[Tuples]:
 
 def _size(bound: Bound) -> int:
     if isinstance(bound, Counted):
-        return len(bound.tuples)
+        return size_of(bound.tuples)
     return _size(bound.left) * _size(bound.right)
 
 

@@ -22,6 +22,7 @@ Run = Callable[[World, Bindings, int], Any]
 VARIES = 1  # may differ between positions, even if its variables do not
 TEMPORAL = 2  # reads its operands at other positions
 OPEN = 4  # mentions a set that a wider `Int` would make larger
+FALLIBLE = 8  # divides or shifts, which with exact integers may give no value
 
 _MOST_REMEMBERED = 1 << 18
 _MISSING = object()

@@ -12,6 +12,7 @@ from typing import Any
 from alloy_kernel.instances.evaluation import expression_code, formula_code, relations
 from alloy_kernel.instances.evaluation.arithmetic import Undefined
 from alloy_kernel.instances.evaluation.code import (
+    FALLIBLE,
     OPEN,
     TEMPORAL,
     VARIES,
@@ -34,6 +35,7 @@ _TRAITS = {
     **dict.fromkeys(formula_code.FUTURE + formula_code.PAST, VARIES | TEMPORAL),
     **dict.fromkeys(["*", "iden"], VARIES | OPEN),
     "int_next": OPEN,
+    **dict.fromkeys(["div", "rem", "<<", ">>", ">>>"], FALLIBLE),
 }
 _LOOPS = frozenset(["^", "*", *formula_code.FUTURE, *formula_code.PAST]) - {"'", "after", "before"}
 

@@ -10,7 +10,7 @@ from alloy_kernel.instances.evaluation import relations
 from alloy_kernel.instances.evaluation.arithmetic import Undefined
 from alloy_kernel.instances.evaluation.bounds import Arrowed, Counted
 from alloy_kernel.instances.evaluation.code import Bindings, Code, Deferred, OpenValue, Run
-from alloy_kernel.instances.evaluation.relations import EMPTY
+from alloy_kernel.instances.evaluation.vast import size_of
 from alloy_kernel.instances.evaluation.world import World
 from alloy_kernel.instances.trace import Tuples
 from alloy_kernel.semantics import typed
@@ -167,7 +167,7 @@ def _reflexive_closure(node: typed.Unary, parts: Sequence[Code]) -> Run:
 def _cardinality(node: typed.Unary, parts: Sequence[Code]) -> Run:
     tuples = parts[0].as_set()
     return lambda world, bindings, position: world.numbers.fit(
-        len(tuples(world, bindings, position))
+        size_of(tuples(world, bindings, position))
     )
 
 
@@ -184,7 +184,7 @@ MULTIPLICITIES = ("set_of", "one_of", "lone_of", "some_of")
 
 OPERATORS: dict[str, Builder] = {
     ".": _join,
-    "+": on_sets(EMPTY.union),
+    "+": on_sets(relations.union),
     "&": on_sets(operator.and_),
     "-": _difference,
     "++": on_sets(relations.override),

@@ -11,6 +11,7 @@ from alloy_kernel.instances.evaluation.bounds import fits
 from alloy_kernel.instances.evaluation.code import Bindings, Code, Run
 from alloy_kernel.instances.evaluation.expression_code import Builder, looked_up_in, on_sets
 from alloy_kernel.instances.evaluation.relations import ALLOWS, are_disjoint, is_total_order
+from alloy_kernel.instances.evaluation.vast import size_of
 from alloy_kernel.instances.evaluation.world import World
 from alloy_kernel.instances.trace import Tuples
 from alloy_kernel.semantics.typed import Binary, Conditional, Nary, Unary
@@ -72,7 +73,7 @@ def _order(test: Callable[[int, int], bool]) -> Builder:
 def _multiplicity(node: Unary, parts: Sequence[Code]) -> Run:
     tuples, allows = parts[0].as_set(), ALLOWS[node.op]
     return unknown_if_undefined(
-        lambda world, bindings, position: allows(len(tuples(world, bindings, position)))
+        lambda world, bindings, position: allows(size_of(tuples(world, bindings, position)))
     )
 
 

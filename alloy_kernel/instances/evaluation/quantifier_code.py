@@ -13,10 +13,16 @@ from alloy_kernel.instances.evaluation.bounds import (
     count_candidates,
     fits,
 )
-from alloy_kernel.instances.evaluation.code import Bindings, Code, Run
+from alloy_kernel.instances.evaluation.code import FALLIBLE, Bindings, Code, Run
 from alloy_kernel.instances.evaluation.formula_code import Truth, unknown_if_undefined
 from alloy_kernel.instances.evaluation.relations import ALLOWS
-from alloy_kernel.instances.evaluation.vast import Unlistable
+from alloy_kernel.instances.evaluation.vast import (
+    MOST_FILTERED,
+    Described,
+    Unlistable,
+    Vast,
+    size_of,
+)
 from alloy_kernel.instances.evaluation.world import World
 from alloy_kernel.instances.trace import Row, Tuples, sorted_tuples
 from alloy_kernel.semantics.typed import INT, Quantified, Var
@@ -67,10 +73,12 @@ def _values(world: World, variable: Var, bound: Bound) -> Iterable[Tuples]:
     hinted = [value for value in dict.fromkeys(hints) if fits(value, bound)] if hints else []
     if type(bound) is not Counted or bound.multiplicity != "one":
         return _subsets(world, variable, bound, hinted)
-    if len(bound.tuples) > _FEW_INTEGERS and (INT,) in variable.type.products:
-        if len(bound.tuples) > world.integers_left:
+    if isinstance(bound.tuples, Described):
+        return _hinted_integers(world, variable, hinted)
+    if (size := size_of(bound.tuples)) > _FEW_INTEGERS and (INT,) in variable.type.products:
+        if size > world.integers_left:
             return _hinted_integers(world, variable, hinted)
-        world.integers_left -= len(bound.tuples)
+        world.integers_left -= size
     atoms = sorted_tuples(bound.tuples) if world.is_orderly else bound.tuples
     return _hinted_atoms(hinted, atoms) if hinted else map(frozenset, zip(atoms))
 
@@ -113,13 +121,41 @@ def quantified(node: Quantified, parts: Sequence[Code]) -> Run:
         return _sum(domain, body.as_number())
     matches = _matches(node, domain, body.run)
     if node.op == "set":
-        return lambda world, bindings, position: frozenset(
-            [tuple([row[0] for (row,) in values]) for values in matches(world, bindings, position)]
-        )
+
+        def listed(world: World, bindings: Bindings, position: int) -> Tuples:
+            found = matches(world, bindings, position)
+            return frozenset([tuple([row[0] for (row,) in values]) for values in found])
+
+        is_range = len(domain.variables) == 1 and parts[0].node.type.arity == 1
+        return _range(node, parts[0].as_set(), body, listed) if is_range else listed
     allows = ALLOWS[node.op]
     return unknown_if_undefined(
         lambda world, bindings, position: allows(len(matches(world, bindings, position)))
     )
+
+
+def _range(node: Quantified, bound: Run, body: Code, listed: Run) -> Run:
+    """A comprehension of one variable, which is not listed if that ranges over many integers."""
+    variable = node.decls[0].variables[0]
+
+    def filtered(world: World, bindings: Bindings, position: int) -> Any:
+        # One integer for which the body has no value would leave the whole set without one.
+        may_fail = body.traits & FALLIBLE and not world.numbers.wraps
+        if may_fail or 1 << world.trace.scopes.bitwidth <= MOST_FILTERED:
+            return listed(world, bindings, position)
+        atoms, outer = bound(world, bindings, position), bindings.copy()
+        if not isinstance(atoms, Vast | Described):
+            return listed(world, bindings, position)
+
+        def has(row: Row) -> bool:
+            truth = row in atoms and body.run(world, outer | {variable: frozenset([row])}, position)
+            if truth is None:
+                raise world.doubt or Undefined(node.span, "its condition is unknown")
+            return bool(truth)
+
+        return Described(has, node.span)
+
+    return filtered
 
 
 def _search(domain: Domain, body: Run, sought: bool, if_found: bool) -> Run:

@@ -1,9 +1,9 @@
 """The relational operators, on plain sets of tuples."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, cast
 
-from alloy_kernel.instances.evaluation.vast import Vast
+from alloy_kernel.instances.evaluation.vast import Described, Steps, Unlistable, Vast, size_of
 from alloy_kernel.instances.trace import Atom, Row, Tuples
 
 EMPTY: Tuples = frozenset()
@@ -36,6 +36,10 @@ class Joiner:
         return frozenset([row[:-1] + rest for row in left for rest in rests(row[-1], EMPTY)])
 
     def _join_vast(self, left: Tuples | Vast, right: Tuples | Vast) -> Tuples:
+        if isinstance(right, Steps):
+            return right.after(frozenset(left))
+        if isinstance(left, Steps):
+            return transpose(left.reversed().after(transpose(frozenset(right))))
         if isinstance(right, Vast):
             through = [row[: len(row) + right.arity - 2] for row in left if right.covers(row[-1])]
             return self.join(frozenset(left), right.listed).union(through)
@@ -68,7 +72,19 @@ def product(left: Tuples, right: Tuples) -> Tuples:
     return frozenset([front + back for front in left for back in right])
 
 
+def union(*relations: Tuples) -> Tuples:
+    try:
+        return EMPTY.union(*relations)
+    except Unlistable:
+        vast, *others = [each for each in relations if not isinstance(each, frozenset)]
+        if not others and isinstance(vast, Vast):
+            return vast | EMPTY.union(*[each for each in relations if each is not vast])
+        return cast(Tuples, Described(lambda row: any(row in each for each in relations)))
+
+
 def transpose(relation: Tuples) -> Tuples:
+    if isinstance(relation, Steps):
+        return cast(Tuples, relation.reversed())
     return frozenset([row[::-1] for row in relation])
 
 
@@ -89,13 +105,13 @@ def override(old: Tuples, new: Tuples) -> Tuples:
 
 
 def restrict_domain(domain: Tuples, relation: Tuples) -> Tuples:
-    if type(relation) is not frozenset and len(domain) < len(relation):
+    if type(relation) is not frozenset and size_of(domain) < size_of(relation):
         relation = _vast_within(relation, domain)
     return frozenset([row for row in relation if row[:1] in domain])
 
 
 def restrict_range(relation: Tuples, allowed: Tuples) -> Tuples:
-    if type(relation) is not frozenset and len(allowed) < len(relation):
+    if type(relation) is not frozenset and size_of(allowed) < size_of(relation):
         relation = _vast_within(relation, allowed)
     return frozenset([row for row in relation if row[-1:] in allowed])
 

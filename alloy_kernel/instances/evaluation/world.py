@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from alloy_kernel.instances.evaluation.arithmetic import Undefined, arithmetic_for
 from alloy_kernel.instances.evaluation.relations import EMPTY, Joiner, unary
-from alloy_kernel.instances.evaluation.vast import Vast, require_listable
+from alloy_kernel.instances.evaluation.vast import MOST_FILTERED, Steps, Vast
 from alloy_kernel.instances.trace import Trace, Tuples
 from alloy_kernel.semantics.typed import INT, SEQ_INT, STRING, UNIV, Sig, Var
 
@@ -81,11 +81,14 @@ class World:
         return tuples
 
     def successor(self) -> Tuples:
-        return _successor(self.trace.scopes.integers)
+        integers = self.trace.scopes.integers
+        if integers.stop - integers.start > MOST_FILTERED:
+            return cast(Tuples, Steps(integers, 1))
+        return _successor(integers)
 
     def _with_integers(self, listed: Tuples, arity: int) -> Tuples:
         integers = self.trace.scopes.integers
-        if len(integers) > _MOST_INTEGERS_LISTED:
+        if integers.stop - integers.start > _MOST_INTEGERS_LISTED:
             return cast(Tuples, Vast(integers, arity, listed))
         return _diagonal(integers, arity) | listed if listed else _diagonal(integers, arity)
 
@@ -102,5 +105,4 @@ def _diagonal(integers: range, arity: int) -> Tuples:
 
 @lru_cache(maxsize=2)
 def _successor(integers: range) -> Tuples:
-    require_listable(integers)
     return frozenset(pairwise(integers))

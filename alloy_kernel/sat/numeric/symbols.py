@@ -7,7 +7,7 @@ from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.numeric.numbers import BinaryInt, CircuitInt, IntOperators
 
-_MOST_SYMBOLS = 1 << 24  # more than fit in the limit on a formula's size
+_MOST_SYMBOLS = 1 << 32  # more than fit in memory
 
 
 class Symbols:
