@@ -9,7 +9,7 @@ from alloy_kernel.instances.evaluation.code import Bindings
 from alloy_kernel.instances.evaluation.compiler import may_vary
 from alloy_kernel.instances.evaluation.relations import ALLOWS, EMPTY, are_disjoint
 from alloy_kernel.instances.evaluation.vast import Unlistable
-from alloy_kernel.instances.evaluator import Evaluator
+from alloy_kernel.instances.evaluator import Evaluator, compile_ahead
 from alloy_kernel.instances.trace import State, Trace, Tuples, own_atoms
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.library import is_in_library
@@ -36,6 +36,11 @@ def confirm(trace: Trace, command: Command, tick: Callable[[], None] | None = No
             span = doubt.span if is_written else command.span
             raise AlloyError.at("scope-too-large", span, message, "Use a smaller bit width.")
         raise EngineBug(f"The solver's answer to `{command.label}` breaks {broken}.")
+
+
+def prepare(module: Module, command: Command) -> None:
+    """Compiles what `confirm` will evaluate, which can be done while a solver is at work."""
+    compile_ahead(module, [command.formula, *(rule.formula for rule in rules_of(module))])
 
 
 def violations(trace: Trace, command: Command | None = None) -> Iterator[str]:

@@ -19,6 +19,16 @@ _MOST_SETS_TRIED = 1 << 17
 _compilers: WeakKeyDictionary[Module, Compiler] = WeakKeyDictionary()
 
 
+def _compiler_of(module: Module) -> Compiler:
+    return _compilers.get(module) or _compilers.setdefault(module, Compiler())
+
+
+def compile_ahead(module: Module, nodes: Sequence[Expr]) -> None:
+    compiler = _compiler_of(module)
+    for node in nodes:
+        compiler.compile(node)
+
+
 class Evaluator:
     """A position counts states along the unrolled trace; `world` leads from one to another.
 
@@ -29,9 +39,7 @@ class Evaluator:
         """Quantifiers over `Int` try `most_integers` in all, for each value that is asked for."""
         self._most_integers = most_integers
         self.world = World(trace)
-        if trace.module not in _compilers:
-            _compilers[trace.module] = Compiler()
-        self._compile = _compilers[trace.module].compile
+        self._compile = _compiler_of(trace.module).compile
 
     def value(
         self, node: Expr, bindings: Bindings | None = None, position: int = 0

@@ -131,6 +131,17 @@ class Atoms:
         return [atoms for atoms in classes.values() if len(atoms) > 1]
 
 
+def surplus_atoms(atoms: Atoms, classes: list[list[int]]) -> frozenset[int]:
+    """Of each large class of optional atoms, all but a few: one for each signature, at least."""
+    surplus: set[int] = set()
+    for members in (each for each in classes if len(each) >= 2 * SWITCHES.few_atoms):
+        if not any(members[0] in lower for lower in atoms.lower.values()):
+            kinds = sum(members[0] in upper for upper in atoms.upper.values())
+            kept = max(SWITCHES.few_atoms, kinds)
+            surplus.update(members[kept:] if len(members) >= 2 * kept else ())
+    return frozenset(surplus)
+
+
 def _orders(module: Module) -> Iterator[Order]:
     for owner in module.sigs:
         if owner.multiplicity == "one" and not owner.is_var:

@@ -8,7 +8,7 @@ from functools import cached_property
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.instances.trace import Ints, Scopes
 from alloy_kernel.logic import scopes
-from alloy_kernel.logic.atoms import Atoms
+from alloy_kernel.logic.atoms import Atoms, surplus_atoms
 from alloy_kernel.logic.builder import Builder
 from alloy_kernel.logic.declarations import Declarations
 from alloy_kernel.logic.definedness import REFUTING, SURELY, Definedness
@@ -166,7 +166,7 @@ class _Lowering:
             scopes.trace_lengths(command, is_temporal),
             widened=self._bitwidth > scopes.stated_bitwidth(command),
         )
-        skolems = self._skolemizer.skolems
+        skolems, classes = self._skolemizer.skolems, self._atoms.interchangeable()
         rules = [self._two_valued(r) for r in self._constraints if r.formula is not build.true]
         premises = (self._definedness.read(each, REFUTING) for each in self._skolemizer.premises)
         return Problem(
@@ -175,7 +175,8 @@ class _Lowering:
             command,
             used,
             self._atoms.count,
-            self._atoms.interchangeable(),
+            classes,
+            surplus_atoms(self._atoms, classes),
             {name: self._declarations.meaning(name) for name in names},
             rules,
             witnesses=skolems[self._fact_skolems :],

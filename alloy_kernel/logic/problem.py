@@ -55,6 +55,7 @@ class Problem:
     scopes: Scopes
     atom_count: int  # of signatures; the strings come next, and then the integers
     interchangeable: Sequence[Sequence[int]]
+    surplus: frozenset[int]  # optional atoms that most instances can do without
     meanings: Mapping[Sig | Field, Term]
     constraints: Sequence[Constraint]
     witnesses: Sequence[Skolem]  # of the command

@@ -18,14 +18,19 @@ class Switches:
     pushes_quantifiers: bool = True
     most_witnesses: int = 500  # later existentials are expanded, since calls can multiply them
     few_bindings: int = 200  # under `all`, an existential with fewer is expanded, not skolemized
+    few_atoms: int = 4  # a run with twice as many of a kind is first tried with so many
 
     # Symmetry
     pins_witnesses: bool = True  # a witness takes one of the first atoms of its kind
-    easy_conflicts: int = 100  # spent before symmetries are broken; 0 breaks them at once
-    symmetry_length: int = 20  # pairs of cells that a lex-leader constraint compares, per state
+    stage_conflicts: tuple[int, ...] = (100, 250, 15_000, 150_000)  # see `search/shortest.py`
+    symmetry_length: int = 50  # pairs of cells that a lex-leader constraint compares, per state
+    short_symmetry_length: int = 10
+    rival_symmetry_length: int = 16
+    least_for_joint_swaps: int = 8  # atoms on each side of a function, to swap on both at once
     symmetry_length_for_next: int = 400  # longer, since each renamed copy costs a question
 
     # Circuits
+    gates_in_a_piece: int = 100  # a larger `all` is required, and sent to the solver, in pieces
     folds_forced_inputs: bool = True  # what a simple rule fixes is a constant in the other rules
     functional_columns: bool = True  # a join through a `one` or `lone` column is a selection
     few_for_pairwise: int = 6  # up to so many literals (2 or more), "at most one" is pairwise
@@ -38,6 +43,8 @@ class Switches:
     steps_by_adding: bool = True  # `x.next` of a bit vector is `x` plus 1, and no join
 
     # Traces
+    lengths_unskipped: int = 3
+    length_stride: int = 7  # between the later lengths tried; about half if a trace is expected
     shares_rules_between_lengths: bool = True  # `always P` is required state by state, for good
     skips_loop_at_start: bool = True  # in the first state, `always` need not look at the loop
     trusts_stuttering: bool = True  # where every state may repeat, no path is a dead end

@@ -198,22 +198,24 @@ class Circuit:
 
     def valuation(self, true_inputs: Iterable[int]) -> Callable[[int], bool]:
         """The value of any literal when just these inputs hold."""
-        values = dict.fromkeys(true_inputs, True)
-        gates = self.gates
+        return _Valuation(self.gates, true_inputs).holds
 
-        def holds(literal: int) -> bool:
-            index = abs(literal)
-            value = values.get(index)
-            if value is None:
-                gate = gates[index]
-                if gate is _INPUT:
-                    value = False
-                elif gate[0] == ALL:
-                    value = all(map(holds, gate[1:]))
-                else:
-                    pairs = zip(gate[1::2], gate[2::2], strict=True)
-                    value = any(holds(a) and holds(b) for a, b in pairs)
-                values[index] = value
-            return value == (literal > 0)
 
-        return holds
+class _Valuation:
+    def __init__(self, gates: list[Gate], true_inputs: Iterable[int]) -> None:
+        self._gates, self._values = gates, dict.fromkeys(true_inputs, True)
+
+    def holds(self, literal: int) -> bool:
+        index = abs(literal)
+        value = self._values.get(index)
+        if value is None:
+            gate = self._gates[index]
+            if gate is _INPUT:
+                value = False
+            elif gate[0] == ALL:
+                value = all(map(self.holds, gate[1:]))
+            else:
+                pairs = zip(gate[1::2], gate[2::2], strict=True)
+                value = any(self.holds(a) and self.holds(b) for a, b in pairs)
+            self._values[index] = value
+        return value == (literal > 0)

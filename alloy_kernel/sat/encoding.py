@@ -1,6 +1,6 @@
 """A problem loaded into an incremental solver, with one formula for all trace lengths."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from alloy_kernel.logic.problem import Problem
 from alloy_kernel.logic.switches import SWITCHES
@@ -10,7 +10,7 @@ from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.matrix import Matrix
 from alloy_kernel.sat.solving.solver import SatAnswer, Solver
 from alloy_kernel.sat.solving.watch import Watch
-from alloy_kernel.sat.symmetry import break_symmetries
+from alloy_kernel.sat.symmetry import joint_swaps, lex_leader_rules, swaps
 from alloy_kernel.sat.translate import Translator
 from alloy_kernel.semantics.typed import Field, Sig
 
@@ -33,15 +33,22 @@ class Encoding:
         required: Sequence[Term] | None = None,
         *,
         pins: bool = False,
+        is_small: bool = False,
     ) -> None:
         """`required` is all of the problem's constraints unless given.
 
         `pins` breaks symmetry on the skolems (see `Unknowns`). That keeps the verdict, but a given
-        instance may then exist only under another naming of its atoms.
+        instance may then exist only under another naming of its atoms. `is_small` leaves out the
+        surplus atoms: an instance is then one of the whole problem, but finding none says nothing.
         """
         self.problem = problem
         self.circuit = Circuit(watch)
-        self.translator = Translator(problem, self.circuit, pins and SWITCHES.pins_witnesses)
+        self.is_small = is_small
+        pins, absent = (
+            pins and SWITCHES.pins_witnesses,
+            problem.surplus if is_small else frozenset(),
+        )
+        self.translator = Translator(problem, self.circuit, pins, absent)
         self.algebra = self.translator.universe.algebra
         self.solver = Solver(self.circuit)
         self._folds = required is None and SWITCHES.folds_forced_inputs
@@ -65,6 +72,7 @@ class Encoding:
         self._varying = [name for name in self._stored if problem.meanings[name].free & VARYING]
         self._static = [name for name in self._stored if not problem.meanings[name].free]
         self._states = 0
+        self._guards: dict[str, tuple[int, set[int]]] = {}
         self._goals: dict[int, int] = {}
         self._loop_states: list[list[Matrix]] = []
 
@@ -101,11 +109,18 @@ class Encoding:
         axioms.clear()
 
     def solve(
-        self, assumptions: Sequence[int], conflicts: int | None = None, prefer: Sequence[int] = ()
+        self,
+        assumptions: Sequence[int],
+        conflicts: int | None = None,
+        prefer: Sequence[int] = (),
+        *,
+        rival: Callable[[], Sequence[int]] | None = None,
+        meanwhile: Callable[[], None] | None = None,
     ) -> SatAnswer:
+        """See `Solver.solve`."""
         self.require()
         self.circuit.watch.spend(len(self.circuit.gates) // _GATES_PER_WORK)
-        return self.solver.solve(assumptions, conflicts, prefer)
+        return self.solver.solve(assumptions, conflicts, prefer, rival, meanwhile)
 
     def goal(self, length: int) -> int:
         """What to assume so that the solver's answer is an instance of so many states."""
@@ -137,11 +152,14 @@ class Encoding:
         """Returns whether they fixed any value."""
         has_fixed = False
         for formula in formulas:
-            if self.solver.is_contradictory:
-                break
-            literal = self.translator.value(formula, self._states)
-            self.require(literal)
-            if self._folds and not self._states and (fixed := self.circuit.forced_inputs(literal)):
+            fixed: list[int] = []
+            for literal in self.translator.in_parts(formula, self._states):
+                self.require(literal)
+                if self.solver.is_contradictory:
+                    return has_fixed
+                if self._folds and not self._states:
+                    fixed += self.circuit.forced_inputs(literal)
+            if fixed:
                 self.translator.unknowns.settle(fixed)
                 has_fixed = True
         return has_fixed
@@ -179,11 +197,50 @@ class Encoding:
 
     def canonical(self, length: int, compared: int | None = None) -> int:
         """The lex-leader predicate: it holds of at least one renaming of every instance."""
-        if not self.problem.interchangeable:
-            return TRUE
-        unknowns = self.translator.unknowns
-        stored = sorted(self.stored(length), key=lambda item: (item[1], item[2].arity))
+        compared = SWITCHES.symmetry_length if compared is None else compared
+        return self.circuit.all(self._lex_leader(length, compared))
+
+    def lasting_canonical(self, length: int, *, is_thorough: bool) -> int:
+        """Like `canonical`, but always one literal, so what is learnt under it stays in use."""
+        compared = SWITCHES.symmetry_length if is_thorough else SWITCHES.short_symmetry_length
+        guard, rules = self._guarded("own", self._lex_leader(length, compared, is_thorough))
+        self.require(*rules)
+        return guard
+
+    def mirrored_canonical(self, length: int) -> int:
+        """The same for the rival solver, which compares the fields from the last to the first."""
+        rules = self._lex_leader(length, SWITCHES.rival_symmetry_length, is_mirrored=True)
+        guard, rules = self._guarded("rival", rules)
+        self.solver.require_of_rival(rules)
+        return guard
+
+    def _guarded(self, user: str, rules: list[int]) -> tuple[int, list[int]]:
+        """An input that switches the rules on, and the implications that were not given before."""
+        if user not in self._guards:
+            self._guards[user] = self.circuit.input(), set()
+        guard, given = self._guards[user]
+        fresh = [self.circuit.either(-guard, rule) for rule in rules if rule not in given]
+        given.update(rules)
+        return guard, fresh
+
+    def _lex_leader(
+        self, length: int, compared: int, is_joint: bool = False, *, is_mirrored: bool = False
+    ) -> list[int]:
+        classes = self.problem.interchangeable
+        if not classes:
+            return []
+
+        def rank(item: tuple[Sig | Field, int, Matrix]) -> tuple[int, ...]:
+            """Sets come first and then functions, which an ordering pins down best."""
+            _, state, matrix = item
+            return state, matrix.arity > 1, not self._is_function(item[0]), matrix.arity
+
+        unknowns, stored = self.translator.unknowns, list(self.stored(length))
         matrices = [unknowns.matrix(witness, 0) for witness in unknowns.pinned]
-        matrices += [matrix for _, _, matrix in stored]
-        longest = (SWITCHES.symmetry_length if compared is None else compared) * length
-        return break_symmetries(self.algebra, self.problem.interchangeable, matrices, longest)
+        matrices += [each[2] for each in sorted(stored[:: -1 if is_mirrored else 1], key=rank)]
+        renamings = swaps(classes)
+        renamings += joint_swaps(self.algebra, classes, matrices) if is_joint else ()
+        return lex_leader_rules(self.algebra, renamings, matrices, compared * length)
+
+    def _is_function(self, name: Sig | Field) -> bool:
+        return bool(self.problem.meanings[name].data.unique)

@@ -5,11 +5,14 @@ The closures share a list of slots: the state, the lap, the length, and the boun
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import weakref
+from collections.abc import Callable, Iterator
+from functools import partial
 from operator import itemgetter
 from typing import Any
 
 from alloy_kernel.logic.problem import Problem
+from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.terms import FORMULA, LAP, LENGTH, NUMBER, ON_LASSO, STATE, Term
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import FALSE, TRUE
@@ -28,7 +31,13 @@ _ANYWHERE = -1
 
 
 class Translator:
-    def __init__(self, problem: Problem, circuit: Circuit, pins: bool = False) -> None:
+    def __init__(
+        self,
+        problem: Problem,
+        circuit: Circuit,
+        pins: bool = False,
+        absent: frozenset[int] = frozenset(),
+    ) -> None:
         self._circuit = circuit
         self.universe = Universe(problem, circuit)
         self._algebra = self.universe.algebra
@@ -37,8 +46,13 @@ class Translator:
         self._slots: list[Any] = [0, 0, 1]
         self.lasso = Lasso(circuit, self._slots)
         self._compiled: dict[Term, Value] = {}
+        self._split: dict[Term, tuple[int, Value, Value]] = {}
         self._keys: dict[int, Callable[[list[Any]], Any]] = {}
-        self.unknowns = Unknowns(problem, self.universe, self._in_first_state, pins)
+        # A weak reference leaves no cycle, so a circuit is freed as soon as its result is.
+        this = weakref.proxy(self)
+        self.unknowns = Unknowns(
+            problem, self.universe, lambda t: this._in_first_state(t), pins, absent
+        )
         self.choices: list[tuple[Var, Matrix]] = []
 
     def value(self, term: Term, state: int = 0, length: int = 1) -> Any:
@@ -46,12 +60,35 @@ class Translator:
         self._slots[: LENGTH + 1] = state, 0, length
         return self._compile(term, _ANYWHERE)()
 
+    def in_parts(self, formula: Term, state: int) -> Iterator[int]:
+        """Literals whose conjunction is a closed formula. A large `all` comes piece by piece, so
+        that the solver process can load one piece while the next is made.
+        """
+        if formula.op != "forall" or formula.uses > 1 or self._in_binary:
+            yield self.value(formula, state)
+            return
+        if formula not in self._split:
+            self._split[formula] = self._binder(formula)
+        slot, domain, body = self._split[formula]
+        slots, circuit = self._slots, self._circuit
+        slots[: LENGTH + 1] = state, 0, 1
+        over, start = domain(), len(circuit.gates)
+        circuit.watch.spend(len(over.cells))
+        failures: list[int] = []
+        for slots[slot], present in self._algebra.members(over):
+            failures += (present, -body())
+            if len(circuit.gates) > start + SWITCHES.gates_in_a_piece:
+                yield -circuit.pairs(failures)
+                failures, start = [], len(circuit.gates)
+        yield -circuit.pairs(failures)
+
     def _in_first_state(self, term: Term) -> Any:
         return self.lasso.at(0, 0, self._compile(term, _ANYWHERE))
 
     def forget(self) -> None:
         """Drops the memoised values, after `Unknowns.settle` has made some inputs constants."""
         self._compiled.clear()
+        self._split.clear()
 
     def _compile(self, term: Term, context: int) -> Value:
         """`context` is the slots that the caller varies. A term with one user that reads exactly
@@ -83,7 +120,9 @@ class Translator:
 
         return value
 
-    def _applied(self, operation: Callable[..., Any], *args: Term, context: int) -> Value:
+    def _applied(
+        self, operation: Callable[..., Any], args: tuple[Term, ...], context: int
+    ) -> Value:
         if not args:
             return operation
         if len(args) == 1:
@@ -96,45 +135,45 @@ class Translator:
         return lambda: operation(*[operand() for operand in operands])
 
     def _fresh(self, term: Term) -> Value:
-        args = term.args
-        match term.op:
-            case "join" if self._in_binary and (step := integer_step(term, self.universe)):
-                return self._applied(*step, context=term.free)
-            case "join" | "intersection" | "difference":
-                return self._unless_empty(operation_for(term, self.universe), term)
-            case "variable":
-                slots, slot = self._slots, term.data
-                return lambda: slots[slot]
-            case "not":
-                if args[0].op == "and" and args[0].uses == 1:
-                    return self._conjunction(args[0], -1)
-                inner = self._compile(args[0], term.free)
-                return lambda: -inner()
-            case "and":
-                return self._conjunction(term, 1)
-            case "relation":
-                slots, matrix, relation = self._slots, self.unknowns.matrix, term.data
-                return lambda: matrix(relation, slots[STATE])
-            case "forall":
-                return self._forall(term)
-            case "some" if args[0].op == "intersection" and args[0].uses == 1:
-                return self._applied(self._algebra.overlap, *args[0].args, context=term.free)
-            case "closed" | "given" | "surely" | "step":
-                return self._compile(args[0], term.free)
-            case "if" | "either":
-                return self._conditional(term)
-            case "collect" | "sum":
-                return self._gathered(term)
-            case "choose":
-                return self._choice(term)
-            case "next":
-                return self._next(term)
-            case "always" | "until" | "since" | "before":
-                return self._temporal(term)
-        return self._applied(operation_for(term, self.universe), *args, context=term.free)
+        if special := _SPECIAL.get(term.op):
+            return special(self, term)
+        return self._strict(term)
 
-    def _unless_empty(self, operation: Callable[[Matrix, Matrix], Matrix], term: Term) -> Value:
-        left, right = (self._compile(arg, term.free) for arg in term.args)
+    def _strict(self, term: Term) -> Value:
+        """An operator that evaluates all its operands."""
+        return self._applied(operation_for(term, self.universe), term.args, term.free)
+
+    def _variable(self, term: Term) -> Value:
+        return partial(self._slots.__getitem__, term.data)
+
+    def _relation(self, term: Term) -> Value:
+        slots, matrix, relation = self._slots, self.unknowns.matrix, term.data
+        return lambda: matrix(relation, slots[STATE])
+
+    def _negation(self, term: Term) -> Value:
+        (operand,) = term.args
+        if operand.op == "and" and operand.uses == 1:
+            return self._conjunction(operand, -1)
+        inner = self._compile(operand, term.free)
+        return lambda: -inner()
+
+    def _some(self, term: Term) -> Value:
+        (operand,) = term.args
+        if operand.op == "intersection" and operand.uses == 1:
+            return self._applied(self._algebra.overlap, operand.args, term.free)
+        return self._strict(term)
+
+    def _marked(self, term: Term) -> Value:
+        return self._compile(term.args[0], term.free)
+
+    def _join(self, term: Term) -> Value:
+        if self._in_binary and (step := integer_step(term, self.universe)):
+            return self._applied(step[0], step[1:], term.free)
+        return self._unless_empty(term)
+
+    def _unless_empty(self, term: Term) -> Value:
+        operation: Callable[[Matrix, Matrix], Matrix] = getattr(self._algebra, term.op)
+        left, right = self._compile(term.args[0], term.free), self._compile(term.args[1], term.free)
         empty = self._algebra.empty(term.sort)
 
         def value() -> Matrix:
@@ -143,7 +182,7 @@ class Translator:
 
         return value
 
-    def _conjunction(self, term: Term, sign: int) -> Value:
+    def _conjunction(self, term: Term, sign: int = 1) -> Value:
         parts = [self._compile(arg, term.free) for arg in term.args]
         both, conjoin = self._circuit.both, self._circuit.all
         if len(parts) == 2:
@@ -167,7 +206,7 @@ class Translator:
         domain, body = term.args
         if self._in_binary and term.op != "choose":
             form = self._algebra.distinct if term.op == "sum" else self._algebra.listed
-            over = self._applied(form, domain, context=term.free)
+            over = self._applied(form, (domain,), term.free)
         else:
             over = self._compile(domain, term.free)
         return slot, over, self._compile(body, term.free | 1 << slot)
@@ -271,3 +310,22 @@ class Translator:
             term.free & ~ON_LASSO | 1 << LENGTH,
         )
         return lambda: timeline()[min(slots[LAP], last_lap)][slots[STATE]]
+
+
+# The operators that need more than a function of their operands' values.
+_SPECIAL: dict[str, Callable[[Translator, Term], Value]] = {
+    "variable": Translator._variable,
+    "relation": Translator._relation,
+    "not": Translator._negation,
+    "and": Translator._conjunction,
+    "some": Translator._some,
+    "forall": Translator._forall,
+    "choose": Translator._choice,
+    "next": Translator._next,
+    "join": Translator._join,
+    **dict.fromkeys(["intersection", "difference"], Translator._unless_empty),
+    **dict.fromkeys(["closed", "given", "surely", "step"], Translator._marked),
+    **dict.fromkeys(["if", "either"], Translator._conditional),
+    **dict.fromkeys(["collect", "sum"], Translator._gathered),
+    **dict.fromkeys(["always", "until", "since", "before"], Translator._temporal),
+}

@@ -18,7 +18,12 @@ class Unknowns:
     """
 
     def __init__(
-        self, problem: Problem, universe: Universe, value: Callable[[Term], Matrix], pins: bool
+        self,
+        problem: Problem,
+        universe: Universe,
+        value: Callable[[Term], Matrix],
+        pins: bool,
+        absent: frozenset[int],
     ) -> None:
         self._universe = universe
         self._value = value
@@ -30,7 +35,8 @@ class Unknowns:
         self._pinnable = {skolem.term.data for skolem in skolems if skolem.is_atom}
         self._untaken = [list(atoms) for atoms in problem.interchangeable]
         self.pinned: list[Relation] = []
-        self.has_narrowed = False
+        self._absent = absent  # atoms that no relation may hold
+        self.has_narrowed = bool(absent)
 
     def matrix(self, relation: Relation, state: int) -> Matrix:
         key = (relation, state if relation.varies else 0)
@@ -75,7 +81,10 @@ class Unknowns:
             return sorted(set().union(*[self._support(arg, name) for arg in term.args]))
         if term.op == "relation" and term.data.varies:
             return self.upper(term.data)
-        return sorted(self._value(term).cells)
+        cells, atoms = self._value(term).cells, self._universe.algebra.atoms
+        if self._absent:
+            return sorted(i for i in cells if self._absent.isdisjoint(atoms(i, term.sort)))
+        return sorted(cells)
 
     def settle(self, required: Iterable[int]) -> None:
         """Replaces inputs by constants, given input literals that are known to hold."""

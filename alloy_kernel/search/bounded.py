@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from alloy_kernel.instances.confirm import confirm
@@ -12,17 +13,18 @@ from alloy_kernel.logic.problem import Problem
 from alloy_kernel.logic.scopes import stages
 from alloy_kernel.sat.circuit import WEIGHED_AT_ONCE
 from alloy_kernel.sat.encoding import Encoding
-from alloy_kernel.sat.solving.watch import Watch, timing
+from alloy_kernel.sat.solving.watch import OutOfEffort, TooLarge, Watch, timing
 from alloy_kernel.search.answer import Answer, Outcome
 from alloy_kernel.search.cost import Cost
 from alloy_kernel.search.decode import Solution, decode
-from alloy_kernel.search.options import Options, Undecided
+from alloy_kernel.search.options import Effort, Options, Undecided
 from alloy_kernel.search.shortest import find_shortest
 from alloy_kernel.search.tour import Tour
 from alloy_kernel.search.widths import Found, NoRoom, search_wider
 from alloy_kernel.search.working import working
 from alloy_kernel.semantics.typed import Command, Module
 
+_SMALL = Effort(conflicts=100, work=8_000)
 _PHASES = ("lowering", "translating", "solving", "searching", "confirming")
 
 
@@ -71,6 +73,7 @@ class _Search:
                     tour, self._reason = Tour(self._encoding, solution), None
         except Undecided as error:
             self._is_exhaustive, self._reason = False, str(error)
+        self._watch.mute()
         return Answer(
             command,
             self._options,
@@ -116,7 +119,7 @@ class _Search:
 
     def _solve(self, command: Command) -> Solution | None:
         self._encoding = self._encoded(command, 0)
-        solution = self._shortest(self._encoding, None)
+        solution = self._solve_small(command) or self._shortest(self._encoding, None)
         if solution is None and command.scope.unbounded_steps:
             settled = self._solve_unbounded(command)
             if settled.outcome != "undecided":
@@ -124,6 +127,22 @@ class _Search:
         if solution is None and self._encoding.problem.may_widen:
             self._encoding, solution = self._solve_wider(command) or (self._encoding, None)
         return solution
+
+    def _solve_small(self, command: Command) -> Solution | None:
+        """A glance at a run with few atoms. Not for a trace, which might then not be shortest."""
+        problem = self._encoding.problem
+        if (
+            problem.surplus
+            and command.kind == "run"
+            and not (problem.scopes.steps or self._options.effort)
+        ):
+            small = Encoding(problem, self._watch, pins=True, is_small=True)
+            with suppress(OutOfEffort, TooLarge), self._watch.limited(_SMALL.work):
+                if solution := self._shortest(small, _SMALL.conflicts):
+                    self._encoding = small
+                    return solution
+            self._watch.stop()
+        return None
 
     def _encoded(self, command: Command, least_width: int) -> Encoding:
         self._watch.stop()  # an earlier encoding gives its processes back

@@ -27,6 +27,7 @@ class Contents(NamedTuple):
     length: int
     loop: int
     tuples: list[set[int]]  # of each stored relation
+    is_small: bool  # as its encoding was
 
 
 def contents(encoding: Encoding, solution: Solution) -> Contents:
@@ -35,7 +36,7 @@ def contents(encoding: Encoding, solution: Solution) -> Contents:
         {index for index, literal in matrix.cells.items() if holds(literal)}
         for _, _, matrix in encoding.stored(solution.length)
     ]
-    return Contents(solution.length, _loop(encoding, solution), tuples)
+    return Contents(solution.length, _loop(encoding, solution), tuples, encoding.is_small)
 
 
 def recall(encoding: Encoding, found: Contents) -> Solution:

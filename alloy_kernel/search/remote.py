@@ -126,7 +126,9 @@ def _restored(
     problem = lower(module, next(islice(stages(command), stage, None)), options.ints, bitwidth)
     if found and command.scope.unbounded_steps:
         problem = problem.with_room_for(found.length)
-    tour = Tour(Encoding(problem, options.started_watch()), found) if found else None
+    tour = found and Tour(
+        Encoding(problem, options.started_watch(), is_small=found.is_small), found
+    )
     return Answer(
         command,
         options,

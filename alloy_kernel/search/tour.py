@@ -89,7 +89,7 @@ class Tour:
         from alloy_kernel.search.variety import Variety
 
         if self._variety is None:
-            # The verdict's encoding ties each skolem to the first atoms, and Next needs them free.
+            # The verdict's encoding may pin skolems or lack atoms, and Next needs every choice.
             if (pinned := self._encoding).translator.unknowns.has_narrowed:
                 pinned.solver.rest()
                 free = Encoding(pinned.problem, pinned.circuit.watch)

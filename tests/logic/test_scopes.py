@@ -47,7 +47,7 @@ def test_a_limit_inherited_by_one_child_takes_nothing_from_a_sibling_declared_ea
         ("sig A {}\nrun {} for 2 but 3 steps", "no steps"),
         ("sig A { s: seq A }\nrun {} for 2 but 9 seq, 4 Int", "at most 7"),
         ("sig A {}\nrun {} for 100000", "100,000 atoms"),
-        ("sig A { r: A -> A }\nrun {} for 500", "125,000,000 tuples"),
+        ("sig A { r: A -> A }\nrun {} for exactly 500 A", "125,000,000 tuples"),
         ("var sig A {}\nrun {} for 1 but 5000 steps", "5,000 steps"),
     ],
 )

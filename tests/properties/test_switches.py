@@ -86,6 +86,7 @@ def test_declarations(time):
 # Each has something for a switch to act on.
 MODELS = {
     "two relations": ("sig A { f: lone A } sig S in A {}", "3 A"),
+    "functions both ways": ("sig A { f: lone B } sig B { g: one A }", "3 A, 2 B"),
     "constant rows": (
         "sig A, B {} sig C { f: set A + B, g: lone B } fact { C -> A in f and #g < 2 and #f < 5 }",
         "exactly 1 A, exactly 2 B, exactly 2 C",

@@ -11,7 +11,7 @@ from alloy_kernel.cli import main
 from alloy_kernel.sat.solving import memory
 
 # Its product is weighed before it is built, so that it is refused at once.
-LARGE = "sig A { r: set A } run { some r -> r } for 30"
+LARGE = "sig A { r: set A } run { some r -> r } for exactly 30 A"
 
 
 @pytest.fixture

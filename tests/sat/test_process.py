@@ -9,6 +9,9 @@ import psutil
 import pytest
 
 import alloy_kernel
+from alloy_kernel.logic.lower import lower
+from alloy_kernel.sat.encoding import Encoding
+from alloy_kernel.sat.solving.watch import Watch
 
 # Pigeons in holes, told apart by an order so that symmetry breaking cannot help.
 HARD = """
@@ -49,7 +52,7 @@ def test_out_of_time_is_undecided_and_the_next_command_is_whole():
 
 
 def test_the_time_limit_also_stops_translation():
-    model = alloy_kernel.parse("sig A { r: set A } run { no ^r & ^~r } for 400")
+    model = alloy_kernel.parse("sig A { r: set A } run { no ^r & ^~r } for exactly 400 A")
     assert "time limit" in model.solve(0, timeout=0.3).reason
 
 
@@ -110,3 +113,24 @@ def test_no_solver_outlives_a_killed_parent():
     assert children
     _, alive = psutil.wait_procs(children, timeout=5)
     assert [child for child in alive if command_line(child)] == []
+
+
+@pytest.mark.skipif(os.cpu_count() < 2, reason="a race needs two cores")
+def test_a_rival_answers_where_the_first_solver_is_stuck():
+    module = alloy_kernel.parse(HARD).module
+    watch = Watch()
+    encoding = Encoding(lower(module, module.commands[0], "exact"), watch)
+    goal, marker = encoding.goal(1), encoding.circuit.input()
+    encoding.solver.require_of_rival([-marker])
+    try:
+        assert encoding.solve([goal], rival=lambda: [goal, marker]) == (False, [marker])
+    finally:
+        watch.stop()
+
+
+def test_a_large_run_is_answered_with_few_atoms_and_next_goes_on_to_all():
+    model = alloy_kernel.parse("sig A {} fact { some A }")
+    result = model.solve("run {} for 12")
+    assert result.cost.variables == 4 and "Scope: 12 A" in str(result)
+    assert sorted(each.eval("#A") for each in result.instances()) == list(range(1, 13))
+    assert model.solve("run { #A = 11 } for 12").outcome == "sat"

@@ -5,7 +5,7 @@ from unittest.mock import patch
 import pytest
 from support.agreement import seeds
 from support.planted import planted
-from support.switches import breaking_symmetry, outcome
+from support.switches import FROM_STAGE, breaking_symmetry, outcome, switched
 
 import alloy_kernel
 from alloy_kernel.sat import encoding
@@ -26,7 +26,7 @@ def wants_an_own_book(classics):
 
 
 def test_a_small_question_reaches_symmetry_breaking_when_it_is_forced():
-    with patch.object(encoding, "break_symmetries", wraps=encoding.break_symmetries) as spy:
+    with patch.object(encoding, "lex_leader_rules", wraps=encoding.lex_leader_rules) as spy:
         outcome(alloy_kernel.parse(SHELVES), wants_an_own_book(1), breaking_symmetry(3))
     assert spy.called
 
@@ -62,3 +62,40 @@ def test_a_planted_instance_is_found_at_every_length(time):
         for length in (1, 2, random.randint(3, 8), 1000):
             found = outcome(model, command, breaking_symmetry(length))
             assert found == "sat", (plant.model, command, length)
+
+
+def test_the_rivals_order_keeps_every_instance_too(monkeypatch):
+    def mirrored(encoding, length, is_thorough):
+        monkeypatch.setattr(encoding.solver, "require_of_rival", encoding.solver.require)
+        return encoding.mirrored_canonical(length)
+
+    monkeypatch.setattr(encoding.Encoding, "lasting_canonical", mirrored)
+    for random in seeds(40):
+        plant = planted(random, time=random.random() < 0.3)
+        model, command = alloy_kernel.parse(plant.model), plant.command(exactly=True)
+        for length in (1, 3, 1000):
+            switches = {"stage_conflicts": FROM_STAGE["short"], "rival_symmetry_length": length}
+            assert outcome(model, command, switches) == "sat", (plant.model, command, length)
+
+
+def test_joint_swaps_keep_a_renaming_of_every_pair_of_functions():
+    model = alloy_kernel.parse("sig A { f, g: one B } sig B {}")
+    for random in seeds(60):
+        f, g = ([random.randrange(4) for _ in range(4)] for _ in "fg")
+        rows = (f"a{at}.f = b{f[at]} and a{at}.g = b{g[at]}" for at in range(4))
+        atoms = "disj a0, a1, a2, a3: A, disj b0, b1, b2, b3: B"
+        command = f"run {{ some {atoms} | {' and '.join(rows)} }} for exactly 4 A, exactly 4 B"
+        switches = breaking_symmetry(random.choice([2, 5, 1000]))
+        assert outcome(model, command, {**switches, "pins_witnesses": False}) == "sat", command
+
+
+def test_joint_swaps_settle_a_pigeonhole_argument_in_few_conflicts():
+    model = alloy_kernel.parse("""
+        sig Seat {} sig Guest { before, later: Seat }
+        fact { all s: Seat | lone before.s and lone later.s }
+    """)
+    with switched(stage_conflicts=(0, 0, 0, 10**6)):
+        result = model.solve(
+            "check { Guest.later in Guest.before => Guest.before in Guest.later } for 14"
+        )
+    assert result.outcome == "unsat" and result.cost.conflicts < 30_000

@@ -4,6 +4,13 @@ from contextlib import contextmanager
 
 from alloy_kernel.logic.switches import SWITCHES
 
+# The conflicts for each stage of a search that make it start at a later one.
+FROM_STAGE = {
+    "short": (0, 999, 999, 999),
+    "raced": (0, 0, 999, 999),
+    "thorough": (0, 0, 0, 999),
+    "heavy": (0, 0, 0, 0),
+}
 # For each switch, the values to try besides its default.
 VALUES = {
     "pins_orders": [False],
@@ -15,7 +22,12 @@ VALUES = {
     "most_witnesses": [0, 1, 2],
     "few_bindings": [0, 10**9],
     "pins_witnesses": [False],
-    "easy_conflicts": [0, 1],
+    "few_atoms": [1, 10**9],
+    "stage_conflicts": [*FROM_STAGE.values(), (1, 1, 1, 1)],
+    "short_symmetry_length": [0, 1, 3],
+    "rival_symmetry_length": [0, 1, 3],
+    "least_for_joint_swaps": [2],
+    "gates_in_a_piece": [0, 10**9],
     "symmetry_length": [0, 1, 2, 3, 5, 1000],
     "symmetry_length_for_next": [0, 1, 2, 3],
     "folds_forced_inputs": [False],
@@ -26,6 +38,8 @@ VALUES = {
     "small_counter": [0, 2],
     "binary_from_width": [1, 65],
     "steps_by_adding": [False],
+    "lengths_unskipped": [0],
+    "length_stride": [1, 2],
     "trusts_stuttering": [False],
     "shares_rules_between_lengths": [False],
     "skips_loop_at_start": [False],
@@ -34,7 +48,11 @@ VALUES = {
 
 def breaking_symmetry(length):
     """A small question is settled before symmetry is broken, unless that is done at once."""
-    return {"easy_conflicts": 0, "symmetry_length": length}
+    return {
+        "stage_conflicts": FROM_STAGE["thorough"],
+        "symmetry_length": length,
+        "least_for_joint_swaps": 2,
+    }
 
 
 # The defaults, and then each value by itself.
@@ -48,7 +66,8 @@ ALONE = [{}] + [
 def random_switches(random):
     """About a third of the switches moved. Most such settings break symmetry at once."""
     values = {name: random.choice(each) for name, each in VALUES.items() if random.random() < 0.35}
-    return {"easy_conflicts": random.choice([0, 0, 1, SWITCHES.easy_conflicts]), **values}
+    stages = random.choice([*FROM_STAGE.values(), SWITCHES.stage_conflicts])
+    return {"stage_conflicts": stages, **values}
 
 
 @contextmanager

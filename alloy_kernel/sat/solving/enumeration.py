@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.solving import process as pool
-from alloy_kernel.sat.solving.clauses import Encoder
+from alloy_kernel.sat.solving.clauses import Clause, Encoder
 from alloy_kernel.sat.solving.watch import Exhausted, Watch
 
 # An assignment to a list of literals, given as the indices of the true ones.
@@ -53,7 +53,7 @@ class Enumeration:
             self._told[key] = question
             self._process.send("pose", key, *_encoded(question))
         request = self._process, ("enumerate", key, list(inputs), most)
-        reply = pool.first_reply(request, "solutions", self._watch)
+        reply = pool.first_reply([request], "solutions", self._watch)
         if reply is None:
             raise Exhausted("The solver process was killed, or ran out of memory.")
         answers: list[list[Valuation]] = reply[0]
@@ -65,8 +65,8 @@ class Enumeration:
         pool.give_back(self._process)
 
 
-def _encoded(question: Question) -> tuple[list[list[int]], int, list[int], list[int]]:
-    clauses: list[list[int]] = []
+def _encoded(question: Question) -> tuple[list[Clause], int, list[int], list[int]]:
+    clauses: list[Clause] = []
     encoder = Encoder(clauses.append)
     encoder.extend(question.circuit.gates)
     # Both signs, so that the solver's literal equals the circuit's and does not just imply it.

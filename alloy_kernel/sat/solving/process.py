@@ -4,11 +4,11 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import IO, Any
 
 from alloy_kernel.sat.solving.memory import solver_share
 from alloy_kernel.sat.solving.watch import Watch
@@ -19,7 +19,7 @@ _START = (
     "import sys; sys.path += sys.argv[1:]; from alloy_kernel.sat.solving.worker import main; main()"
 )
 _MOST_IDLE = 2
-RIVAL_AFTER = 0.05  # seconds
+_PATIENCE = 0.05  # seconds between looks at whether a process has ended
 
 Inbox = SimpleQueue[tuple["Process", Any]]
 Request = tuple["Process", tuple[Any, ...]]  # whom to ask, and the message
@@ -32,8 +32,20 @@ def _out_of_reach_of_interrupts() -> dict[str, Any]:
     return {"process_group": 0}
 
 
+def _widen(pipe: IO[bytes] | None) -> None:
+    """A larger pipe lets translation go on while the solver process is busy."""
+    if sys.platform == "linux" and pipe:
+        import fcntl
+
+        with suppress(OSError):  # a user may have only so many large pipes
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
+
+
 class Process:
-    """Its answers go to `inbox`, and then None when it has ended."""
+    """Each question gets one reply, or None if the process has ended.
+
+    A pipe cannot be read with a time limit on every system, so a thread reads it for `inbox`.
+    """
 
     def __init__(self) -> None:
         self._child = subprocess.Popen(
@@ -44,27 +56,57 @@ class Process:
             stderr=subprocess.DEVNULL,
             **_out_of_reach_of_interrupts(),
         )
+        _widen(self._child.stdin)
         self.inbox: Inbox = SimpleQueue()
-        self.ended = False
         self._memory = 0
+        self._posted: list[tuple[Any, ...]] = []
+        self._is_killed = False
+        self._awaited: SimpleQueue[bool] = SimpleQueue()  # True for each reply, False at the end
+        self._asked = self._answered = 0
         # For each circuit that it holds, oldest first: how many gates and requirements it has.
         self.loaded: dict[int, tuple[int, int]] = {}
         threading.Thread(target=self._listen, daemon=True, name="alloy solver").start()
 
+    @property
+    def ended(self) -> bool:
+        return self._is_killed or self._child.poll() is not None
+
     def _listen(self) -> None:
+        while self._awaited.get():
+            reply = self._receive()
+            self._answered += 1
+            self.inbox.put((self, reply))
+        with suppress(OSError), self._child:  # closes the pipes, and waits for the end
+            pass
+
+    def _receive(self) -> Any:
         assert self._child.stdout is not None
-        with self._child.stdout as output:
-            while (answer := receive(output)) is not None:
-                self.inbox.put((self, answer))
-        self.ended = True
-        self.inbox.put((self, None))
-        self._child.wait()
-        self.close_input()
+        reply = receive(self._child.stdout)
+        if reply is None:
+            self.kill()
+        return reply
+
+    def await_reply(self, is_prompt: bool) -> None:
+        """Puts the next reply in `inbox`. A prompt one is read here and now, which is quicker."""
+        if is_prompt and self._asked == self._answered and not self._is_killed:
+            self.inbox.put((self, self._receive()))
+        else:
+            self._asked += 1
+            self._awaited.put(True)
+
+    def post(self, *message: Any) -> None:
+        """Keeps a message to go with the next that is sent, since each write wakes the process."""
+        self._posted.append(message)
 
     def send(self, *message: Any) -> None:
+        self.post(*message)
+        self.flush()
+
+    def flush(self) -> None:
         assert self._child.stdin is not None
+        messages, self._posted = self._posted, []
         try:
-            send(self._child.stdin, message)
+            send(self._child.stdin, messages)
         except (OSError, ValueError):
             self.kill()  # its end is reported through the inbox
         except BaseException:
@@ -75,38 +117,34 @@ class Process:
         """Limits the process to its share of so many megabytes."""
         if memory != self._memory:
             self._memory = memory
-            self.send("limit", solver_share(memory))
+            self.post("limit", solver_share(memory))
 
     def kill(self) -> None:
-        self.ended = True
+        self._is_killed = True
         self._child.kill()
-
-    def close_input(self) -> None:
-        assert self._child.stdin is not None
-        with suppress(OSError):
-            self._child.stdin.close()
+        self._awaited.put(False)
 
 
 def first_reply(
-    first: Request,
-    tag: int | str,
-    watch: Watch,
-    rival: Callable[[int], Request | None] = lambda _: None,
+    requests: Iterable[Request], tag: int | str, watch: Watch, is_prompt: bool = False
 ) -> Any:
-    """Sends a request and waits for the reply with this tag. None if all who were asked have died.
+    """Sends the requests and waits for a reply with this tag. None if all who were asked have died.
 
-    `rival(n)` is polled with the number asked so far, and may add a process with the same inbox.
-    The losers are cancelled. On a timeout or an interrupt, all are killed.
+    The processes share an inbox. The losers are cancelled. On a timeout or an interrupt, all are
+    killed. `is_prompt` promises a reply within milliseconds, during which neither is noticed.
     """
-    inbox, asked = first[0].inbox, list[Process]()
+    asked: list[Process] = []
     try:
+        for process, message in requests:
+            asked.append(process)
+            process.send(*message)
+        for process in asked:
+            process.await_reply(is_prompt and len(asked) == 1)
+        inbox = asked[0].inbox
         while True:
-            while request := rival(len(asked)) if asked else first:
-                asked.append(request[0])
-                request[0].send(*request[1])
             watch.check()
             with suppress(Empty):
-                sender, reply = inbox.get(timeout=min(RIVAL_AFTER, watch.until_due()))
+                sender, reply = inbox.get(timeout=min(_PATIENCE, watch.until_due()))
                 if reply is not None and reply[0] == tag:  # else it answers an earlier request
                     break
             if all(process.ended for process in asked):
@@ -127,6 +165,12 @@ class _Pool:
         self.idle: list[Process] = []
         self.lent = 0
 
+    def living(self) -> list[Process]:
+        for process in [each for each in self.idle if each.ended]:
+            process.kill()  # lets its thread go
+            self.idle.remove(process)
+        return self.idle
+
 
 _pool = _Pool()
 _inherited: list[_Pool] = []
@@ -144,14 +188,14 @@ if hasattr(os, "register_at_fork"):
 
 def start_ahead() -> None:
     with _pool.lock:
-        if not _pool.lent and all(process.ended for process in _pool.idle):
+        if not _pool.lent and not _pool.living():
             _pool.idle = [Process()]
 
 
 def borrow(circuit_key: int) -> Process:
     """An idle process, if possible the one that holds the circuit; else a new one."""
     with _pool.lock:
-        idle = _pool.idle = [process for process in _pool.idle if not process.ended]
+        idle = _pool.living()
         holders = [process for process in idle if circuit_key in process.loaded]
         process = (holders or idle or [Process()])[-1]
         if idle:
@@ -166,6 +210,18 @@ def give_back(process: Process) -> None:
         _pool.idle.append(process)
         if len(_pool.idle) > _MOST_IDLE:
             _pool.idle.pop(0).kill()
+
+
+def discard(circuit_keys: Iterable[int]) -> None:
+    """Frees circuits that no one will ask about again. The collector may call it at any moment."""
+    if _pool.lock.acquire(blocking=False):
+        try:
+            for key in circuit_keys:
+                for process in _pool.idle:
+                    if process.loaded.pop(key, None):
+                        process.send("close", key)
+        finally:
+            _pool.lock.release()
 
 
 def has_spare_core() -> bool:

@@ -60,6 +60,10 @@ class Watch:
         self.solving = False
         self._schedule(self._started)
 
+    def mute(self) -> None:
+        """Drops the reporter, which would keep its search and that one's circuit in memory."""
+        self._report = None
+
     def stop(self) -> None:
         while self.on_stop:
             self.on_stop.pop()()

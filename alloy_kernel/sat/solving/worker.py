@@ -7,14 +7,17 @@ import gc
 import os
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from queue import SimpleQueue
 from typing import Any
 
-from pysat.solvers import Solver
+import pysolvers
+from pysat.solvers import Minisat22, Solver
 
 from alloy_kernel.sat.gates import Gate
-from alloy_kernel.sat.solving.clauses import Encoder
+from alloy_kernel.sat.solving.clauses import Clause, Encoder
 from alloy_kernel.sat.solving.enumerator import Enumerator
 from alloy_kernel.sat.solving.wire import receive, send
 
@@ -23,13 +26,21 @@ _SLICE = 3_000
 _UNTOUCHED = 128  # megabytes of addresses, which threads and libraries reserve and do not use
 
 
+def _clause_adder(solver: Solver) -> Callable[[Clause], object]:
+    """For MiniSat, the C function itself: python-sat's method around it costs a third more."""
+    if isinstance(solver.solver, Minisat22):
+        return partial(pysolvers.minisat22_add_cl, solver.solver.minisat)
+    add_clause: Callable[[Clause], object] = solver.solver.add_clause
+    return add_clause
+
+
 class CircuitSolver:
     """One circuit in one solver."""
 
     def __init__(self, backend: str) -> None:
         self.solver = Solver(name=backend)
         self.interruptible = not backend.startswith("cadical")
-        self.encoder = Encoder(self.solver.solver.add_clause)
+        self.encoder = Encoder(_clause_adder(self.solver))
         self.cancelled = False
 
     @property
@@ -91,16 +102,20 @@ class Server:
     def listen(self) -> None:
         """Reads requests in a thread of its own, so that "cancel" arrives during a search."""
         try:
-            while (request := receive(sys.stdin.buffer)) is not None:
-                if request[0] == "cancel":
-                    with self._lock:
-                        self._cancelled = request[1]
-                        if self._solving is not None:
-                            self._solving.cancel()
-                else:
-                    self._requests.put(request)
+            while (requests := receive(sys.stdin.buffer)) is not None:
+                for request in requests:
+                    if request[0] == "cancel":
+                        self._cancel(request[1])
+                    else:
+                        self._requests.put(request)
         finally:
             os._exit(0)
+
+    def _cancel(self, ticket: int) -> None:
+        with self._lock:
+            self._cancelled = ticket
+            if self._solving is not None:
+                self._solving.cancel()
 
     def serve(self) -> None:
         while True:
