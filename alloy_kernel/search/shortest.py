@@ -40,7 +40,7 @@ def find_shortest(
 
     With an `effort`, in conflicts for each length, there is no race, so the outcome never varies.
     """
-    search = _Search(encoding, effort, on_length)
+    search = _Lengths(encoding, effort, on_length)
     cleared = lengths(encoding).start - 1
     while (length := search.length_after(cleared)) is not None:
         if found := search.solution(length, is_ascending=True):
@@ -51,7 +51,7 @@ def find_shortest(
     return None
 
 
-class _Search:
+class _Lengths:
     def __init__(
         self, encoding: Encoding, effort: int | None, on_length: Callable[[int], None]
     ) -> None:

@@ -83,8 +83,7 @@ class Writer:
 
     def _call(self, depth, arity=0):
         holes = {"set": self.set(1, depth), "relation": self.set(2, depth)}
-        if self.integers:
-            holes["number"] = self.number(depth)
+        holes["number"] = self.number(depth) if self.integers else "1"
         return self.pick(*self.calls[arity]).format(**holes)
 
     def with_variable(self, arity):
