@@ -112,6 +112,7 @@ def _parser() -> ArgumentParser:
     add("-c", "--command", action="append", default=[], help="a label, an index or a new command")
     add("-n", "--instances", type=_count, default=1, metavar="N", help="give up to N instances")
     add("-j", "--jobs", type=_count, default=1, metavar="N", help="solve N commands at a time")
+    add("--prove", action="store_true", help="decide temporal commands for traces of any length")
     add("--ints", choices=("exact", "wrap"), help="the meaning of arithmetic (default: exact)")
     add("--timeout", type=_seconds, metavar="SECONDS", help="for each command")
     summary = "for all jobs together, such as 512M or 4G (default: all at hand)"

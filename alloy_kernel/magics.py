@@ -55,7 +55,8 @@ class ProgressLine:
     def show(self, progress: Progress) -> None:
         if not self.is_wanted or progress.seconds < _QUIET_SECONDS:
             return
-        length = f", traces of length {progress.length}" if progress.length else ""
+        words = "none found up to length" if progress.phase == "proving" else "traces of length"
+        length = f", {words} {progress.length}" if progress.length else ""
         line = {"text/plain": f"{progress.phase.capitalize()}{length}: {progress.seconds:.1f} s"}
         if self._handle is None:
             self._handle = display(line, raw=True, display_id=True)

@@ -121,6 +121,27 @@ class Model:
         )
         return Result(self, answer, warnings)
 
+    def prove(
+        self,
+        command: int | str | Command = 0,
+        *,
+        ints: Ints = "exact",
+        timeout: float | None = None,
+        memory: int | None = None,
+        progress: Callable[[Progress], None] | None = None,
+    ) -> Result:
+        """Solve a command for traces of any length, as `1.. steps` asks."""
+        from alloy_kernel.semantics.resolve import find_command
+        from alloy_kernel.systems.strategy import for_any_length
+
+        warnings: list[Diagnostic] = []
+        if isinstance(command, int | str):
+            command = find_command(self.module, command, warnings)
+        command = for_any_length(self.module, command)
+        result = self.solve(command, ints=ints, timeout=timeout, memory=memory, progress=progress)
+        result.warnings = warnings
+        return result
+
     def deepen(
         self,
         command: int | str | Command = 0,

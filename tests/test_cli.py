@@ -10,7 +10,9 @@ from support.notebooks import write_notebook
 from alloy_kernel.cli import main
 from alloy_kernel.commands.lab import copy_tutorials
 
-UNBOUNDED = "var sig V {} check { always (some V implies eventually some V) } for 1.. steps"
+UNBOUNDED = """one sig C { var n: Int }
+fact { C.n = 0 and always (C.n' = C.n.plus[9] or C.n' = C.n) }
+check { always C.n >= 0 } for 1.. steps"""
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ from alloy_kernel.analysis.inquiry import Inquiry
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.logic.terms import subterms
 from alloy_kernel.search.answer import Answer, Cause
-from alloy_kernel.search.options import Undecided
+from alloy_kernel.search.options import Effort, Undecided
 from alloy_kernel.search.rewriting import conjunction, existential, inlined
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.library import is_in_library
@@ -15,6 +15,8 @@ from alloy_kernel.semantics.quoting import declarations_span
 from alloy_kernel.semantics.typed import FORMULA, Command, Expr, Function, Scope, unwrapped
 from alloy_kernel.systems.dead_ends import DeadEnd, find_dead_end
 from alloy_kernel.systems.subjects import claims_emptiness, some_of, subjects
+
+_CONFLICTS_FOR_A_PATH, _WORK_FOR_A_PROOF = 100_000, 3_000_000
 
 
 @dataclass(frozen=True)
@@ -71,10 +73,15 @@ def _dead_end(answer: Answer, inquiry: Inquiry) -> Vacuity | None:
     command, scopes, options = answer.command, answer.scopes, inquiry.options
     if not scopes.steps or "next" not in answer.problem.build.operators():
         return None
-    longest = scopes.steps[1]
-    if command.scope.unbounded_steps:  # the search of the states has shown whether there is one
-        longest, options = answer.longest_dead_end, replace(options, effort=None)
-    found = find_dead_end(answer.module, command, options, scopes, longest) if longest else None
+    longest: int | None = scopes.steps[1]
+    if command.scope.unbounded_steps:
+        # A listing of the states has shown whether there is one. Otherwise it takes another proof.
+        longest = answer.longest_dead_end
+        effort = Effort(_CONFLICTS_FOR_A_PATH, _WORK_FOR_A_PROOF + 4 * answer.work)
+        options = replace(options, effort=effort if longest is None else None)
+    found = (
+        None if longest == 0 else find_dead_end(answer.module, command, options, scopes, longest)
+    )
     return Vacuity("dead end", dead_end=found) if found else None
 
 

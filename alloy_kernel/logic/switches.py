@@ -49,5 +49,14 @@ class Switches:
     skips_loop_at_start: bool = True  # in the first state, `always` need not look at the loop
     trusts_stuttering: bool = True  # where every state may repeat, no path is a dead end
 
+    # Proofs
+    learns_images: bool = True  # IC3 learns each lemma for every renaming of its atoms
+    folds_recurrence: bool = True  # `always eventually p` is one constant, and not two promises
+    awaits_once: bool = True  # an `eventually` under no `always` is a goal, and not a fairness rule
+    searches_bounded: bool = True  # the engines for `1.. steps`
+    lists_states: bool = True
+    lists_tableau: bool = True
+    proves: bool = True
+
 
 SWITCHES = Switches()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from alloy_kernel.model import Exploration, Model, Result
@@ -62,13 +62,22 @@ class Job:
     command: Command
     settings: Settings
     written: tuple[Content, tree.Command] | None = None  # in a cell, or in a `%%scratch` body
+    is_proof: bool = False  # its command was rewritten for traces of any length
+
+    def as_proof(self) -> Job:
+        from alloy_kernel.systems.strategy import for_any_length
+
+        return replace(self, command=for_any_length(self.model.module, self.command), is_proof=True)
 
     def about(self, module: GrowingModule, settings: Settings) -> Job | None:
         """The same command, asked of another module. None if that module has errors."""
         assert self.written
         content, command = self.written
         model = module.trying(content).assemble().model
-        return Job(model, resolve_command(model.module, command), settings) if model else None
+        if model is None:
+            return None
+        job = Job(model, resolve_command(model.module, command), settings, self.written)
+        return job.as_proof() if self.is_proof else job
 
     def solve(self, progress: Callable[[Progress], None] | None = None) -> Result:
         given = self.settings

@@ -73,6 +73,8 @@ class Workspace:
         self.theme: Theme | None = None
         self.adopted: list[Content] = []  # by the running cell
         self.told: set[Declaration] = set()  # removals that the running cell has already reported
+        self.last_job: Job | None = None  # the command that was last asked
+        self.was_scratch = False
         self._newest: list[Stepper] = []  # the last command's stepper, and its copies
         self._last_copy: Stepper | None = None
         self._read_since = now()  # expressions ignore a picture that was last touched earlier
@@ -105,7 +107,9 @@ class Workspace:
             self.module = trial
         self.adopted.append(content)
 
-    def jobs(self, content: Content, assembly: AssembledModule) -> Iterator[Step]:
+    def jobs(
+        self, content: Content, assembly: AssembledModule, is_scratch: bool = False
+    ) -> Iterator[Step]:
         """A job for each of the text's commands, or a failure for one that does not resolve."""
         if assembly.model is None:
             yield reports.refusal(assembly.troubles)
@@ -119,7 +123,9 @@ class Workspace:
             except AlloyError as error:
                 yield Failure.of(error)
             else:
-                yield Job(assembly.model, command, self.settings, (content, written))
+                self.last_job = Job(assembly.model, command, self.settings, (content, written))
+                self.was_scratch = is_scratch
+                yield self.last_job
                 yield from reports.warned(warnings)
 
     def show(

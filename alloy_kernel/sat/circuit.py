@@ -21,7 +21,7 @@ class Circuit:
         self.watch = watch
         self.gates: list[Gate] = [_INPUT, (ALL,)]
         self._known: dict[Gate, int] = {}
-        self._weighed = self._bytes = 0
+        self._counted = self._weighed = self._bytes = 0
         self.most_megabytes = formula_share(watch.memory)
         self.input_count = 0
 
@@ -47,11 +47,16 @@ class Circuit:
         return literal
 
     def _check_limits(self) -> None:
-        fresh = self.gates[self._weighed :]
-        self._weighed = len(self.gates)
-        self._bytes += _BYTES_PER_GATE * len(fresh) + _BYTES_PER_WIRE * sum(map(len, fresh))
+        fresh, self._counted = len(self.gates) - self._counted, len(self.gates)
+        self.weigh()
         self.make_room(0)
-        self.watch.spend(len(fresh))
+        self.watch.spend(fresh)
+
+    def weigh(self) -> float:
+        """The megabytes that it takes now."""
+        fresh, self._weighed = self.gates[self._weighed :], len(self.gates)
+        self._bytes += _BYTES_PER_GATE * len(fresh) + _BYTES_PER_WIRE * sum(map(len, fresh))
+        return self._bytes / (1 << 20)
 
     @property
     def megabytes(self) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from alloy_kernel.logic.integers import bits_for
 from alloy_kernel.logic.problem import Problem
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.sat.circuit import Circuit
@@ -54,6 +55,7 @@ class Universe:
         self.indices = self.algebra.constant(range(self._zero, self._zero + scopes.max_seq))
         self.axioms: list[int] = []  # at-most-one rules behind `Matrix.unique`, not yet sent
         self._tuples = 0
+        self.selects = True  # whether joins may rely on the at-most-one rules
 
     def builtin(self, atom: int, holds: Callable[[int], bool]) -> int | str | None:
         """The integer or string that an atom is, where `holds` gives the literals' values."""
@@ -63,6 +65,16 @@ class Universe:
             return atom - self._zero
         index = atom - self._first_string
         return self._scopes.strings[index] if index >= 0 else None
+
+    def is_one_tuple(self, a: Matrix) -> bool:
+        """Whether it is the same single tuple in every solution."""
+        is_symbolic = self._symbolic is not None and self._symbolic.has_symbols(a)
+        return list(a.cells.values()) == [TRUE] and not is_symbolic
+
+    def needs_last_bit(self, atom: int) -> bool:
+        """Whether it is an integer, or the bit of a stored one, that one bit less would lack."""
+        (kind, number), width = self.key(atom), self._scopes.bitwidth
+        return (kind == "integer" and bits_for(number) == width) or (kind, number) == ("bit", width)
 
     def key(self, atom: int) -> tuple[str, int]:
         """A name for an atom, or for a bit of a stored integer, that is the same at any width."""
@@ -152,7 +164,7 @@ class Universe:
         self._tuples += len(upper)
         cells = dict(zip(upper, self._circuit.inputs(len(upper)), strict=True))
         cells.update(dict.fromkeys(lower, TRUE))
-        matrix = Matrix(arity, cells, unique if len(cells) > 1 else -1)
+        matrix = Matrix(arity, cells, unique * self.selects if len(cells) > 1 else -1)
         for column in range(arity):
             if unique >> column & 1:
                 self.axioms += map(self._circuit.at_most_one, self.algebra.fibres(matrix, column))

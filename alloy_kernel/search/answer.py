@@ -45,7 +45,8 @@ class Answer:
     states: object = None  # what a strategy that lists states keeps for its report
     work: int = 0  # that the search took, in the units of `Effort.work`
     # For `1.. steps`: the most states of a path that breaks the check and then must deadlock.
-    longest_dead_end: int = 0
+    # It is None if the proof does not tell.
+    longest_dead_end: int | None = 0
     cost: Cost | None = None  # None from a strategy that lists states
 
     @property

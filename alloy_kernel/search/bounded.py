@@ -29,17 +29,17 @@ _PHASES = ("lowering", "translating", "solving", "searching", "confirming")
 
 
 class Settled(NamedTuple):
-    """What is known of the traces that are longer than those searched here."""
+    """The answer for traces of any length."""
 
     outcome: Outcome
     reason: str | None = None
     found: tuple[Encoding, Solution] | None = None
     bitwidth: int = 0  # that a proof used
-    longest_dead_end: int = 0  # as in `Answer`
+    longest_dead_end: int | None = 0  # as in `Answer`
 
 
-# Takes over a command with `1.. steps` when no short trace answers it. The int limits conflicts.
-Settle = Callable[[Problem, Watch, int | None], Settled]
+# Answers a command with `1.. steps`. The int limits conflicts, and the function hears of progress.
+Settle = Callable[[Problem, Watch, int | None, Callable[[int], None]], Settled]
 
 
 def search(
@@ -48,21 +48,21 @@ def search(
     """With `like`, the strings and the widest integers are those of another command's scopes."""
     if options.ints not in ("exact", "wrap"):
         raise ValueError(f'ints must be "exact" or "wrap", not {options.ints!r}')
-    return _Search(module, options, settle, like).answer(command)
+    return _Search(module, options, settle, like, command.scope.unbounded_steps).answer(command)
 
 
 class _Search:
     _encoding: Encoding  # the last that counts: of the solution, or of the widest search
 
     def __init__(
-        self, module: Module, options: Options, settle: Settle, like: Scopes | None
+        self, module: Module, options: Options, settle: Settle, like: Scopes | None, is_proof: bool
     ) -> None:
         self._module, self._options, self._settle, self._like = module, options, settle, like
-        self._watch = options.started_watch(lambda: self._length)
+        self._watch = options.started_watch(lambda: self._length, is_proof)
         self._length: int | None = None  # of the traces being tried
         self._reason: str | None = None
         self._is_exhaustive = True
-        self._longest_dead_end = 0
+        self._longest_dead_end: int | None = 0
 
     def answer(self, command: Command) -> Answer:
         trace = tour = None
@@ -119,11 +119,10 @@ class _Search:
 
     def _solve(self, command: Command) -> Solution | None:
         self._encoding = self._encoded(command, 0)
-        solution = self._solve_small(command) or self._shortest(self._encoding, None)
-        if solution is None and command.scope.unbounded_steps:
+        if command.scope.unbounded_steps:
             settled = self._solve_unbounded(command)
-            if settled.outcome != "undecided":
-                return settled.found[1] if settled.found else None
+            return settled.found[1] if settled.found else None
+        solution = self._solve_small(command) or self._shortest(self._encoding, None)
         if solution is None and self._encoding.problem.may_widen:
             self._encoding, solution = self._solve_wider(command) or (self._encoding, None)
         return solution
@@ -177,15 +176,18 @@ class _Search:
             return None
 
     def _solve_unbounded(self, command: Command) -> Settled:
-        self._watch.stop()
+        def cleared(length: int) -> None:
+            self._length = length
+
         self._length, problem = None, self._encoding.problem
         phases, self._watch.phases = self._watch.phases, {}  # its solving is part of its search
         try:
             with timing(phases, "searching"):
-                settled = self._settle(problem, self._watch, self._options.conflicts)
+                settled = self._settle(problem, self._watch, self._options.conflicts, cleared)
         finally:
             self._watch.phases = phases
-        self._longest_dead_end = max(self._longest_dead_end, settled.longest_dead_end)
+        known, longest = self._longest_dead_end, settled.longest_dead_end
+        self._longest_dead_end = None if known is None or longest is None else max(known, longest)
         if self._is_exhaustive:
             self._is_exhaustive, self._reason = settled.outcome != "undecided", settled.reason
         if settled.found:

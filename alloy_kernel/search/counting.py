@@ -75,6 +75,8 @@ class _Counter:
                 bound, reason = self._count(tour, limit)
         except Undecided as error:
             bound, reason = "at least", str(error)
+        except AlloyError as error:  # the verdict may have needed only a few atoms
+            bound, reason = "at least", error.diagnostics[0].message
         except KeyboardInterrupt:
             so_far = Tally(self._found, "at least", "It was interrupted.", self._watch.seconds)
             raise CountInterrupted(so_far) from None

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 # The Analyzer's moves among traces: other static values; the same ones and another trace; the
 # same ones and another first state; the same states up to here and another next one.
 Move = Literal["configuration", "trace", "initial", "fork"]
-Phase = Literal["translating", "solving", "counting"]
+Phase = Literal["translating", "solving", "proving", "counting"]
 
 MOST_COUNTED = 1_000  # instances, unless the caller gives another limit
 
@@ -22,7 +22,7 @@ MOST_COUNTED = 1_000  # instances, unless the caller gives another limit
 @dataclass(frozen=True)
 class Progress:
     phase: Phase
-    length: int | None  # of the traces being tried; None in a static model
+    length: int | None  # of the traces being tried, or in a proof ruled out; None if static
     seconds: float
 
 
@@ -49,18 +49,22 @@ class Options:
     def conflicts(self) -> int | None:
         return self.effort.conflicts if self.effort else None
 
-    def started_watch(self, length: Callable[[], int | None] | None = None) -> Watch:
+    def started_watch(
+        self, length: Callable[[], int | None] | None = None, is_proof: bool = False
+    ) -> Watch:
         watch = Watch(self.effort.work if self.effort else None, self.memory)
-        self.restart(watch, length)
+        self.restart(watch, length, is_proof)
         return watch
 
-    def restart(self, watch: Watch, length: Callable[[], int | None] | None) -> None:
+    def restart(
+        self, watch: Watch, length: Callable[[], int | None] | None, is_proof: bool = False
+    ) -> None:
         """Starts the time limit. Progress tells translating from solving if `length` is given."""
 
         def report(seconds: float) -> None:
             if self.progress:
                 is_solving = watch.solving or length is None
-                phase: Phase = "solving" if is_solving else "translating"
+                phase: Phase = "proving" if is_proof else "solving" if is_solving else "translating"
                 self.progress(Progress(phase, length() if length else None, seconds))
 
         watch.start(self.timeout, report)

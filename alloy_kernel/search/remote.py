@@ -81,7 +81,7 @@ class _Summary(NamedTuple):
     stage: int  # of a scope range such as `2..5 A`
     bitwidth: int
     found: Contents | None
-    longest_dead_end: int
+    longest_dead_end: int | None
     cost: Cost | None
 
 

@@ -12,7 +12,7 @@ from alloy_kernel.sat.solving.solver import SatAnswer
 from alloy_kernel.sat.solving.watch import Exhausted, OutOfEffort, TooLarge
 from alloy_kernel.search.decode import Solution
 
-_MOST_GATES_TO_SKIP = 100_000
+_SHARE_TO_GUESS_IN = 16  # a length that may not be needed is translated only in this part of memory
 
 
 class _Stage(IntEnum):
@@ -65,7 +65,7 @@ class _Lengths:
         allowed = lengths(self._encoding)
         if length + 1 not in allowed:
             return None
-        is_small = len(self._encoding.circuit.gates) < _MOST_GATES_TO_SKIP
+        is_small = self._has_room(length, length + SWITCHES.length_stride)
         may_skip = (
             is_small
             and not self._effort
@@ -73,6 +73,10 @@ class _Lengths:
         )
         stride = (SWITCHES.length_stride + 1) // 2 if self._expects_one else SWITCHES.length_stride
         return length + 1 + may_skip * ((allowed[-1] - length - 1) % stride)
+
+    def _has_room(self, length: int, longer: int) -> bool:
+        circuit = self._encoding.circuit
+        return circuit.weigh() * longer * _SHARE_TO_GUESS_IN <= circuit.most_megabytes * length
 
     def solution(self, length: int, is_ascending: bool = False) -> Solution | None:
         self._on_length(length)
@@ -113,6 +117,6 @@ class _Lengths:
         problem = self._encoding.problem
         if self._expects_one:
             prepare(problem.module, problem.command)
-        elif following := self.length_after(length):
+        elif (following := self.length_after(length)) and self._has_room(length, following):
             with suppress(Exhausted, TooLarge):  # it comes again if this length is ever needed
                 self._encoding.goal(following)

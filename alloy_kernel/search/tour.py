@@ -9,11 +9,12 @@ from dataclasses import replace
 from itertools import count
 from typing import TYPE_CHECKING
 
+from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.instances.confirm import confirm
 from alloy_kernel.instances.trace import Trace
 from alloy_kernel.sat.encoding import Encoding
 from alloy_kernel.search.decode import Contents, Solution, contents, decode, recall
-from alloy_kernel.search.options import Move, Options
+from alloy_kernel.search.options import Move, Options, Undecided
 from alloy_kernel.search.shrink import shrink
 from alloy_kernel.search.working import working
 
@@ -67,8 +68,13 @@ class Tour:
         problem, watch = self._encoding.problem, self._encoding.circuit.watch
         with self._lock:
             options.restart(watch, lambda: self._start.length if problem.scopes.steps else None)
-            with working(problem.command, watch):
-                yield
+            try:
+                with working(problem.command, watch):
+                    yield
+            except AlloyError as limit:  # the first instance may have needed only a few atoms
+                if not self._traces:
+                    raise
+                raise Undecided(limit.diagnostics[0].message) from None
 
     def _find_first(self, options: Options) -> None:
         """Shrinking takes a fixed effort and has no time limit, so a slow machine gives no less."""

@@ -34,7 +34,7 @@ def search_wider(cleared: Problem, attempt: Attempt, watch: Watch) -> Found | No
         found = _search_room(least, room.width, attempt, watch)
     if room.is_estimate and not (found and found[1]):
         searched = max(least, room.width)
-        if further := _glance_further(searched, attempt, watch):
+        if further := glance_further(searched, attempt, watch):
             return _narrowest(further, searched, attempt)
     return found
 
@@ -57,7 +57,7 @@ def _search_room(least: int, needed: int, attempt: Attempt, watch: Watch) -> Fou
     return found
 
 
-def _glance_further(searched: int, attempt: Attempt, watch: Watch) -> Found | None:
+def glance_further(searched: int, attempt: Attempt, watch: Watch) -> Found | None:
     """The estimate may be too low. Glances at 32 bits, or at 2 more if that costs too much."""
     for width in (max(JAVA_INT, searched + 8), searched + 2):
         if searched < WIDEST:

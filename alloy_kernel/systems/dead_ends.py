@@ -9,7 +9,7 @@ from alloy_kernel.instances.trace import Scopes, Trace
 from alloy_kernel.logic.lower import lower
 from alloy_kernel.logic.prefixes import ON_PATH, on_paths
 from alloy_kernel.logic.problem import AsSystem, Problem
-from alloy_kernel.logic.scopes import stages
+from alloy_kernel.logic.scopes import MOST_STEPS, stages
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.terms import conjuncts, subterms
 from alloy_kernel.sat.encoding import Encoding
@@ -30,9 +30,9 @@ class DeadEnd(NamedTuple):
 
 
 def find_dead_end(
-    module: Module, command: Command, options: Options, scopes: Scopes, longest: int
+    module: Module, command: Command, options: Options, scopes: Scopes, longest: int | None
 ) -> DeadEnd | None:
-    """A shortest such path, of at most `longest` states. Raises `Undecided` past a limit."""
+    """A shortest such path, of at most `longest` states if given. Raises `Undecided` at a limit."""
     watch = options.started_watch()
     with working(command, watch):
         for stage in stages(command):
@@ -42,7 +42,9 @@ def find_dead_end(
     return None
 
 
-def _dead_end(problem: Problem, watch: Watch, effort: int | None, longest: int) -> DeadEnd | None:
+def _dead_end(
+    problem: Problem, watch: Watch, effort: int | None, longest: int | None
+) -> DeadEnd | None:
     assumed = [rule for rule in problem.constraints if rule.kind != "command"]
     system, build = system_of(problem, assumed), problem.build
     terms = subterms(rule.formula for rule in problem.constraints)
@@ -58,6 +60,8 @@ def _dead_end(problem: Problem, watch: Watch, effort: int | None, longest: int) 
         encoding = Encoding(problem, watch, cannot_repeat)
         if encoding.solve([encoding.goal(1)], effort).outcome is False:
             return None
+    if longest is None and not (longest := _states_on_a_path(on_path, watch)):
+        return None
     encoding = Encoding(on_path, watch, pins=True)
     length = longest + 1
     goal = [encoding.goal(length), encoding.canonical(length)]
@@ -78,6 +82,18 @@ def _dead_end(problem: Problem, watch: Watch, effort: int | None, longest: int) 
     path = _path(encoding, solution, states, problem)
     is_stuck = _is_stuck(encoding, solution, states, effort)
     return DeadEnd(path, is_stuck, bool(system.left_out), any(map(is_guard, system.step)))
+
+
+def _states_on_a_path(on_path: Problem, watch: Watch) -> int:
+    """Of some path that breaks the assertion, or 0 if it is proved that none of any length does."""
+    from alloy_kernel.systems.proofs.attempt import all_awaited, completed, reach
+
+    watch.stop()
+    formulas = [rule.formula for rule in on_path.constraints]
+    path = completed(reach(on_path, formulas, all_awaited, watch))
+    if path and len(path) > MOST_STEPS:
+        raise OutOfEffort
+    return len(path or ())
 
 
 def _path(encoding: Encoding, solution: Solution, states: int, problem: Problem) -> Trace:

@@ -12,6 +12,7 @@ from dataclasses import replace
 
 from alloy_kernel.logic.builder import Builder
 from alloy_kernel.logic.lower import lower
+from alloy_kernel.logic.problem import Problem
 from alloy_kernel.logic.terms import NUMBER, Term, subterms
 from alloy_kernel.sat.solving.enumeration import Enumeration, Question
 from alloy_kernel.sat.solving.watch import Watch
@@ -22,10 +23,10 @@ _COMPUTING = frozenset(["arithmetic", "int_next", "less", "count", "sum", "total
 _NEEDING_ATOMS = frozenset(["integers", "int_next", "atom", "holds"])
 
 
-def may_overflow(system: System) -> bool:
+def computes_integers(problem: Problem, formulas: Iterable[Term]) -> bool:
     """With no arithmetic, integers are just atoms, and their number is a scope like any other."""
-    scopes = system.problem.scopes
-    terms = list(subterms([*system.step, *system.invariant]))
+    scopes = problem.scopes
+    terms = list(subterms(formulas))
     operators = {term.op for term in terms}
     computes = bool(operators & _COMPUTING) or any(
         term.op == "number" and term.data not in scopes.integers for term in terms
@@ -91,13 +92,13 @@ def _widened(system: System) -> System:
         in_binary=narrow.in_binary,
     )
     wide = system_of(problem, problem.constraints)
-    clamp = _Clamp(problem.build, problem.scopes.integers)
+    clamp = Clamp(problem.build, problem.scopes.integers)
     return replace(
         wide, invariant=list(map(clamp, wide.invariant)), step=list(map(clamp, wide.step))
     )
 
 
-class _Clamp:
+class Clamp:
     """Rewrites a term so that a number that needs an atom takes the nearest one."""
 
     def __init__(self, build: Builder, integers: range) -> None:

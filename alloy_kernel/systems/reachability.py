@@ -18,9 +18,9 @@ from alloy_kernel.search.rewriting import conjunction, temporal
 from alloy_kernel.search.working import working
 from alloy_kernel.semantics.typecheck.wording import excerpt
 from alloy_kernel.semantics.typed import Claim, Command, Module, Scope
+from alloy_kernel.systems.proofs.listed_states import extends
 from alloy_kernel.systems.reachable import Explorer, StateSpace
 from alloy_kernel.systems.transitions import System, is_goal, is_guard, reads_one_state, system_of
-from alloy_kernel.systems.unbounded import extends
 from alloy_kernel.systems.widening import explore_widening
 
 

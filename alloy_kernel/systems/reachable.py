@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from alloy_kernel.logic.terms import Term
 from alloy_kernel.sat.solving.enumeration import Enumeration, Question, Valuation
 from alloy_kernel.sat.solving.watch import Exhausted, Watch
-from alloy_kernel.systems.overflow import Overflow, may_overflow
+from alloy_kernel.systems.overflow import Overflow, computes_integers
 from alloy_kernel.systems.state_variables import State, StateVariables
 from alloy_kernel.systems.transitions import System
 
@@ -110,7 +110,7 @@ class Explorer:
         self._step = cells.question(step, [*cells.literals(1), *cells.hold(moves)])
         self._enumeration = Enumeration(watch)
         self._overflow = None
-        if watches_width and may_overflow(system):
+        if watches_width and computes_integers(system.problem, [*system.step, *system.invariant]):
             self._overflow = Overflow(system, cells, self._enumeration, watch)
 
     def run(self, limit: int, is_enough: Callable[[StateSpace], bool]) -> StateSpace:

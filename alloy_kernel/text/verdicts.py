@@ -38,6 +38,9 @@ def remarks(answer: Answer) -> list[str]:
     lines = [scopes_text(answer.scopes, answer.command)]
     if answer.reason and not answer.cause:
         lines.append(answer.reason)
+    is_bounded = answer.scopes.steps and not answer.command.scope.unbounded_steps
+    if is_bounded and answer.has_no_counterexample and not answer.cause:
+        lines.append("For traces of any length, follow this with `%prove`, or write `1.. steps`.")
     if answer.pass_kind == "unsettled":
         lines.append("Whether this check is vacuous was not settled within the effort for that.")
     return lines

@@ -90,3 +90,23 @@ def test_the_solver_process_gets_its_share():
         alloy_kernel.parse("sig A {} run { some A }").solve(memory=megabytes)
         pid = process._pool.idle[-1]._child.pid
         assert megabytes // 2 < resource.prlimit(pid, resource.RLIMIT_AS)[0] >> 20 < megabytes
+
+
+def test_a_short_counterexample_is_not_lost_to_a_length_that_does_not_fit():
+    model = alloy_kernel.parse("""
+        sig A { var r: set A }
+        one sig C { var n: Int }
+        fact { C.n = 0 and always C.n' = (C.n = 3 => 3 else C.n.plus[1]) }
+        fact { always r.r in r }
+        check { always C.n < 3 } for exactly 50 A, 10 steps
+    """)
+    assert [model.solve(memory=256).outcome for _ in range(3)] == ["sat"] * 3
+
+
+def test_an_instance_with_few_atoms_is_kept_where_the_whole_scope_is_too_large():
+    result = alloy_kernel.parse("sig A { r: A -> A } run { some r } for 120").solve()
+    instances = result.instances()
+    assert next(instances).eval("some r")
+    with pytest.raises(alloy_kernel.Undecided, match="1,728,000 tuples"):
+        next(instances)
+    assert result.count_instances().bound == "at least"

@@ -11,6 +11,9 @@ FROM_STAGE = {
     "thorough": (0, 0, 0, 999),
     "heavy": (0, 0, 0, 0),
 }
+# Each engine for `1.. steps` by itself.
+_ENGINES = ("searches_bounded", "lists_states", "lists_tableau", "proves")
+ENGINES = {name: {other: other == name for other in _ENGINES} for name in _ENGINES[1:]}
 # For each switch, the values to try besides its default.
 VALUES = {
     "pins_orders": [False],
@@ -40,6 +43,13 @@ VALUES = {
     "steps_by_adding": [False],
     "lengths_unskipped": [0],
     "length_stride": [1, 2],
+    "learns_images": [False],
+    "folds_recurrence": [False],
+    "awaits_once": [False],
+    "searches_bounded": [False],
+    "lists_states": [False],
+    "lists_tableau": [False],
+    "proves": [False],
     "trusts_stuttering": [False],
     "shares_rules_between_lengths": [False],
     "skips_loop_at_start": [False],

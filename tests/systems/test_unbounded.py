@@ -1,9 +1,11 @@
-"""`1.. steps`: proofs by exhausting the states, held against the bounded search."""
+"""`1.. steps`: what it proves and refutes, held against the bounded search."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support.agreement import seeds
+from support.switches import ENGINES, switched
 
 import alloy_kernel
 
@@ -62,10 +64,9 @@ def test_a_refuting_lasso_is_fair():
 @pytest.mark.parametrize(
     "fact", ["always (C.x = 12 implies once C.x = 31)", "eventually always C.x'' = 40"]
 )
-def test_a_violation_that_another_fact_forbids_is_undecided(fact):
+def test_a_violation_that_another_fact_forbids_is_no_counterexample(fact):
     result = check(counter(f"{ROUND_30} or {STUTTER}", f"fact {{ {fact} }}"), "always C.x < 15")
-    assert result.outcome == "undecided"
-    assert "line 3" in result.reason
+    assert result.outcome == "unsat"
 
 
 @pytest.mark.parametrize(
@@ -78,8 +79,8 @@ def test_a_violation_that_another_fact_forbids_is_undecided(fact):
         "always C.x < 30 and eventually C.x = 3",
     ],
 )
-def test_other_assertions_are_never_proved(formula):
-    assert check(counter(ROUND_30), formula).outcome == "undecided"
+def test_any_assertion_can_be_proved(formula):
+    assert check(counter(ROUND_30), formula).is_pass
 
 
 @pytest.mark.parametrize(
@@ -94,10 +95,23 @@ def test_other_assertions_are_never_proved(formula):
         "some n: Int | n = C.x.plus[1] and C.x' = n.rem[8]",
     ],
 )
-def test_a_step_that_the_width_blocks_is_no_proof(step):
-    result = check(counter(f"{STUTTER} or ({step})"), "always C.x >= 0", "4 Int,")
-    assert result.outcome == "undecided"
-    assert "blocked only by the bit width" in result.reason
+@pytest.mark.parametrize("claim", ["always C.x >= 0", "always eventually C.x >= 0"])
+def test_a_stated_width_is_a_scope_even_if_it_blocks_a_step(step, claim):
+    result = check(counter(f"{STUTTER} or ({step})"), claim, "4 Int,")
+    assert result.outcome == "unsat"
+    is_stored = "some n" not in step or "eventually" not in claim
+    assert ("that `4 Int` lacks" in result.reason) or not is_stored
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_no_proof_is_owed_to_a_width_that_is_not_stated(engine):
+    with switched(**ENGINES[engine]):
+        endless = check(counter(f"{STUTTER} or C.x' = C.x.plus[9]"), "always C.x >= 0")
+        doubling = counter(f"{STUTTER} or (C.x < 3 and C.x' = C.x.plus[2].mul[5])")
+        through = counter(f"{STUTTER} or some n: Int | n = C.x.plus[7] and C.x' = n.rem[8]")
+        assert endless.outcome == "undecided"
+        assert check(doubling, "always C.x.rem[2] = 1 or always C.x < 3").outcome != "unsat"
+        assert check(through, "always C.x != 1").outcome != "unsat"
 
 
 @pytest.mark.parametrize(
@@ -170,11 +184,17 @@ def test_a_run_finds_a_long_trace_or_none():
     assert model.solve("run { eventually C.x = 31 } for 1.. steps").outcome == "unsat"
 
 
-def test_past_the_limit_on_states_it_is_undecided(monkeypatch):
-    monkeypatch.setattr("alloy_kernel.systems.unbounded.MOST_STATES", 20)
-    result = check(counter(ROUND_30), "always C.x < 30")
+def test_undecided_says_how_far_it_got():
+    model = alloy_kernel.parse(
+        "one sig C { var x: Int } fact { C.x = 0 and always C.x' = C.x.plus[1].rem[100003] }"
+    )
+    heard = []
+    result = model.prove(
+        "check { always C.x != 99999 } for 20 Int", timeout=2, progress=heard.append
+    )
     assert result.outcome == "undecided"
-    assert "limit of 20 states" in result.reason
+    assert re.match(r"No counterexample of up to \d+ steps? was found. ", result.reason)
+    assert {each.phase for each in heard} == {"proving"}
 
 
 def test_random_graphs_agree_with_the_bounded_search():
@@ -192,11 +212,7 @@ def test_random_graphs_agree_with_the_bounded_search():
         bounded = model.solve(f"check {{ {formula} }} for 5 Int, 42 steps")
         unbounded = check(model, formula, "5 Int,")
         outcomes.add(unbounded.outcome)
-        if unbounded.outcome == "undecided":
-            assert model.module.facts[1:]
-            assert bounded.outcome == "unsat"
-        else:
-            assert unbounded.outcome == bounded.outcome, table
+        assert unbounded.outcome == bounded.outcome, table
         if bounded.instance:
             assert unbounded.instance.length == bounded.instance.length, table
     assert {"sat", "unsat"} <= outcomes

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from alloy_kernel.commands.batch.findings import Finding, exit_code
-from alloy_kernel.commands.batch.plan import Plan, plan
+from alloy_kernel.commands.batch.plan import Plan, Task, plan
 from alloy_kernel.commands.batch.solving import Wanted, findings
 from alloy_kernel.notebook.jobs import Job, Settings, Survey
 from alloy_kernel.sat.solving.memory import megabytes_at_hand
@@ -25,6 +25,8 @@ def execute(options: Namespace) -> int:
     names = ("ints", "timeout", "memory")
     given = {name: value for name in names if (value := getattr(options, name))}
     plans = [plan(path, options.command, options.ints) for path in options.files]
+    if options.prove:
+        plans = [each._replace(tasks=list(map(_as_proof, each.tasks))) for each in plans]
     jobs = min(options.jobs, sum(isinstance(task, Job) for each in plans for task in each.tasks))
     # This process shrinks and explains the answers while the jobs go on, so it takes a share too.
     plans = [_overridden(each, given, shares=jobs + 1 if jobs > 1 else 1) for each in plans]
@@ -47,6 +49,10 @@ def execute(options: Namespace) -> int:
     if writes_files:
         report_files.write_reports(found, options)
     return exit_code(found)
+
+
+def _as_proof(task: Task) -> Task:
+    return task.as_proof() if isinstance(task, Job) else task
 
 
 def _overridden(planned: Plan, given: dict[str, Any], shares: int) -> Plan:

@@ -7,8 +7,9 @@ from copy import copy
 from alloy_kernel.diagnostics import AlloyError, Source
 from alloy_kernel.notebook.cell_parts import MagicCall, isolate
 from alloy_kernel.notebook.expression_cell import evaluate
+from alloy_kernel.notebook.jobs import Job
 from alloy_kernel.notebook.lexical import without_comments
-from alloy_kernel.notebook.magics.magic import Magic, misuse
+from alloy_kernel.notebook.magics.magic import Magic, misuse, require_model
 from alloy_kernel.notebook.module import reports
 from alloy_kernel.notebook.module.cells import Content, Parsed
 from alloy_kernel.notebook.outputs import Note
@@ -17,6 +18,8 @@ from alloy_kernel.syntax import tree
 from alloy_kernel.syntax.bare_formula import require_bare_formula
 from alloy_kernel.syntax.parser import parse_module
 
+_ONE_NAME = re.compile(r"[\w/\"]+")
+_PROVE_USAGE = "Write `%prove safe`, or `%prove check { always lone Inside } for 4`."
 _NAME_AND_SCOPE = re.compile(r"((?!(?:for|expect)\b)\S+)?\s*(.*)")
 
 
@@ -64,11 +67,49 @@ def _scratch(workspace: Workspace, call: MagicCall) -> Iterator[Step]:
     assembly = workspace.module.trying(content).assemble()
     if trouble := assembly.trouble_of(content.source):
         raise AlloyError(trouble.diagnostics)
-    yield from workspace.jobs(content, assembly)
+    yield from workspace.jobs(content, assembly, is_scratch=True)
     if assembly.model:
         yield from reports.warnings_about(content.source, assembly.model)
         if not content.parsed.commands:
             yield Note("This fits the module. It has no command to run, and nothing is kept.")
+
+
+def _prove(workspace: Workspace, call: MagicCall) -> Iterator[Step]:
+    """The command is resolved anew, so the verdict is about the module as it is now."""
+    require_model(workspace)
+    for step in workspace.jobs(_to_prove(workspace, call), workspace.module.assemble()):
+        yield step.as_proof() if isinstance(step, Job) else step
+
+
+def _to_prove(workspace: Workspace, call: MagicCall) -> Content:
+    wanted, module = without_comments(call.arguments.text).strip(), workspace.module
+    content = Content(isolate(call.arguments))
+    if wanted and not _ONE_NAME.fullmatch(wanted):
+        if content.parsed.errors:
+            raise AlloyError(content.parsed.errors)
+        if len(content.parsed.commands) != 1 or content.parsed.declarations:
+            raise misuse(call, "One command, or its name, belongs here.", _PROVE_USAGE)
+        return content
+    if wanted:
+        written = [each for cell in module.cells for each in cell.content.parsed.commands]
+        named = [each for each in written if _label(each) == wanted]
+        if not named:  # an assertion that no command checks yet
+            line = "\n" * (call.name.line - 1)
+            return Content(Source(call.name.source.name, f"{line}check {wanted}"))
+        content.parsed = Parsed(commands=(named[-1],))
+        return content
+    if not (workspace.last_job and workspace.last_job.written):
+        raise misuse(call, "No command has been run yet.", _PROVE_USAGE)
+    origin, command = workspace.last_job.written
+    if origin.parsed.declarations and workspace.was_scratch:
+        raise misuse(call, "That command has declarations of its own.", "Give it `1.. steps`.")
+    content.parsed = Parsed(commands=(command,))
+    return content
+
+
+def _label(command: tree.Command) -> str | None:
+    name = command.label or command.target
+    return name.text if isinstance(name, tree.Name) else None
 
 
 _SCOPE = "[name] [for …] [expect N]"
@@ -76,4 +117,5 @@ MAGICS = [
     Magic("%%check", _SCOPE, "looks for a counterexample to the formula below", _command, True),
     Magic("%%run", _SCOPE, "looks for an instance of the formula below", _command, True),
     Magic("%%scratch", "", "runs the cell against the module, and keeps nothing", _scratch, True),
+    Magic("%prove", "[COMMAND]", "decides a command for traces of any length", _prove, True),
 ]

@@ -56,6 +56,13 @@ class Encoder(dict[int, int]):
         self._each((), literals)
         self.finish()
 
+    def switch(self, literals: Iterable[int]) -> int:
+        """A new variable that, if it is true, requires the literals."""
+        self.variables = variable = self.variables + 1
+        self._each((-variable,), literals)
+        self.finish()
+        return variable
+
     def finish(self) -> None:
         """Emits the clauses of "guard or literal" for each pending pair. A guard is a clause."""
         pending, gates = self._pending, self._gates

@@ -212,6 +212,12 @@ def give_back(process: Process) -> None:
             _pool.idle.pop(0).kill()
 
 
+def end_idle() -> None:
+    with _pool.lock:
+        while _pool.idle:
+            _pool.idle.pop().kill()
+
+
 def discard(circuit_keys: Iterable[int]) -> None:
     """Frees circuits that no one will ask about again. The collector may call it at any moment."""
     if _pool.lock.acquire(blocking=False):

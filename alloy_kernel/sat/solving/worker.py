@@ -95,6 +95,7 @@ class Server:
         self._requests: SimpleQueue[Any] = SimpleQueue()
         self._circuits: dict[int, CircuitSolver] = {}
         self._enumerators: dict[int, Enumerator] = {}
+        self._proofs: dict[int, Any] = {}
         self._lock = threading.Lock()
         self._solving: CircuitSolver | None = None
         self._cancelled = -1  # questions up to this ticket are no longer wanted
@@ -128,6 +129,8 @@ class Server:
                 self._enumerators[key] = Enumerator(*details)
             elif verb == "enumerate":
                 send(sys.stdout.buffer, ("solutions", self._enumerators[key].answer(*details)))
+            elif verb in ("machine", "advance", "certify", "forget"):
+                self._prove(verb, key, details)
             elif verb == "limit":
                 _limit(key)
             elif verb == "drop":
@@ -136,6 +139,21 @@ class Server:
                 self._circuits.pop(key).solver.delete()
             else:
                 self._answer(self._circuits[key], *details)
+
+    def _prove(self, verb: str, key: int, details: list[Any]) -> None:
+        from alloy_kernel.sat.proving.certify import flaw_of
+        from alloy_kernel.sat.proving.ic3 import Ic3
+        from alloy_kernel.sat.proving.machine import BitMachine
+
+        if verb == "machine":
+            self._proofs[key] = Ic3(BitMachine(*details))
+        elif verb == "advance":
+            send(sys.stdout.buffer, (verb, *(self._proofs[key].advance(*details) or (None, []))))
+        elif verb == "certify":
+            send(sys.stdout.buffer, (verb, flaw_of(BitMachine(*details[0]), details[1])))
+        else:
+            del self._proofs[key]
+            gc.collect()  # a search that is under way refers to itself
 
     def _answer(self, loaded: CircuitSolver, ticket: int, *question: Any) -> None:
         with self._lock:

@@ -1,6 +1,8 @@
-"""Decides a command with `1.. steps` that no short trace answers, by the reachable states."""
+"""The engine that lists the reachable states. It decides `always P` for a small system."""
 
 from __future__ import annotations
+
+from functools import partial
 
 from alloy_kernel.logic.lower import lower
 from alloy_kernel.logic.problem import AsSystem, Problem
@@ -9,22 +11,30 @@ from alloy_kernel.logic.terms import Term
 from alloy_kernel.sat.encoding import Encoding
 from alloy_kernel.sat.solving.watch import Watch
 from alloy_kernel.search.bounded import Settled
-from alloy_kernel.search.decode import Solution
 from alloy_kernel.semantics.typecheck.wording import counted
 from alloy_kernel.systems.cycles import GraphLasso, shortest_lasso
+from alloy_kernel.systems.proofs.engine import (
+    EVERY_STATE,
+    Engine,
+    GaveUp,
+    found_at,
+    outside_scope,
+    proved,
+)
 from alloy_kernel.systems.reachable import MOST_STATES, Explorer, StateSpace
 from alloy_kernel.systems.transitions import System, is_goal, most_telling, system_of
 from alloy_kernel.systems.widening import explore_widening, width_warning
 
+_FIRST_LIMIT = 200
 _CONFLICTS_PER_LENGTH = 50_000
 _MOST_FURTHER_STEPS = 100  # past the graph's own lasso, for one that satisfies every fact
 
 
-def settle(bounded: Problem, watch: Watch, effort: int | None) -> Settled:
-    """Searches the reachable states for a lasso through the goal.
+def list_states(bounded: Problem, watch: Watch) -> Engine:
+    """Searches for a lasso through the goal, again and again under a higher limit on the states.
 
     The search ignores facts that read more than one step, which only adds traces. So finding none
-    is a proof, but a lasso must still be confirmed. `effort` limits the states and the conflicts.
+    is a proof, but a lasso must still be confirmed.
     """
     module, command, scopes = bounded.module, bounded.command, bounded.scopes
 
@@ -33,31 +43,38 @@ def settle(bounded: Problem, watch: Watch, effort: int | None) -> Settled:
 
     first = widened(scopes.bitwidth)
     system = system_of(first, first.constraints)
-    is_check, has_goal = command.kind == "check", _goal_of(system) is not None
-    form = "always P" if is_check else "eventually P"
-    unfit = f"Only `{form}`, where P reads one state, can be decided for traces of any length."
-    if not has_goal and any(each.kind == "command" for each, _ in system.left_out):
-        return _undecided(first, unfit)
-    lassos = _Lassos(watch)
+    has_goal = _goal_of(system) is not None
+    ignored = [each for each, formula in system.left_out if formula is not _goal_of(system)]
+    if not has_goal and (command.kind == "check" or any(r.kind == "command" for r in ignored)):
+        return GaveUp()
+    lassos, limit = _Lassos(watch), _FIRST_LIMIT
 
-    def explore(problem: Problem) -> StateSpace:
+    def explore(limit: int, problem: Problem) -> StateSpace:
         system = system_of(problem, problem.constraints)
         goals = [_goal_of(system) or problem.build.true]
         explorer = Explorer(system, watch, goals, up_to_renaming=True)
-        return explorer.run(effort or MOST_STATES, lassos.has_shortest)
+        return explorer.run(limit, lassos.has_shortest)
 
-    space = explore_widening(
-        first, watch, explore, widened, lassos.leads_to_goal, stops_at_answer=True
-    )
-    if lasso := lassos.find(space):
-        return _refute(space, lasso, watch, effort or _CONFLICTS_PER_LENGTH)
-    if space.stopped:
-        return _undecided(first, space.stopped)
-    if space.blocked:
-        return _undecided(first, width_warning(space))
-    if not has_goal and is_check:
-        return _undecided(first, unfit)
-    return _proof(space, is_check)
+    while True:
+        space = explore_widening(
+            first,
+            watch,
+            partial(explore, limit),
+            widened,
+            lassos.leads_to_goal,
+            stops_at_answer=True,
+        )
+        watch.check()
+        if lasso := lassos.find(space):
+            return _refute(space, lasso, watch) or GaveUp()
+        if space.blocked and not space.stopped and bounded.may_widen:
+            return GaveUp() if ignored else GaveUp(width_warning(space), is_final=True)
+        if not space.stopped:
+            return _proof(space, is_whole=not ignored)
+        if limit == MOST_STATES:
+            return GaveUp()
+        yield limit * (0.3 + len(space.cells.encoding.circuit.gates) / 3_000)
+        limit = min(4 * limit, MOST_STATES)
 
 
 def _goal_of(system: System) -> Term | None:
@@ -70,30 +87,23 @@ def _goal_of(system: System) -> Term | None:
     return next((each.formula for each in commanded[-1:] if is_goal(each.formula)), None)
 
 
-def _undecided(problem: Problem, why: str, searched: int | None = None) -> Settled:
-    assert problem.scopes.steps
-    length = searched or problem.scopes.steps[1]
-    return Settled("undecided", f"No trace of up to {length} steps was found. {why}")
-
-
-def _proof(space: StateSpace, is_check: bool) -> Settled:
+def _proof(space: StateSpace, is_whole: bool) -> Settled | GaveUp:
+    """`is_whole` says that no fact was ignored, so that a path to the goal is the model's own."""
     problem, [hits] = space.problem, space.hits
-    width = problem.scopes.bitwidth
+    remark = outside_scope(problem) if space.blocked else ""
     if not hits:
-        claim = "The assertion holds" if is_check else "There is none"
-        proof = "for traces of any length in this scope: every reachable state was searched."
-        return Settled("unsat", f"{claim} {proof}", bitwidth=width)
+        return proved(problem, EVERY_STATE, remark, longest_dead_end=0)
     nearest, farthest = space.depths[hits[0]], space.depths[hits[-1]]
+    is_check = problem.command.kind == "check"
     dead_end = (
         f"The {'assertion can fail' if is_check else 'formula would be met'} after "
         f"{counted(nearest, 'step')}, but every way on from there ends in a deadlock, and a trace "
         "must be infinite. Allow a step that changes nothing to see it."
     )
     if is_check and nearest >= MOST_STEPS:
-        return _undecided(problem, dead_end)
-    reason = "Every reachable state was searched." + ("" if is_check else f" {dead_end}")
+        return GaveUp(dead_end, is_final=is_whole)
     longest = min(farthest, nearest + _MOST_FURTHER_STEPS, MOST_STEPS - 1) + 1
-    return Settled("unsat", reason, bitwidth=width, longest_dead_end=longest)
+    return proved(problem, EVERY_STATE, remark if is_check else dead_end, longest)
 
 
 class _Lassos:
@@ -120,52 +130,15 @@ class _Lassos:
         return lasso is not None and len(lasso.states) <= space.depths[searched]
 
 
-def _refute(space: StateSpace, lasso: GraphLasso, watch: Watch, effort: int) -> Settled:
-    """Turns a lasso of the graph into a trace. If it breaks an ignored fact, tries longer ones."""
-    system, problem, shortest = space.system, space.problem, len(lasso.states)
-    assert problem.scopes.steps
-    if shortest > MOST_STEPS:
-        why = f"None has under {shortest:,}, and the limit for a trace is {MOST_STEPS:,}."
-        return _undecided(problem, why)
-    encoding = Encoding(problem, watch)
-    searched = max(shortest - 1, problem.scopes.steps[1])
-    found = None
-    if shortest > searched:
-        answer = encoding.solve(
-            [encoding.goal(shortest), *_following(space, lasso.states, encoding)]
-        )
-        found = Solution(shortest, frozenset(answer.literals)) if answer.outcome else None
-    if found is None:
-        longest = min(_longest_to_try(space, searched), MOST_STEPS)
-        found, searched = _shortest_within(encoding, searched, longest, effort)
-    if found:
-        encoding.problem = problem.with_room_for(found.length)
-        return Settled("sat", found=(encoding, found))
-    places = dict.fromkeys(str(each.span) for each, _ in system.left_out if each.kind != "command")
-    why = (
-        "A longer one may exist: what it must satisfy is more than an initial condition and a step"
-    )
-    return _undecided(problem, why + (f" ({'; '.join(places)})." if places else "."), searched)
-
-
-def _shortest_within(
-    encoding: Encoding, searched: int, longest: int, effort: int
-) -> tuple[Solution | None, int]:
-    """The shortest that the effort finds, and the greatest length that is ruled out.
-
-    A lasso can be unrolled, so a length with none rules out all below.
-    """
-    found, stride = None, 1
-    while searched < longest:
-        length = (searched + longest + 1) // 2 if found else min(searched + stride, longest)
-        answer = encoding.solve([encoding.goal(length)], effort)
-        if answer.outcome is None:
-            break
-        if answer.outcome:
-            found, longest = Solution(length, frozenset(answer.literals)), length - 1
-        else:
-            searched, stride = length, 2 * stride
-    return found, searched
+def _refute(space: StateSpace, lasso: GraphLasso, watch: Watch) -> Settled | GaveUp | None:
+    """Turns a lasso of the graph into a trace, unless it breaks a fact that was ignored."""
+    assert space.problem.scopes.steps
+    length = max(len(lasso.states), space.problem.scopes.steps[0])
+    if length > MOST_STEPS:
+        why = f"None has under {length:,} steps, and the limit for a trace is {MOST_STEPS:,}."
+        return GaveUp(why, is_final=True)
+    encoding = Encoding(space.problem, watch)
+    return found_at(encoding, length, _following(space, lasso.states, encoding), None)
 
 
 def extends(space: StateSpace, state: int, watch: Watch) -> bool:
