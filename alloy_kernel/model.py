@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from alloy_kernel.search.counting import Tally
     from alloy_kernel.search.options import Move, Progress
     from alloy_kernel.semantics.typed import Command, Module, Scope
+    from alloy_kernel.systems.induction.table import Table
     from alloy_kernel.text.state_report import StateReport
 
 
@@ -175,6 +176,18 @@ class Model:
         span = Span(Source("request", request), 0, len(request))
         return Exploration.of_model(self, span).search(ints, timeout, limit, memory=memory)
 
+    def induct(
+        self,
+        request: str,
+        *,
+        ints: Ints = "exact",
+        timeout: float | None = None,
+        memory: int | None = None,
+    ) -> Result:
+        """What `%induct request` says, for a request such as "init step safe for 3"."""
+        span = Span(Source("request", request), 0, len(request))
+        return Exploration.of_induction(self, span).search(ints, timeout, memory=memory)
+
     def solve_all(
         self,
         executor: Executor | None = None,
@@ -261,6 +274,14 @@ class Result:
         return self.report.graph.space.depth if self.report and self.report.graph else 0
 
     @property
+    def induction(self) -> Table | None:
+        """The table of `Model.induct`. None for any other result."""
+        from alloy_kernel.systems.induction.table import Table
+
+        states = self._answer.states
+        return states if isinstance(states, Table) else None
+
+    @property
     def facts(self) -> list[Span]:
         """The facts that the verdict rests on. Each span's `source.name` is its cell or file."""
         return self.model.facts
@@ -293,6 +314,11 @@ class Result:
 
         if not isinstance(limit, int) or limit < 1:
             raise ValueError(f"limit must be a whole number from 1 up, not {limit!r}")
+        if self.induction:
+            failures = sum(cell.status == "fails" for cell in self.induction.cells)
+            return Tally(
+                failures, "exactly" if self.outcome == "unsat" else "at least", self.reason
+            )
         if not self.report:
             return count_instances(self._answer, limit, Options(timeout=timeout, progress=progress))
         space = self.report.graph and self.report.graph.space
@@ -331,7 +357,7 @@ class Result:
         from alloy_kernel.text.verdicts import headline, remarks
 
         if self.report:
-            return *headline(self.answer, self.report.subject), self.report.remarks
+            return *self.report.headline(self.answer), self.report.remarks
         return *headline(self.answer), remarks(self.answer)
 
     def describe(self, instance: Instance | None, *, explains: bool = True) -> str:
@@ -400,6 +426,21 @@ class Exploration:
         machine = read_machine(model.module, request, warnings)
         warnings.sort(key=lambda each: each.span.start)
         return cls(machine.command, partial(check_machine, machine), model_report, model, warnings)
+
+    @classmethod
+    def of_induction(cls, model: Model, request: Span) -> Exploration:
+        from alloy_kernel.analysis.induction_vacuity import induct
+        from alloy_kernel.systems.states_request import INDUCT, read_machine
+        from alloy_kernel.text.induction_report import induction_report
+
+        warnings: list[Diagnostic] = []
+        machine = read_machine(model.module, request, warnings, INDUCT)
+        warnings.sort(key=lambda each: each.span.start)
+
+        def strategy(options: Options, most_states: int) -> Answer:
+            return induct(machine, options)
+
+        return cls(machine.command, strategy, induction_report, model, warnings)
 
     @classmethod
     def of_algorithm(cls, arguments: Span, text: Span) -> Exploration:

@@ -78,8 +78,8 @@ class Reason:
         return self.culprit or next(filter(None, below), None)
 
 
-def explain_formula(trace: Trace, formula: Expr) -> Reason:
-    return _Walk(Evaluator(trace)).reason(formula, Place({}, 0))
+def explain_formula(trace: Trace, formula: Expr, state: int = 0) -> Reason:
+    return _Walk(Evaluator(trace)).reason(formula, Place({}, state))
 
 
 def explain_source(trace: Trace, source: Source, state: int = 0) -> Reason:

@@ -96,16 +96,17 @@ class Job:
 
 @dataclass(frozen=True)
 class Survey:
-    """A search of every reachable state, ready to be made."""
+    """A question about every reachable state, ready to be answered."""
 
     exploration: Exploration
     settings: Settings
     request: Span | None = None  # None for an algorithm, which does not read the module
+    read: Callable[[Model, Span], Exploration] = Exploration.of_model  # the request
 
     def about(self, module: GrowingModule, settings: Settings) -> Survey | None:
         assert self.request
         model = module.assemble().model
-        return Survey(Exploration.of_model(model, self.request), settings) if model else None
+        return Survey(self.read(model, self.request), settings) if model else None
 
     @property
     def command(self) -> Command:

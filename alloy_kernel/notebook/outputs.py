@@ -64,10 +64,11 @@ class Metamodel:
 
 @dataclass(frozen=True)
 class States:
-    """What a search of every reachable state found."""
+    """What a search of every reachable state found, or a test of induction."""
 
     result: Result
     standing: Standing = field(default_factory=Standing)
+    theme: Theme | None = None
 
 
 @dataclass(frozen=True)

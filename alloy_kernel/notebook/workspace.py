@@ -145,7 +145,7 @@ class Workspace:
     def show_states(self, result: Result, standing: Standing | None) -> States:
         """An algorithm has no `standing`, since it does not read the module."""
         self._last_states = now(), result, standing and self.module.assemble().fingerprint
-        return States(result, standing or Standing())
+        return States(result, standing or Standing(), self.theme)
 
     def last_shown(self) -> Subject | None:
         """The result of the picture last touched, or of a search of states that came after."""

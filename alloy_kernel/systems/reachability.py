@@ -111,11 +111,11 @@ def explore(
 
 def _system(problem: Problem, init: Claim, step: Claim, questions: list[Claim]) -> System:
     if not all(map(reads_one_state, _formulas(problem, init))):
-        raise _misread(init, "The initial condition must read one state")
+        raise misread(init, "The initial condition must read one state")
     asked = set(questions)
     system = system_of(problem, [each for each in problem.constraints if each.owner not in asked])
     if any(rule.owner is step for rule, _ in system.left_out):
-        raise _misread(step, "The step must read only a state and the next", "but `after`")
+        raise misread(step, "The step must read only a state and the next", "but `after`")
     # What a fact says of the first state of each step, it says of every state of a trace. But a
     # fact that restates the step has the step's own guards.
     own = set(system_of(problem, [each for each in problem.constraints if each.owner is step]).step)
@@ -132,7 +132,7 @@ def _formulas(problem: Problem, claim: Claim) -> list[Term]:
 def _goal(problem: Problem, claim: Claim) -> Term:
     goal = problem.build.all_of(_formulas(problem, claim))
     if not is_goal(goal):
-        raise _misread(claim, "An invariant must read one state")
+        raise misread(claim, "An invariant must read one state")
     return goal
 
 
@@ -141,6 +141,6 @@ def _move(problem: Problem, claim: Claim) -> Term:
     return problem.build.all_of([*own.static, *own.invariant, *own.step])
 
 
-def _misread(claim: Claim, rule: str, allowed: str = "and no prime") -> AlloyError:
+def misread(claim: Claim, rule: str, allowed: str = "and no prime") -> AlloyError:
     fix = f"It can have no temporal operator {allowed}."
     return AlloyError.at("states", claim.span, f"{rule}, and `{claim.span.text}` reads more.", fix)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source, Span
 from alloy_kernel.search.rewriting import negation
@@ -15,21 +16,42 @@ from alloy_kernel.syntax.lexer import tokenize
 from alloy_kernel.syntax.parser import parse_module
 from alloy_kernel.systems.reachability import Machine
 
-_USAGE = "Write `%states INIT STEP [INVARIANT …] [for …]`, with the names of predicates."
+
+class Form(NamedTuple):
+    """What a magic asks of its request, and its words for one that falls short."""
+
+    least: int  # formulas
+    needed: str
+    one_scope: str
+    usage: str
 
 
-def read_machine(module: Module, request: Span, warnings: list[Diagnostic]) -> Machine:
-    pieces = list(_pieces(request))
+STATES = Form(
+    2,
+    "An initial condition and a step are needed.",
+    "All reachable states of one scope are searched",
+    "Write `%states INIT STEP [INVARIANT …] [for …]`, with the names of predicates.",
+)
+INDUCT = Form(
+    3,
+    "An initial condition, a step and an invariant are needed.",
+    "Induction tests one step in one scope",
+    "Write `%induct INIT STEP INVARIANT … [for …]`, with the names of predicates.",
+)
+
+
+def read_machine(
+    module: Module, request: Span, warnings: list[Diagnostic], form: Form = STATES
+) -> Machine:
+    pieces = list(_pieces(request, form.usage))
     scope = pieces.pop() if pieces and re.match(r"(for|expect)\b", pieces[-1].text) else None
-    if len(pieces) < 2:
-        raise AlloyError.at(
-            "states", request, "An initial condition and a step are needed.", _USAGE
-        )
+    if len(pieces) < form.least:
+        raise AlloyError.at("states", request, form.needed, form.usage)
     verb = "check {}" if pieces[2:] else "run {}"
     scoped = _command(module, verb, scope or request._replace(start=request.end), warnings)
     bounds = scoped.scope
     if bounds.max_steps or any(each.up_to for each in bounds.sigs):
-        message = "All reachable states of one scope are searched: leave out steps and ranges."
+        message = f"{form.one_scope}: leave out steps and ranges."
         raise AlloyError.at("states", scope or request, message)
     module = scoped.module or module
     if not any(sig.is_var or any(each.is_var for each in sig.fields) for sig in module.sigs):
@@ -43,7 +65,7 @@ def read_machine(module: Module, request: Span, warnings: list[Diagnostic]) -> M
     return Machine(module, request, bounds, init, step, goals, expect=scoped.expect)
 
 
-def _pieces(request: Span) -> Iterator[Span]:
+def _pieces(request: Span, usage: str) -> Iterator[Span]:
     depth, start = 0, request.start
     for token in tokenize(request.text)[:-1]:
         start = start if depth else request.start + token.start
@@ -53,11 +75,11 @@ def _pieces(request: Span) -> Iterator[Span]:
         depth += (token.kind == "{") - (token.kind == "}")
         piece = Span(request.source, start, request.start + token.end)
         if not depth and token.kind not in ("NAME", "}", ","):
-            raise AlloyError.at("states", piece, f"`{piece.text}` is no name.", _USAGE)
+            raise AlloyError.at("states", piece, f"`{piece.text}` is no name.", usage)
         if not depth and token.kind != ",":
             yield piece
     if depth:
-        raise AlloyError.at("states", request, "The braces here do not match.", _USAGE)
+        raise AlloyError.at("states", request, "The braces here do not match.", usage)
 
 
 def _command(module: Module, verb: str, piece: Span, warnings: list[Diagnostic]) -> Command:

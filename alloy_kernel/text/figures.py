@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from alloy_kernel.text.induction_report import InductionReport
 from alloy_kernel.text.verdicts import command_text, headline, remarks, scopes_text
 
 if TYPE_CHECKING:
@@ -19,6 +20,9 @@ _STATES = "These are the reachable states that the search found. It has no insta
 
 def tally_text(tally: Tally, answer: Answer, report: StateReport | None) -> str:
     command, bound = answer.command, tally.bound.capitalize()
+    if isinstance(report, InductionReport):
+        first = f"{bound} {_amount(tally.number, 'counterexample')} to induction: {report.subject}"
+        return f"{first}\nOne is sought for each cell of the table, and no more are counted."
     if report:
         first = f"{bound} {_amount(tally.number, 'distinct state')}: {report.subject}"
         return "\n".join(filter(None, [first, _STATES, tally.reason]))

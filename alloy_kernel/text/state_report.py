@@ -8,10 +8,11 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from alloy_kernel.semantics.typecheck.wording import counted
-from alloy_kernel.text.verdicts import printable
+from alloy_kernel.text.verdicts import headline, printable
 
 if TYPE_CHECKING:
     from alloy_kernel.instances.trace import Trace
+    from alloy_kernel.search.answer import Answer
     from alloy_kernel.systems.reachable import StateSpace
 
 Values = Mapping[str, str]  # each variable's value in a state, as text
@@ -47,9 +48,16 @@ class StateReport:
     run: Run | None = None
     alloy: str | None = None  # the translation of a PlusCal algorithm, if `--show` asks for it
 
+    def headline(self, answer: Answer) -> tuple[str, str]:
+        return headline(answer, self.subject)
+
     @property
     def run_text(self) -> str:
-        return "\n".join([*self.run.above, *_table(self.run), *self.run.below]) if self.run else ""
+        return (
+            "\n".join([*self.run.above, *table_lines(self.run), *self.run.below])
+            if self.run
+            else ""
+        )
 
 
 def count_text(space: StateSpace, is_all: bool) -> str:
@@ -70,7 +78,7 @@ def changes(before: Values, after: Values) -> Values:
     return {name: value for name, value in after.items() if before.get(name) != value}
 
 
-def _table(run: Run) -> list[str]:
+def table_lines(run: Run) -> list[str]:
     if not run.rows:
         return []
     lines = [run.columns, *(line for row in run.rows for line in zip_longest(*row, fillvalue=""))]

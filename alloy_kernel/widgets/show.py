@@ -58,6 +58,10 @@ def _verdict_bundle(output: Verdict | States, live: bool) -> Bundle:
     if isinstance(output, States):
         from alloy_kernel.widgets.state_graph import states_bundle
 
+        if table := output.result.induction:
+            from alloy_kernel.widgets.induction_table import induction_bundle
+
+            return induction_bundle(output, table)
         graph = output.result.report.graph if output.result.report else None
         if graph is None or not graph.space.states:
             return states_bundle(output)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from alloy_kernel.diagnostics import Diagnostic
     from alloy_kernel.instances.trace import Scopes, Trace
     from alloy_kernel.semantics.typed import Command
+    from alloy_kernel.systems.induction.table import TableCell
 
 Json = dict[str, Any]
 
@@ -30,6 +31,7 @@ def json_text(plans: Sequence[Plan], findings: Sequence[Finding]) -> str:
 
 def _finding(finding: Finding) -> Json:
     command, result = finding.command, finding.result
+    table = result.induction if result else None
     return {
         "file": str(finding.path),
         "status": finding.status,
@@ -47,6 +49,19 @@ def _finding(finding: Finding) -> Json:
         "cost": finding.cost and asdict(finding.cost),
         "errors": [_diagnostic(each) for each in finding.diagnostics],
         "text": finding.text,
+    } | ({"induction": list(map(_cell, table.cells))} if table else {})
+
+
+def _cell(cell: TableCell) -> Json:
+    breach = cell.breach
+    return {
+        "conjunct": cell.conjunct,
+        "column": cell.column,
+        "status": cell.status,
+        "states": breach and _trace(breach.trace)["states"],
+        "calls": breach and breach.calls,
+        "reach": breach and breach.reach,
+        "steps": breach and breach.steps,
     }
 
 

@@ -1,4 +1,4 @@
-"""The magics that search every reachable state."""
+"""The magics that ask about every reachable state."""
 
 from collections.abc import Iterator
 
@@ -16,6 +16,12 @@ def _states(workspace: Workspace, call: MagicCall) -> Iterator[Step]:
     yield from reports.warned(exploration.warnings)
 
 
+def _induct(workspace: Workspace, call: MagicCall) -> Iterator[Step]:
+    exploration = Exploration.of_induction(require_model(workspace), call.arguments)
+    yield Survey(exploration, workspace.settings, call.arguments, Exploration.of_induction)
+    yield from reports.warned(exploration.warnings)
+
+
 def _pluscal(workspace: Workspace, call: MagicCall) -> Iterator[Step]:
     from alloy_kernel.pluscal.parse.algorithm import argument_warnings
 
@@ -29,6 +35,13 @@ MAGICS = [
         "INIT STEP [INVARIANT …] [for …]",
         "searches every reachable state, and draws their graph",
         _states,
+        True,
+    ),
+    Magic(
+        "%induct",
+        "INIT STEP INVARIANT … [for …]",
+        "shows which action keeps which conjunct of an invariant",
+        _induct,
         True,
     ),
     Magic(
