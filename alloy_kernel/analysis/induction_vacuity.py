@@ -1,6 +1,6 @@
 """Tests induction, with the causes of vacuity that a check of the invariant would have."""
 
-from alloy_kernel.analysis.vacuity import _occasion
+from alloy_kernel.analysis.vacuity import occasion_of
 from alloy_kernel.search.answer import Answer
 from alloy_kernel.search.options import Options
 from alloy_kernel.semantics.typed import Expr
@@ -15,5 +15,5 @@ def induct(machine: Machine, options: Options) -> Answer:
 
 def _occasions(invariant: Expr) -> dict[Lack, Expr]:
     causes: list[Lack] = ["domain", "premise"]
-    found = {cause: _occasion(invariant, cause == "premise", frozenset()) for cause in causes}
+    found = {cause: occasion_of(invariant, cause == "premise", frozenset()) for cause in causes}
     return {cause: occasion.formula for cause, occasion in found.items() if occasion}

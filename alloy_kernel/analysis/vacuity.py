@@ -92,7 +92,7 @@ def _nothing_to_test(answer: Answer, inquiry: Inquiry) -> Vacuity | None:
     asked: list[tuple[Cause, tuple[Span, ...], Expr]] = [("facts", (), conjunction(span, []))]
     causes: list[Cause] = ["domain", "premise"]
     for cause in causes:
-        occasion = _occasion(assertion, cause == "premise", frozenset())
+        occasion = occasion_of(assertion, cause == "premise", frozenset())
         if occasion and (own := tuple(s for s in occasion.spans if s not in asked[-1][1])):
             asked.append((cause, own, occasion.formula))
     everything = [asked[-1][2]]
@@ -121,27 +121,29 @@ def _nothing_to_test(answer: Answer, inquiry: Inquiry) -> Vacuity | None:
     return None
 
 
-def _occasion(assertion: Expr, with_premise: bool, inside: frozenset[Function]) -> _Occasion | None:
+def occasion_of(
+    assertion: Expr, with_premise: bool, inside: frozenset[Function]
+) -> _Occasion | None:
     """For `all a: A | P implies Q`, gives `some a: A`, or `some a: A | P` with the premise."""
     match node := unwrapped(assertion):
         case typed.Binary(op="implies") if with_premise:
             return _Occasion(node.left, (node.left.span,))
         case typed.Quantified(op="all" | "no"):
-            inner = _occasion(node.body, with_premise, inside) if node.op == "all" else None
+            inner = occasion_of(node.body, with_premise, inside) if node.op == "all" else None
             body, spans = inner or (conjunction(node.span, []), ())
             return _Occasion(existential(node, body), (declarations_span(node), *spans))
         case typed.Let():
-            inner = _occasion(node.body, with_premise, inside)
+            inner = occasion_of(node.body, with_premise, inside)
             return inner and inner._replace(formula=existential(node, inner.formula))
         case typed.Unary(op="always"):
-            inner = _occasion(node.operand, with_premise, inside)
+            inner = occasion_of(node.operand, with_premise, inside)
             return inner and inner._replace(
                 formula=typed.Unary(node.span, FORMULA, "eventually", inner.formula)
             )
         case typed.Call() if node.function not in inside and not is_in_library(node.function.span):
-            return _occasion(inlined(node), with_premise, inside | {node.function})
+            return occasion_of(inlined(node), with_premise, inside | {node.function})
         case typed.Nary(op="and") if node.operands:
-            parts = [_occasion(operand, with_premise, inside) for operand in node.operands]
+            parts = [occasion_of(operand, with_premise, inside) for operand in node.operands]
             found = [part for part in parts if part]
             if len(found) == len(parts):
                 either = typed.Nary(node.span, FORMULA, "or", tuple(part.formula for part in found))

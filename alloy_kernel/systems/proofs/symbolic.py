@@ -95,9 +95,9 @@ def _raced(
             yield cost
 
 
-def _at_width(problem: Problem, width: int, in_binary: bool | None = None) -> Problem:
+def _at_width(problem: Problem, width: int) -> Problem:
     scopes = problem.scopes
-    return lower(problem.module, problem.command, scopes.ints, width, scopes, in_binary=in_binary)
+    return lower(problem.module, problem.command, scopes.ints, width, scopes)
 
 
 def _glance(problem: Problem, watch: Watch, width: int, conflicts: int | None) -> Found:
@@ -183,7 +183,7 @@ def _overflows(problem: Problem, watch: Watch, most_cost: float) -> Generator[fl
 
 def _one_bit_wider(problem: Problem) -> tuple[Problem, Sequence[Term]]:
     """There, each greater number is held at the widest integer, so that its step can be taken."""
-    wide = _at_width(problem, problem.scopes.bitwidth + 1, problem.in_binary)
+    wide = _at_width(problem, problem.scopes.bitwidth + 1)
     return wide, list(map(Clamp(wide.build, wide.scopes.integers), _formulas(wide)))
 
 

@@ -23,7 +23,8 @@ from alloy_kernel.systems.proofs.listed_states import list_states
 from alloy_kernel.systems.proofs.symbolic import prove
 
 _FIRST_CONFLICTS = 500
-_CONFLICTS_TO_SHORTEN = 10_000
+_EFFORT_TO_SHORTEN = 200_000_000  # conflicts times gates, for each length
+_MOST_CONFLICTS_TO_SHORTEN = 50_000
 _HEAD_START = 30  # for the bounded search
 _SHARE_OF_PROOF = 3  # IC3 gets so many times the effort of each other engine
 
@@ -126,7 +127,9 @@ class _Deepening:
         with suppress(OutOfEffort, TooLarge):
             while cleared + 1 < solution.length:
                 length = (cleared + solution.length + 1) // 2
-                outcome, shorter = _ask(asked, length, effort or _CONFLICTS_TO_SHORTEN)
+                conflicts = _EFFORT_TO_SHORTEN // len(asked.circuit.gates) + _FIRST_CONFLICTS
+                conflicts = min(conflicts, effort or _MOST_CONFLICTS_TO_SHORTEN)
+                outcome, shorter = _ask(asked, length, conflicts)
                 if outcome:
                     encoding, solution = asked, shorter
                 else:  # one that is too hard most likely has none
