@@ -34,3 +34,16 @@ def test_stop_ends_a_slow_next(lab, kernel, cells):
     lab.page.wait_for_timeout(1000)
     assert any(has_stopped() for _ in range(60))
     expect(stepper).to_contain_text("Instance 1")
+
+
+def test_a_long_proof_shows_its_progress_and_stops(lab):
+    notebook = lab.new_notebook(
+        "one sig C { var x: Int } fact { C.x = 0 and always C.x' = C.x.plus[1].rem[1000003] }",
+        "%prove check { always C.x != 999999 } for 22 Int",
+    )
+    notebook.run(0)
+    notebook.select(1)
+    lab.page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
+    expect(notebook.output(1)).to_contain_text("Proving, none found up to length")
+    lab.command("notebook:interrupt-kernel")
+    expect(notebook.output(1)).to_contain_text("Interrupted")

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from queue import SimpleQueue
+from time import monotonic
 from typing import NamedTuple
 
 from alloy_kernel.sat.circuit import Circuit
@@ -24,6 +25,7 @@ from alloy_kernel.sat.solving.watch import Exhausted, timing
 _FIRST, _RIVAL, _HEAVY = "minisat22", "glucose42", "cadical195"
 _LARGEST_COPIED = 100  # megabytes of formula that are worth loading into a second solver
 _LEAST_MEMORY_TO_RACE = 2_000
+_ALREADY_DEAD = 0.1  # a process that ends so soon was killed before it was asked
 _BATCH = 25  # gates worth sending while the rest are still being made
 _PROMPT = 1_000_000  # conflicts times gates: a question below this takes some milliseconds
 _KEPT_CIRCUITS, _KEPT_GATES = 4, 100_000
@@ -96,8 +98,9 @@ class Solver:
         if self.is_contradictory or FALSE in assumptions:
             return SatAnswer(False, [] if self.is_contradictory else [FALSE])
         question = [x for x in assumptions if x != TRUE], conflicts, list(prefer)
+        started = monotonic()
         answer = self._race(question, rival, meanwhile)
-        if answer is None:  # it may have died of what an earlier command left in it: try a new one
+        if answer is None and (monotonic() - started < _ALREADY_DEAD or self._is_near_limit()):
             pool.end_idle()
             answer = self._race(question, rival, meanwhile)
         if answer is None:
@@ -136,6 +139,10 @@ class Solver:
         outcome, literals, conflicts = reply
         watch.conflicts += conflicts
         return SatAnswer(outcome, literals)
+
+    def _is_near_limit(self) -> bool:
+        """Then what an earlier command left in a process may have cost it its life."""
+        return 8 * self._circuit.weigh() > self._circuit.most_megabytes
 
     def _has_room_for_rival(self) -> bool:
         has_memory = self._circuit.watch.memory >= _LEAST_MEMORY_TO_RACE
