@@ -461,7 +461,7 @@ class Exploration:
         progress: Callable[[Progress], None] | None = None,
         memory: int | None = None,
     ) -> Result:
-        """Past `limit` states (50,000) it is undecided."""
+        """Past `limit` states (50,000) a proof takes over from the listing."""
         from alloy_kernel.systems.reachable import MOST_STATES
 
         answer = self.strategy(

@@ -9,8 +9,9 @@ from alloy_kernel.search.answer import Answer, Outcome
 from alloy_kernel.search.options import Options, Undecided
 from alloy_kernel.search.rewriting import conjunction, negation
 from alloy_kernel.semantics.typecheck.wording import excerpt
-from alloy_kernel.semantics.typed import Claim, Command, Module
-from alloy_kernel.systems.reachability import Machine, Reached, explore
+from alloy_kernel.semantics.typed import Claim, Command, Expr, Module
+from alloy_kernel.systems.reachability import Listing, Machine, Reached, explore
+from alloy_kernel.systems.reachable import StateSpace
 from alloy_kernel.systems.subjects import claims_emptiness, subjects
 from alloy_kernel.systems.widening import width_warning
 
@@ -26,8 +27,15 @@ class CheckedMachine:
 def check_machine(machine: Machine, options: Options, limit: int) -> Answer:
     """With no invariant to check, the outcome is "sat" once every state is listed."""
     watch = options.started_watch()
+
+    def past_limit(listing: Listing, space: StateSpace) -> StateSpace:
+        from alloy_kernel.systems.open_invariants import decide_invariants  # few searches need it
+
+        sigs = subjects(_invariants(machine))
+        return decide_invariants(listing, space, sigs, options.timeout is not None)
+
     try:
-        reached = explore(machine, options.ints, watch, limit)
+        reached = explore(Listing(machine, options.ints, watch, limit), past_limit)
     except Undecided as reason:
         return unsearched(machine.module, machine.command, options, str(reason), watch.seconds)
     space, doubts = reached.space, list(_doubts(reached))
@@ -68,7 +76,8 @@ def unsearched(
 def _doubts(reached: Reached) -> Iterator[str]:
     space = reached.space
     if space.stopped:
-        yield space.stopped
+        if not space.proved:
+            yield f"{space.stopped} {space.unproved or ''}".strip()
     elif not space.states:
         init = excerpt(reached.machine.init.span)
         yield f"There is no initial state: `{init}` and the facts cannot be true in this scope."
@@ -81,10 +90,14 @@ def _doubts(reached: Reached) -> Iterator[str]:
         )
 
 
+def _invariants(machine: Machine) -> Expr:
+    return conjunction(machine.span, [negation(goal.body) for goal in machine.goals])
+
+
 def _has_only_empty_subjects(reached: Reached, options: Options) -> bool:
     """Whether the invariants hold only because every signature that they name is always empty."""
-    machine, states = reached.machine, range(len(reached.space.states))
-    invariants = conjunction(machine.span, [negation(goal.body) for goal in machine.goals])
+    machine, states = reached.machine, range(len(reached.space.states))[::-1]
+    invariants = _invariants(machine)
     sigs = subjects(invariants)
     if not sigs or any(reached.values(state)[sig] for state in states for sig in sigs):
         return False

@@ -79,10 +79,9 @@ def _keys(cells: StateVariables) -> Iterator[object]:
         yield relation.data.name, place < cells.own_count, cells.atoms(place)
 
 
-def _widened(system: System) -> System:
-    narrow = system.problem
+def one_bit_wider(narrow: Problem) -> Problem:
     width = narrow.scopes.bitwidth + 1
-    problem = lower(
+    return lower(
         narrow.module,
         narrow.command,
         "exact",
@@ -91,6 +90,10 @@ def _widened(system: System) -> System:
         as_system=narrow.as_system,
         in_binary=narrow.in_binary,
     )
+
+
+def _widened(system: System) -> System:
+    problem = one_bit_wider(system.problem)
     wide = system_of(problem, problem.constraints)
     clamp = Clamp(problem.build, problem.scopes.integers)
     return replace(

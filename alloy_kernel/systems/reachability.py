@@ -37,6 +37,7 @@ class Machine:
     moves: Sequence[Claim] = ()
     guards_itself: bool = False  # its own goals catch overflow and division by zero
     expect: int | None = None
+    later_goals: Sequence[Claim] = ()  # which the listing does not test, but a proof may ask for
 
     @property
     def command(self) -> Command:
@@ -47,8 +48,8 @@ class Machine:
 
 
 class Reached:
-    def __init__(self, machine: Machine, space: StateSpace, watch: Watch) -> None:
-        self.machine = machine
+    def __init__(self, listing: Listing, space: StateSpace) -> None:
+        self.machine = machine = listing.machine
         self.space = space
         self.scopes: Scopes = space.problem.scopes
         self.left_out = list(dict.fromkeys(rule.span for rule, _ in space.system.left_out))
@@ -56,7 +57,7 @@ class Reached:
         self.doubtful = [
             goal
             for goal, hits in zip(machine.goals, space.hits, strict=True)
-            if hits and self.left_out and not extends(space, hits[0], watch)
+            if hits and self.left_out and not extends(space, hits[0], listing.watch)
         ]
         self.values = cache(lambda state: space.cells.values(space.states[state]))
 
@@ -76,37 +77,69 @@ class Reached:
                 raise EngineBug(f"State {position} of the path breaks {claim.span}.")
 
 
-def explore(
-    machine: Machine,
-    ints: Ints,
-    watch: Watch,
-    limit: int,
-    is_enough: Callable[[StateSpace], bool] = lambda _: False,
-) -> Reached:
-    """Raises `Undecided` if a limit is passed before the search starts."""
-    init, step = replace(machine.init), replace(machine.step)
-    goals = [temporal("eventually", each) for each in machine.goals]
-    moves = [temporal("always", each) for each in machine.moves]
-    module = replace(machine.module, facts=[*machine.module.facts, init, step, *goals, *moves])
-    command = replace(machine.command, kind="run")
-    as_system = AsSystem(step, () if machine.guards_itself else goals)
+class Listing:
+    """Lists a machine's states, at any bit width."""
 
-    def widened(width: int) -> Problem:
-        return lower(module, command, ints, width, as_system=as_system)
+    def __init__(
+        self,
+        machine: Machine,
+        ints: Ints,
+        watch: Watch,
+        limit: int,
+        is_enough: Callable[[StateSpace], bool] = lambda _: False,
+    ) -> None:
+        self.machine, self.watch = machine, watch
+        self._ints, self._limit, self._is_enough = ints, limit, is_enough
+        self._init, self._step = replace(machine.init), replace(machine.step)
+        self._goals = [temporal("eventually", each) for each in machine.goals]
+        self._later = [temporal("eventually", each) for each in machine.later_goals]
+        self._moves = [temporal("always", each) for each in machine.moves]
+        self._questions = [*self._goals, *self._later, *self._moves]
+        facts = [*machine.module.facts, self._init, self._step, *self._questions]
+        self._module = replace(machine.module, facts=facts)
+        self.command = replace(machine.command, kind="run")
 
-    def search(problem: Problem) -> StateSpace:
-        explorer = Explorer(
-            _system(problem, init, step, [*goals, *moves]),
-            watch,
-            [_goal(problem, each) for each in goals],
-            [_move(problem, each) for each in moves],
-            watches_width=not machine.guards_itself,
+    def space(self, least_width: int = 0) -> StateSpace:
+        first = self._widened(least_width)
+        return explore_widening(
+            first, self.watch, self._search, self._widened, lambda found: all(found.hits)
         )
-        return explorer.run(limit, is_enough)
 
-    with working(command, watch):
-        space = explore_widening(widened(0), watch, search, widened, lambda found: all(found.hits))
-        return Reached(machine, space, watch)
+    def system(self, problem: Problem) -> System:
+        return _system(problem, self._init, self._step, self._questions)
+
+    def goals(self, problem: Problem) -> list[Term]:
+        return [_goal(problem, each) for each in self._goals]
+
+    def later_goals(self, problem: Problem) -> list[Term]:
+        return [_goal(problem, each) for each in self._later]
+
+    def _widened(self, width: int) -> Problem:
+        as_system = AsSystem(self._step, () if self.machine.guards_itself else self._goals)
+        return lower(self._module, self.command, self._ints, width, as_system=as_system)
+
+    def _search(self, problem: Problem) -> StateSpace:
+        explorer = Explorer(
+            self.system(problem),
+            self.watch,
+            self.goals(problem),
+            [_move(problem, each) for each in self._moves],
+            watches_width=not self.machine.guards_itself,
+        )
+        return explorer.run(self._limit, self._is_enough)
+
+
+def explore(listing: Listing, past_limit: Callable[[Listing, StateSpace], StateSpace]) -> Reached:
+    """`past_limit` takes over a listing that stopped, if time is left.
+
+    Raises `Undecided` if a limit is passed before the search starts.
+    """
+    with working(listing.command, listing.watch):
+        space = listing.space()
+        if space.stopped and not listing.watch.is_overdue:
+            listing.watch.stop()  # frees the solver process
+            space = past_limit(listing, space)
+        return Reached(listing, space)
 
 
 def _system(problem: Problem, init: Claim, step: Claim, questions: list[Claim]) -> System:

@@ -7,7 +7,7 @@ from alloy_kernel.logic.terms import Term
 from alloy_kernel.sat.solving.enumeration import Enumeration, Question, Valuation
 from alloy_kernel.sat.solving.watch import Exhausted, Watch
 from alloy_kernel.systems.overflow import Overflow, computes_integers
-from alloy_kernel.systems.state_variables import State, StateVariables
+from alloy_kernel.systems.state_variables import State, StateVariables, goal_literal
 from alloy_kernel.systems.transitions import System
 
 MOST_STATES = 50_000
@@ -19,19 +19,31 @@ class StateSpace:
     """States are numbered as they are found, so none is nearer the start than an earlier one.
 
     `successors` has an entry for each of the first states: all of them if the search is complete.
+    The last `added` states are those of paths found past a limit, which need not be shortest.
     """
 
-    def __init__(self, cells: StateVariables, goals: int) -> None:
-        self.cells = cells
+    def __init__(
+        self, cells: StateVariables, goals: Sequence[Term], tests: list[Question], step: Question
+    ) -> None:
+        """`tests` has a question for each goal. `step` shows the next state, and then the moves."""
+        self.cells, self.goals, self.tests, self.step = cells, goals, tests, step
         self.system, self.problem = cells.system, cells.system.problem
         self.states: list[State] = []
         self.parents: list[int | None] = []
         self.depths: list[int] = []
         # For each successor, a bit for each of the moves that can lead there.
         self.successors: list[dict[int, int]] = []
-        self.hits: list[list[int]] = [[] for _ in range(goals)]  # the states that reach each goal
+        self.hits: list[list[int]] = [[] for _ in goals]  # the states that reach each goal
         self.blocked: list[int] = []  # those with a step that only the bit width rules out
         self.stopped: str | None = None  # why, if a limit ended the search
+        self.added = 0
+        self.added_steps: dict[int, dict[int, int]] = {}
+        self.proved: set[int] = set()  # the goals that no state past the limit meets either
+        self.unproved: str | None = None  # why the others are open, if a proof was tried
+
+    @property
+    def listed(self) -> int:
+        return len(self.states) - self.added
 
     @property
     def is_complete(self) -> bool:
@@ -45,11 +57,11 @@ class StateSpace:
     @property
     def depth(self) -> int:
         """The steps from an initial state to the farthest state."""
-        return max(self.depths, default=0)
+        return max(self.depths[: self.listed], default=0)
 
     @property
-    def initial(self) -> range:
-        return range(bisect_left(self.depths, 1))
+    def initial(self) -> list[int]:
+        return [state for state, depth in enumerate(self.depths) if not depth]
 
     @property
     def dead_ends(self) -> list[int]:
@@ -58,10 +70,11 @@ class StateSpace:
         return [at for at, own in enumerate(self.successors) if not own and at not in blocked]
 
     def after(self, state: int) -> dict[int, int]:
-        return self.successors[state] if state < len(self.successors) else {}
+        is_listed = state < len(self.successors)
+        return self.successors[state] if is_listed else self.added_steps.get(state, {})
 
     def path_to(self, state: int) -> list[int]:
-        """A shortest path from an initial state."""
+        """From an initial state. To a listed state, it is a shortest path."""
         path = [state]
         while (parent := self.parents[path[-1]]) is not None:
             path.append(parent)
@@ -95,7 +108,6 @@ class Explorer:
         watches_width: bool = True,
     ) -> None:
         cells = StateVariables(system, goals, watch)
-        self.space = StateSpace(cells, len(goals))
         self._numbers: dict[State, int] = {}
         self._steps = 0
         static = cells.hold(system.static)
@@ -103,11 +115,12 @@ class Explorer:
         if up_to_renaming:
             first.append(cells.encoding.canonical(1))
         self._first = cells.question(first, cells.literals(0), pins=False)
-        reached = [cells.goal_literal(goal) for goal in goals]
+        reached = [goal_literal(cells.encoding.translator, goal) for goal in goals]
         self._goals = [cells.question([*static, literal], []) for literal in reached]
         self._any_goal = cells.question([*static, cells.encoding.circuit.any(reached)], [])
         step = [*cells.hold(system.step), *cells.hold(system.invariant, 1)]
         self._step = cells.question(step, [*cells.literals(1), *cells.hold(moves)])
+        self.space = StateSpace(cells, goals, self._goals, self._step)
         self._enumeration = Enumeration(watch)
         self._overflow = None
         if watches_width and computes_integers(system.problem, [*system.step, *system.invariant]):

@@ -8,6 +8,7 @@ from alloy_kernel.sat.encoding import Encoding
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.solving.enumeration import Question
 from alloy_kernel.sat.solving.watch import Watch
+from alloy_kernel.sat.translate import Translator
 from alloy_kernel.search.decode import tuple_reader
 from alloy_kernel.semantics.hierarchy import lineage
 from alloy_kernel.systems.transitions import System, most_telling, reads_one_state
@@ -47,20 +48,6 @@ class StateVariables:
     def hold(self, formulas: Iterable[Term], time: int = 0) -> list[int]:
         return [self.encoding.translator.value(formula, time) for formula in formulas]
 
-    def goal_literal(self, goal: Term, positive: bool = True) -> int:
-        """A test of one state. Each trace that meets the goal has a state that passes it."""
-        if reads_one_state(goal):
-            return self.hold([goal])[0] * (1 if positive else -1)
-        if goal.op != "and":
-            return self.goal_literal(goal.args[0], positive != (goal.op == "not"))
-        circuit = self.encoding.circuit
-        if not positive:
-            return circuit.any([self.goal_literal(part, False) for part in goal.args])
-        # Two parts may hold in different states, so only one that varies can be asked for.
-        varying = most_telling(goal.args)
-        parts = [part for part in goal.args if part is varying or not part.free]
-        return circuit.all([self.goal_literal(part) for part in parts])
-
     def question(self, required: list[int], shown: Sequence[int], pins: bool = True) -> Question:
         """A question whose input is the current state. With `pins` false it takes no input."""
         axioms = self.encoding.translator.universe.axioms
@@ -86,6 +73,22 @@ class StateVariables:
             names |= {a: f"{sig.name}${n}" for n, (a, x) in enumerate(members) if holds(x)}
         tuples, meanings = tuple_reader(encoding, holds, names), encoding.problem.meanings
         return {name: tuples(encoding.translator.value(term)) for name, term in meanings.items()}
+
+
+def goal_literal(translator: Translator, goal: Term, positive: bool = True) -> int:
+    """A test of one state. Each trace that meets the goal has a state that passes it."""
+    if reads_one_state(goal):
+        literal: int = translator.value(goal)
+        return literal if positive else -literal
+    if goal.op != "and":
+        return goal_literal(translator, goal.args[0], positive != (goal.op == "not"))
+    circuit = translator.universe.algebra.circuit
+    if not positive:
+        return circuit.any([goal_literal(translator, part, False) for part in goal.args])
+    # Two parts may hold in different states, so only one that varies can be asked for.
+    varying = most_telling(goal.args)
+    parts = [part for part in goal.args if part is varying or not part.free]
+    return circuit.all([goal_literal(translator, part) for part in parts])
 
 
 def _inputs(encoding: Encoding, relation: Term, time: int) -> dict[int, int]:

@@ -11,13 +11,13 @@ from alloy_kernel.search.widths import lack_of_room
 from alloy_kernel.systems.reachable import StateSpace
 
 _STATES_BEFORE_GIVING_UP = 250
-_ROOMY = 8
+ROOMY = 8
 _FEW_STATES = 1_000
 
 
 def seems_unbounded(space: StateSpace, needed: int) -> bool:
     """For a number that overflows: whether it does so with `needed` bits and over many states."""
-    is_roomy = space.problem.scopes.bitwidth >= max(needed, _ROOMY)
+    is_roomy = space.problem.scopes.bitwidth >= max(needed, ROOMY)
     return is_roomy and len(space.states) >= _STATES_BEFORE_GIVING_UP
 
 
@@ -74,10 +74,11 @@ def _starts_at_edge(space: StateSpace) -> bool:
     return any(isinstance(atom, int) and bits_for(atom) == width for atom in atoms)
 
 
-def width_warning(space: StateSpace) -> str:
+def width_warning(space: StateSpace, step: int | None = None) -> str:
     scopes = space.problem.scopes
+    step = step or space.depths[space.blocked[0]] + 1
     return (
-        f"Step {space.depths[space.blocked[0]] + 1} of some trace is blocked only by the bit "
+        f"Step {step} of some trace is blocked only by the bit "
         f"width: it needs an integer that `{scopes.bitwidth} Int` lacks. Bound the number in the "
         f"model, or state a greater width."
     )

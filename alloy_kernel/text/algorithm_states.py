@@ -15,7 +15,6 @@ from alloy_kernel.pluscal.spelling import spelled, state_values
 from alloy_kernel.pluscal.translate.alloy_module import Written
 from alloy_kernel.pluscal.translate.fairness import why_termination_is_unchecked
 from alloy_kernel.pluscal.translate.translation import Move, Thread, Translation
-from alloy_kernel.semantics.typecheck.wording import counted
 from alloy_kernel.text.state_report import (
     Run,
     StateGraph,
@@ -23,7 +22,7 @@ from alloy_kernel.text.state_report import (
     Values,
     count_text,
     listing,
-    when,
+    where,
 )
 from alloy_kernel.text.verdicts import clipped
 
@@ -59,14 +58,18 @@ class _AlgorithmReport:
 
     def filled(self, report: StateReport) -> StateReport:
         checked, space = self._checked, self._space
-        violations, doubts = checked.violations, checked.doubts
+        violations, doubts, proved = checked.violations, checked.doubts, checked.proved
         faults = {state: _badge(each) for each in reversed(violations) for state in each.states}
         graph = StateGraph(space, self._values, self._actions, faults, frozenset(checked.finished))
         remarks = [
             *self._scope(),
-            count_text(space, not doubts),
+            count_text(space, not doubts and not space.stopped),
             *map(self._finding, violations),
-            *(doubts or self._passed()),
+            *(self._passed() if (proved.goals if proved else not doubts) else ()),
+            *(
+                doubts
+                or ([f"{space.stopped} Past it, a proof decided the rest."] if proved else [])
+            ),
             *self._notes(),
         ]
         run = self._run(violations[0]) if violations else None
@@ -79,34 +82,35 @@ class _AlgorithmReport:
         yield f"Scope: {', '.join([*given, f'integers from {integers[0]} to {integers[-1]}'])}"
 
     def _finding(self, violation: Violation) -> str:
-        first = when(len(violation.path) - 1)
-        many = f"in {counted(len(violation.states), 'state')}, first {first}"
+        if violation.kind == "termination":
+            return "`Termination` is violated: a fair run can go on for ever."
+        many = where(self._space, violation.states)
         if violation.failure:
             check = violation.failure.check
             return f"Line {check.span.line}: {check.message} {many}."
         if violation.kind == "invariant":
             return f"`{violation.name}` is violated {many}."
-        if violation.kind == "deadlock":
-            return f"Deadlock: no process can take a step {many}."
-        return "`Termination` is violated: a fair run can go on for ever."
+        return f"Deadlock: no process can take a step {many}."
 
     def _passed(self) -> Iterator[str]:
         translation, violations = self._translation, self._checked.violations
         kinds, broken = {each.kind for each in violations}, {each.name for each in violations}
         broken |= {each.failure.invariant or "" for each in violations if each.failure}
+        proved = self._checked.proved
+        extent = "for traces of any length in this scope" if proved else "in every reachable state"
         for name in translation.invariants:
             if name.text not in broken:
-                yield f"`{name.text}` holds in every reachable state."
+                yield f"`{name.text}` holds {extent}."
         statements = (
             each for move in translation.moves for each in every_statement(move.step.body)
         )
         if "failure" not in kinds and any(each.kind == "assert" for each in statements):
             yield "Every `assert` holds."
-        if "deadlock" not in kinds:
+        if proved.no_deadlock if proved else "deadlock" not in kinds:
             yield "No deadlock."
         if why := why_termination_is_unchecked(translation):
             yield f"Termination was not checked, since {why}."
-        elif not kinds & {"termination", "deadlock", "failure"}:
+        elif proved.termination if proved else not kinds & {"termination", "deadlock", "failure"}:
             yield "`Termination` holds: every fair run ends."
 
     def _notes(self) -> Iterator[str]:

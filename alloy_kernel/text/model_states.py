@@ -25,7 +25,7 @@ from alloy_kernel.text.state_report import (
     changes,
     count_text,
     listing,
-    when,
+    where,
 )
 from alloy_kernel.text.verdicts import (
     declared_relations,
@@ -70,6 +70,7 @@ class _ModelReport:
             *self._invariants(is_proved=not checked.doubts and not answer.cause),
             *self._deadlocks(),
             *checked.doubts,
+            *self._unsearched(),
             *self._left_out(),
         ]
         run = self._run(graph, checked.path) if checked.path else None
@@ -95,8 +96,7 @@ class _ModelReport:
         for goal, hits in zip(self._reached.machine.goals, self._space.hits, strict=True):
             name = f"`{excerpt(goal.span)}`"
             if hits:
-                first = when(self._space.depths[hits[0]])
-                yield f"{name} is violated in {counted(len(hits), 'state')}, first {first}."
+                yield f"{name} is violated {where(self._space, hits)}."
                 reason = explain_formula(self._reached.trace(hits[:1]), goal.body)
                 if culprit := reason.find_culprit():
                     yield f"  There {culprit_text(culprit)}"
@@ -106,12 +106,18 @@ class _ModelReport:
     def _deadlocks(self) -> Iterator[str]:
         space, stuck = self._space, self._dead_ends
         if stuck:
-            first = when(space.depths[stuck[0]])
-            yield f"Deadlock: no step is possible in {counted(len(stuck), 'state')}, first {first}."
+            yield f"Deadlock: no step is possible {where(space, stuck)}."
         elif space.is_complete and space.states and not space.blocked:
             idle = sum(list(own) == [state] for state, own in enumerate(space.successors))
             remark = f" In {counted(idle, 'state')}, the only step changes nothing." if idle else ""
             yield f"No deadlock.{remark}"
+
+    def _unsearched(self) -> Iterator[str]:
+        space = self._space
+        if space.proved:
+            yield f"{space.stopped} Past it, a proof decided the invariants."
+        if space.stopped and space.states and not self._dead_ends:
+            yield "Deadlock was not searched past the limit."
 
     def _left_out(self) -> Iterator[str]:
         if places := dict.fromkeys(map(str, self._reached.left_out)):

@@ -66,6 +66,14 @@ def count_text(space: StateSpace, is_all: bool) -> str:
     return text if is_all else f"At least {text}"
 
 
+def where(space: StateSpace, states: Sequence[int]) -> str:
+    """How many states have a fault, and how far the first one is."""
+    many, first = counted(len(states), "state"), when(space.depths[states[0]])
+    if states[0] >= space.listed:  # its path need not be a shortest one
+        return f"in at least {many}, for example {first}"
+    return f"in {'at least ' if space.stopped else ''}{many}, first {first}"
+
+
 def when(steps: int) -> str:
     return f"after {counted(steps, 'step')}" if steps else "at the start"
 

@@ -178,9 +178,10 @@ def test_a_number_with_no_bound_is_reported():
     assert program("x = 1", body, "Small == x < 100").outcome == "sat"
 
 
-def test_past_the_limit_it_is_undecided():
+def test_past_the_limit_a_counterexample_is_still_found():
     result = check_pluscal(TICKETS, "N=4", limit=30)
-    assert (result.outcome, result.count) == ("undecided", 30)
+    assert result.outcome == "sat"
+    assert f"At least {result.count} distinct states" in str(result)
 
 
 FLICKER = """{start} A {{ variables open = FALSE, through = FALSE;

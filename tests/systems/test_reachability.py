@@ -136,10 +136,11 @@ def test_with_no_initial_state_nothing_is_proved():
     assert (result.outcome, result.count) == ("undecided", 0)
 
 
-def test_past_the_limit_it_is_undecided_unless_refuted():
+def test_past_the_limit_only_the_count_is_open():
     result = states(LAMPS, "init step known for exactly 6 Lamp", limit=20)
-    assert str(result).startswith("Undecided")
-    assert "limit of 20 states" in result.reason
+    assert str(result).startswith("No counterexample")
+    assert "At least 20 distinct states" in str(result)
+    assert "limit of 20 states" in states(LAMPS, "init step for exactly 6 Lamp", limit=20).reason
     assert states(LAMPS, "init step dark for exactly 6 Lamp", limit=20).outcome == "sat"
     assert states(LAMPS, "init step known for exactly 4 Lamp", limit=16).outcome == "unsat"
 

@@ -62,7 +62,7 @@ def state_scene(graph: StateGraph, drawn: Collection[int], path: Sequence[int]) 
 def _node(graph: StateGraph, state: int, drawn: Collection[int], shows_values: bool) -> SceneNode:
     space = graph.space
     fault = graph.faults.get(state)
-    colour = "grey" if state in graph.ends else "green" if state in space.initial else "blue"
+    colour = "grey" if state in graph.ends else "blue" if space.depths[state] else "green"
     hidden = sum(each not in drawn for each in space.after(state))
     is_open = bool(hidden) or state >= len(space.successors)
     badges = [Label(fault, strong=True)] if fault else []

@@ -67,6 +67,11 @@ class Paths:
         self._ends = self._block(step.body, [start])
 
     @property
+    def is_enabled(self) -> list[AlloyText]:
+        """The conditions under which the step can be taken, unless a number overflows."""
+        return list(dict.fromkeys(path.leading_to() for path in self._ends))
+
+    @property
     def can_move(self) -> list[AlloyText]:
         """The conditions under which the step is enabled and does not merely stutter."""
         ways = []

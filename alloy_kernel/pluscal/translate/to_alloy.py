@@ -97,6 +97,8 @@ class _Translator:
             self._add(f"pred {name}{parameters}", lines, span, f"Line {span.line}")
             paths = Paths(self._expressions, control, step)
             self._can_move[step.label] = paths.can_move
+            enabled = alloy.joined("or", paths.is_enabled)
+            result.enabled.append(alloy.quantified("some", control.declarations, enabled).text)
             result.failures += self._write_failures(
                 paths.failures, name, control.declarations, step
             )

@@ -49,6 +49,7 @@ class Translation:
     lines: list[Line] = field(default_factory=list)
     threads: list[Thread] = field(default_factory=list)
     moves: list[Move] = field(default_factory=list)
+    enabled: list[str] = field(default_factory=list)  # for each step, that some process can take it
     invariants: dict[AstNode, str] = field(default_factory=dict)
     unchecked: list[str] = field(default_factory=list)  # formulas that could be invariants
     failures: list[RunFailure] = field(default_factory=list)

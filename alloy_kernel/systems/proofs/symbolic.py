@@ -151,16 +151,16 @@ def _depends_on_width(problem: Problem, watch: Watch) -> Generator[float, None, 
         return True
     wide, formulas = _one_bit_wider(problem)
     # A rule such as "each integer has a row" is met by no state that fits, and then says nothing.
-    if not (yield from reach(wide, formulas, _from_narrow(lambda *_: TRUE), watch)):
+    if not (yield from reach(wide, formulas, from_narrow(lambda *_: TRUE), watch)):
         return bool((yield from reach(problem, _formulas(problem), lambda *_: TRUE, watch)))
 
     def has_trace() -> Generator[float, None, GaveUp | None]:
         for target in (all_awaited, fair_loop):
-            if not (yield from reach(wide, formulas, _from_narrow(target), watch)):
+            if not (yield from reach(wide, formulas, from_narrow(target), watch)):
                 return None
         return GaveUp()
 
-    listing = has_no_fair_cycle(wide, formulas, _from_narrow(all_awaited), watch)
+    listing = has_no_fair_cycle(wide, formulas, from_narrow(all_awaited), watch)
     answer = yield from _raced(has_trace(), listing)
     return answer is not None and answer is not _LISTED
 
@@ -168,7 +168,7 @@ def _depends_on_width(problem: Problem, watch: Watch) -> Generator[float, None, 
 def _overflows(problem: Problem, watch: Watch, most_cost: float) -> Generator[float, None, bool]:
     if not computes_integers(problem, _formulas(problem)) or problem.scopes.bitwidth >= WIDEST:
         return False
-    search = reach(*_one_bit_wider(problem), _from_narrow(_needs_last_bit), watch)
+    search = reach(*_one_bit_wider(problem), from_narrow(needs_last_bit), watch)
     try:
         while most_cost > 0:
             cost = next(search)
@@ -187,16 +187,16 @@ def _one_bit_wider(problem: Problem) -> tuple[Problem, Sequence[Term]]:
     return wide, list(map(Clamp(wide.build, wide.scopes.integers), _formulas(wide)))
 
 
-def _from_narrow(target: Target) -> Target:
+def from_narrow(target: Target) -> Target:
     def with_narrow_start(tableau: Tableau, latches: Latches) -> int:
         first = {key: pair for key, pair in latches.items() if key.time == 0}
-        tableau.init.append(-_needs_last_bit(tableau, first))
+        tableau.init.append(-needs_last_bit(tableau, first))
         return target(tableau, latches)
 
     return with_narrow_start
 
 
-def _needs_last_bit(tableau: Tableau, latches: Latches) -> int:
+def needs_last_bit(tableau: Tableau, latches: Latches) -> int:
     universe = tableau.universe
     return universe.algebra.circuit.any(
         now
