@@ -37,7 +37,7 @@ class StateSpace:
         self.blocked: list[int] = []  # those with a step that only the bit width rules out
         self.stopped: str | None = None  # why, if a limit ended the search
         self.added = 0
-        self.added_steps: dict[int, dict[int, int]] = {}
+        self.added_steps: dict[int, dict[int, int]] = {}  # some steps of the other states
         self.proved: set[int] = set()  # the goals that no state past the limit meets either
         self.unproved: str | None = None  # why the others are open, if a proof was tried
 
@@ -149,14 +149,19 @@ class Explorer:
         for number, own in enumerate(successors, start):
             for state in own:
                 parents.setdefault(state, number)
-        self._note(parents, limit)
-        self._steps += sum(map(len, found))
-        if self._steps > most_steps or any(len(solutions) > limit for solutions in found):
-            raise Exhausted(f"The search stopped at its limit of {most_steps:,} steps.")
-        if self._overflow:
-            blocked = self._overflow.blocked(states[: len(found)], successors)
-            space.blocked += (number for number, is_so in enumerate(blocked, start) if is_so)
         numbers = self._numbers
+        try:
+            self._note(parents, limit)
+            self._steps += sum(map(len, found))
+            if self._steps > most_steps or any(len(solutions) > limit for solutions in found):
+                raise Exhausted(f"The search stopped at its limit of {most_steps:,} steps.")
+            if self._overflow:
+                blocked = self._overflow.blocked(states[: len(found)], successors)
+                space.blocked += (number for number, is_so in enumerate(blocked, start) if is_so)
+        except Exhausted:  # a path to one of the last states needs its steps
+            for number, own in enumerate(successors, start):
+                space.added_steps[number] = {numbers[s]: own[s] for s in own if s in numbers}
+            raise
         space.successors += ({numbers[s]: moves for s, moves in own.items()} for own in successors)
 
     def _with_moves(self, solutions: list[Valuation]) -> dict[State, int]:

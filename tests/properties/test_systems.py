@@ -1,15 +1,18 @@
 """Random transition systems with guards and dead ends, held against a plain search."""
 
+import re
 from itertools import product
 from typing import NamedTuple
 
 import pytest
 from support.agreement import seeds
+from support.random_algorithms import Algorithm
 from support.random_formulas import Writer
 from support.reachable import reachable
 from support.switches import switched
 
 import alloy_kernel
+from alloy_kernel import check_pluscal
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.logic.switches import SWITCHES
 
@@ -174,3 +177,43 @@ def test_a_path_that_is_shown_breaks_the_assertion_however_it_goes_on():
                 assert Evaluator(lasso).value(result.command.formula) is False, result.command.span
             shown += 1
     assert shown > 15
+
+
+def findings(result):
+    pattern = (
+        r"^(`.*` (?:holds|is violated)|Line \d+: .*?(?= in (?:at least )?\d+ state)|Deadlock:)"
+    )
+    return set(re.findall(pattern, str(result), re.MULTILINE))
+
+
+@pytest.mark.parametrize("binary_from_width", [1, 7])
+def test_states_past_a_tiny_limit_agrees_with_its_full_listing(binary_from_width):
+    outcomes = set()
+    for random in seeds(20):
+        system, other = random_system(random), random.choice(list(TESTS))
+        model = alloy_kernel.parse(system.text)
+        request = f"init step {{ {system.invariant} }} {{ {other} }} for {SCOPE}"
+        with switched(binary_from_width=binary_from_width):
+            whole, cut = model.states(request), model.states(request, limit=random.randint(1, 2))
+        assert cut.outcome == whole.outcome, (system.text, request)
+        assert findings(cut) - {"Deadlock:"} == findings(whole) - {"Deadlock:"}, system.text
+        if "At least" in str(cut):
+            outcomes.add(cut.outcome)
+    assert outcomes == {"sat", "unsat"}
+
+
+def test_pluscal_past_a_tiny_limit_agrees_with_its_full_listing():
+    outcomes = set()
+    for random in seeds(20):
+        algorithm = Algorithm(random)
+        if len(algorithm.search()[0]) < 400:
+            text = algorithm.text(braces=True)
+            text = text.replace("--algorithm", random.choice(["--algorithm", "--fair algorithm"]))
+            whole, cut = check_pluscal(text), check_pluscal(text, limit=random.randint(1, 3))
+            assert cut.outcome == whole.outcome, text
+            assert findings(cut) <= findings(whole), text
+            left = findings(whole) - findings(cut)  # it is not decided once something else fails
+            assert all("`Termination`" in each for each in left), text
+            if "At least" in str(cut):
+                outcomes.add(cut.outcome)
+    assert outcomes == {"sat", "unsat"}
