@@ -1,6 +1,6 @@
 """Adds to a listing that stopped at its limit the paths that another search has found."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from alloy_kernel.diagnostics import EngineBug
@@ -34,12 +34,12 @@ class FurtherStates:
     def add_lasso(self, trace: Trace) -> tuple[list[int], int]:
         """Its states and its loop's start, without the steps that change nothing."""
         space, path, loop = self._space, list[State](), 0
-        choices: Iterable[State] = (space.states[number] for number in space.initial)
+        [choices] = self._enumeration.solutions(space.first, [()], MOST_STATES)
         for at, values in enumerate(trace.states):
             if not at or values != trace.states[at - 1]:
                 fitting = (each for each in choices if space.cells.values(each) == values)
                 if (state := next(fitting, None)) is None:
-                    raise Exhausted("A run was found, but it starts past the limit on states.")
+                    raise Exhausted("A run that never ends was found, but it cannot be shown.")
                 path.append(state)
                 [choices] = self._enumeration.solutions(self._successors, [state], MOST_STATES)
             loop = len(path) - 1 if at == trace.loop else loop

@@ -23,10 +23,16 @@ class StateSpace:
     """
 
     def __init__(
-        self, cells: StateVariables, goals: Sequence[Term], tests: list[Question], step: Question
+        self,
+        cells: StateVariables,
+        goals: Sequence[Term],
+        tests: list[Question],
+        first: Question,
+        step: Question,
     ) -> None:
         """`tests` has a question for each goal. `step` shows the next state, and then the moves."""
-        self.cells, self.goals, self.tests, self.step = cells, goals, tests, step
+        self.cells, self.goals = cells, goals
+        self.tests, self.first, self.step = tests, first, step
         self.system, self.problem = cells.system, cells.system.problem
         self.states: list[State] = []
         self.parents: list[int | None] = []
@@ -120,7 +126,7 @@ class Explorer:
         self._any_goal = cells.question([*static, cells.encoding.circuit.any(reached)], [])
         step = [*cells.hold(system.step), *cells.hold(system.invariant, 1)]
         self._step = cells.question(step, [*cells.literals(1), *cells.hold(moves)])
-        self.space = StateSpace(cells, goals, self._goals, self._step)
+        self.space = StateSpace(cells, goals, self._goals, self._first, self._step)
         self._enumeration = Enumeration(watch)
         self._overflow = None
         if watches_width and computes_integers(system.problem, [*system.step, *system.invariant]):
