@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from time import monotonic
 from typing import Literal, NamedTuple
 
-from alloy_kernel.diagnostics import EngineBug, Source
+from alloy_kernel.diagnostics import AlloyError, EngineBug, Source
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.pluscal.parse.pluscal_tree import mistake
 from alloy_kernel.pluscal.parse.statements import DONE
@@ -26,6 +26,7 @@ from alloy_kernel.systems.strategy import solve
 from alloy_kernel.systems.widening import seems_unbounded
 
 _ENDLESS = "init and always (step or stutter) and fairness and always not finished"
+_NOT_ANALYSABLE = "No proof can say when each step is possible, as when a `with` chooses a set."
 _EFFORT_FOR_TERMINATION = Effort(conflicts=600_000, work=20_000_000)  # with no time limit
 
 
@@ -173,7 +174,6 @@ class _Checker:
             list(map(self._claim, [*goals, "finished"])),
             [self._claim(move.formula) for move in translation.moves],
             guards_itself=True,
-            later_goals=[self._claim(self._is_stuck())],
         )
         watch = self._options.started_watch()
         while True:
@@ -199,7 +199,12 @@ class _Checker:
                 return space
             self._proved.goals = True
             if not self._listed_deadlocks(space):
-                stuck = past_limit.find_state(space, listing.later_goals(space.problem), watch)
+                try:
+                    system, goal = listing.with_goal(space.problem, self._claim(self._is_stuck()))
+                    stuck = past_limit.find_state(space, [goal], watch, system)
+                except AlloyError:
+                    space.unproved = _NOT_ANALYSABLE
+                    return space
                 if stuck is not None and FurtherStates(space, watch).has_successor(stuck):
                     raise EngineBug("A process can take a step in what should be a deadlock.")
                 self._proved.no_deadlock = stuck is None
@@ -261,7 +266,11 @@ class _Checker:
             options = replace(self._options, timeout=max(round(timeout - seconds, 1), 0.1))
         scope = Scope(bitwidth=self._width, min_steps=1, unbounded_steps=True)
         command = Command("Termination", "run", self._span, self._claim(_ENDLESS).body, scope)
-        answer = solve(self._module, command, options)
+        try:
+            answer = solve(self._module, command, options)
+        except AlloyError:
+            space.unproved = _NOT_ANALYSABLE
+            return []
         self._proved.termination = answer.outcome == "unsat"
         if answer.trace is None:
             if answer.outcome == "undecided":

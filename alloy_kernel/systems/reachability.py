@@ -37,7 +37,6 @@ class Machine:
     moves: Sequence[Claim] = ()
     guards_itself: bool = False  # its own goals catch overflow and division by zero
     expect: int | None = None
-    later_goals: Sequence[Claim] = ()  # which the listing does not test, but a proof may ask for
 
     @property
     def command(self) -> Command:
@@ -92,9 +91,8 @@ class Listing:
         self._ints, self._limit, self._is_enough = ints, limit, is_enough
         self._init, self._step = replace(machine.init), replace(machine.step)
         self._goals = [temporal("eventually", each) for each in machine.goals]
-        self._later = [temporal("eventually", each) for each in machine.later_goals]
         self._moves = [temporal("always", each) for each in machine.moves]
-        self._questions = [*self._goals, *self._later, *self._moves]
+        self._questions = [*self._goals, *self._moves]
         facts = [*machine.module.facts, self._init, self._step, *self._questions]
         self._module = replace(machine.module, facts=facts)
         self.command = replace(machine.command, kind="run")
@@ -111,8 +109,20 @@ class Listing:
     def goals(self, problem: Problem) -> list[Term]:
         return [_goal(problem, each) for each in self._goals]
 
-    def later_goals(self, problem: Problem) -> list[Term]:
-        return [_goal(problem, each) for each in self._later]
+    def with_goal(self, like: Problem, claim: Claim) -> tuple[System, Term]:
+        """The system with the same cells again, and a goal that the listing does not test."""
+        goal = temporal("eventually", claim)
+        problem = lower(
+            replace(self._module, facts=[*self._module.facts, goal]),
+            self.command,
+            self._ints,
+            like.scopes.bitwidth,
+            like.scopes,
+            as_system=like.as_system,
+            in_binary=like.in_binary,
+        )
+        system = _system(problem, self._init, self._step, [*self._questions, goal])
+        return system, _goal(problem, goal)
 
     def _widened(self, width: int) -> Problem:
         as_system = AsSystem(self._step, () if self.machine.guards_itself else self._goals)

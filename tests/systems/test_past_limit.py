@@ -88,3 +88,22 @@ def test_the_integers_of_an_algorithm_grow():
     assert result.outcome == "undecided"
     assert "The integers are too few" in result.reason
     assert "holds" not in str(result)
+
+
+def test_a_deadlock_that_no_proof_can_ask_for_stays_open():
+    text = r"""--algorithm A { variable x = {}; { with (a \in SUBSET {1, 2}) x := a } }
+        Small == 3 \notin x"""
+    result = check_pluscal(text, limit=2)
+    assert result.reason.endswith("Not decided: deadlock.")
+    assert "`Small` holds" in str(result)
+
+
+def test_an_interrupted_proof_does_not_disturb_the_next(monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr("alloy_kernel.sat.proving.prover.Prover.flaw_of", interrupted)
+        with pytest.raises(KeyboardInterrupt):
+            check_pluscal(PETERSON, limit=2)
+    assert check_pluscal(PETERSON, limit=2).outcome == "unsat"

@@ -46,12 +46,22 @@ def unreachable_goals(
     return set()
 
 
-def find_state(space: StateSpace, goals: Sequence[Term], watch: Watch) -> int | None:
-    """The number of a reachable state that meets some goal. The space gains a path to it."""
-    if (path := path_to(space.system, goals, watch)) is None:
+def find_state(
+    space: StateSpace, goals: Sequence[Term], watch: Watch, system: System | None = None
+) -> int | None:
+    """The number of a reachable state that meets some goal. The space gains a path to it.
+
+    The goals may belong to another `system` with the same cells.
+    """
+    system = system or space.system
+    if (path := path_to(system, goals, watch)) is None:
         return None
     atoms = space.cells.encoding.algebra.atoms
-    keys = [Key(each, tuple(atoms(index, each.sort))) for each, index in space.cells.cells]
+    twins = dict(zip(space.system.relations([])[0], system.relations([])[0], strict=True))
+    keys = [
+        Key(twins.get(each, each), tuple(atoms(index, each.sort)))
+        for each, index in space.cells.cells
+    ]
     states = [tuple(place for place, key in enumerate(keys) if key in own) for own in path]
     return FurtherStates(space, watch).add_path(states)
 
