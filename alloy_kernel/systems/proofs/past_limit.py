@@ -18,7 +18,7 @@ from alloy_kernel.systems.reachable import StateSpace
 from alloy_kernel.systems.state_variables import goal_literal
 from alloy_kernel.systems.transitions import System
 
-MOST_WORK = 10_000_000  # with no time limit: about half a million questions to the solver
+MOST_WORK = 30_000_000  # with no time limit: over a million questions to the solver
 
 
 @contextmanager
