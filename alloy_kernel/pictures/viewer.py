@@ -169,7 +169,10 @@ class Viewer:
         if not self.is_temporal:
             return [""] * len(self.frames)
         steps = zip(self.frames, step_actions(self.trace, self._command), strict=True)
-        return [" or ".join(map(frame.snapshot.retitled, calls)) for frame, calls in steps]
+        return [
+            " or ".join(frame.snapshot.retitled(str(call)) for call in calls)
+            for frame, calls in steps
+        ]
 
     def _choice(self, sig: Sig, wish: Atom | None) -> Atom:
         """What was asked for, or else the first atom that is a witness, or else the first."""

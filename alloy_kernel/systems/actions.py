@@ -1,16 +1,24 @@
 """The predicates among which a temporal model's step chooses, and which of them a trace takes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 
 from alloy_kernel.instances.evaluation.code import Bindings
-from alloy_kernel.instances.evaluator import Evaluator
-from alloy_kernel.instances.trace import Trace
-from alloy_kernel.search.rewriting import conjunction, existential, inlined, negation, spelled
+from alloy_kernel.instances.evaluator import Evaluator, Value
+from alloy_kernel.instances.trace import Atom, Trace, Tuples
+from alloy_kernel.search.rewriting import (
+    conjunction,
+    existential,
+    inlined,
+    negation,
+    spelled,
+    temporal,
+)
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.typed import (
     FORMULA,
+    Claim,
     Command,
     Expr,
     Function,
@@ -22,6 +30,10 @@ from alloy_kernel.semantics.typed import (
 _ONE_STEP = frozenset(["'", "after"])
 _MANY_STEPS = frozenset(["always", "eventually", "until", "releases"])
 
+# An atom or a number, for a parameter that takes one. Otherwise its tuples, or None if it has no
+# value, as after a division by zero.
+Argument = Atom | Tuples | None
+
 
 @dataclass(frozen=True, eq=False)
 class Action:
@@ -32,6 +44,29 @@ class Action:
 
     call: typed.Call
     taken: Expr
+
+
+@dataclass(frozen=True)
+class ActionCall:
+    """An action with the values of its parameters, such as `put[Key$0]`."""
+
+    name: str
+    values: tuple[tuple[str, Argument], ...]  # by parameter
+
+    @property
+    def arguments(self) -> dict[str, Argument]:
+        return dict(self.values)
+
+    def __str__(self) -> str:
+        spellings = (
+            each if isinstance(each, str) else spelled(each) for each in self.arguments.values()
+        )
+        return f"{self.name}[{', '.join(spellings)}]" if self.values else self.name
+
+
+def machine_actions(module: Module, step: Claim) -> list[Action]:
+    """The actions of a step that is given apart from the facts."""
+    return find_actions(replace(module, facts=[temporal("always", step)]))
 
 
 def find_actions(module: Module, command: Command | None = None) -> list[Action]:
@@ -47,7 +82,7 @@ def find_actions(module: Module, command: Command | None = None) -> list[Action]
     return choices or (steps[0] if len(steps) == 1 else [])
 
 
-def step_actions(trace: Trace, command: Command | None = None) -> list[list[str]]:
+def step_actions(trace: Trace, command: Command | None = None) -> list[list[ActionCall]]:
     """For each state, the calls that the step out of it satisfies, such as `read[Proc$0]`."""
     actions = find_actions(trace.module, command) if trace.scopes.steps else []
     evaluator = Evaluator(trace)
@@ -55,19 +90,20 @@ def step_actions(trace: Trace, command: Command | None = None) -> list[list[str]
     return [calls_at(evaluator, actions, step) for step in range(len(trace.states))]
 
 
-def path_actions(path: Trace, command: Command) -> list[list[str]]:
+def path_actions(path: Trace, command: Command) -> list[list[ActionCall]]:
     """The same for a path, whose last state has no step."""
     actions, evaluator = find_actions(path.module, command), Evaluator(path)
     return [calls_at(evaluator, actions, step) for step in range(len(path.states) - 1)]
 
 
-def calls_at(evaluator: Evaluator, actions: list[Action], step: int) -> list[str]:
+def calls_at(evaluator: Evaluator, actions: list[Action], step: int) -> list[ActionCall]:
     """The calls that the step out of one state satisfies."""
-    return [
-        description
+    calls = (
+        call
         for action in actions
-        for description in sorted(set(_calls(evaluator, action.taken, {}, 0, step)))
-    ]
+        for call in sorted(_calls(evaluator, action.taken, {}, 0, step), key=str)
+    )
+    return list(dict.fromkeys(calls))
 
 
 def _premises(assertion: Expr) -> list[Expr]:
@@ -177,7 +213,7 @@ class _Finder:
 
 def _calls(
     evaluator: Evaluator, taken: Expr, bindings: Bindings, position: int, step: int
-) -> Iterator[str]:
+) -> Iterator[ActionCall]:
     """Each way in which an action's formula holds, with its `eventually` fixed at `step`."""
     match taken:
         case typed.Unary():
@@ -192,6 +228,21 @@ def _calls(
             if all(evaluator.value(guard, bindings, position) for guard in taken.operands[:-1]):
                 yield from _calls(evaluator, taken.operands[-1], bindings, position, step)
         case typed.Call() if evaluator.value(taken, bindings, position):
-            values = [evaluator.value(each, bindings, position) for each in taken.arguments]
-            arguments = ", ".join(map(spelled, values))
-            yield f"{taken.function.name}[{arguments}]" if values else taken.function.name
+            values = (evaluator.value(each, bindings, position) for each in taken.arguments)
+            yield call_of(taken.function, values)
+
+
+def call_of(function: Function, values: Iterable[Value | None]) -> ActionCall:
+    parameters = [(each, decl) for decl in function.parameters for each in decl.variables]
+    named = (
+        (parameter.name, _argument(decl, value))
+        for (parameter, decl), value in zip(parameters, values, strict=True)
+    )
+    return ActionCall(function.name, tuple(named))
+
+
+def _argument(decl: typed.Decl, value: Value | None) -> Argument:
+    if isinstance(value, frozenset) and decl.is_first_order and len(value) == 1:
+        [(atom,)] = value
+        return atom
+    return value

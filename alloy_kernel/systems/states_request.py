@@ -8,12 +8,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source, Span
-from alloy_kernel.search.rewriting import negation
+from alloy_kernel.search.rewriting import conjunction, negation
 from alloy_kernel.semantics.resolve import resolve_command
 from alloy_kernel.semantics.typed import Claim, Command, Module, Quantified
 from alloy_kernel.syntax import tree
 from alloy_kernel.syntax.lexer import tokenize
 from alloy_kernel.syntax.parser import parse_module
+from alloy_kernel.systems.fact_kinds import sorted_facts
 from alloy_kernel.systems.reachability import Machine
 
 
@@ -40,29 +41,66 @@ INDUCT = Form(
 )
 
 
+def read_system(module: Module, request: Span, warnings: list[Diagnostic], form: Form) -> Machine:
+    """As `read_machine`, but `INIT STEP` may be left out: the facts then say what they are."""
+    pieces = list(_pieces(request, form.usage))
+    if pieces and not _is_scope(pieces[0]):
+        return read_machine(module, request, warnings, form)
+    scoped = _scoped(module, request, pieces[0] if pieces else None, "run {}", warnings, form)
+    module = scoped.module or module
+    facts = [fact for claim in module.facts for fact in sorted_facts(claim.body)]
+    first = [fact.formula for fact in facts if fact.kind == "first state"]
+    steps = [fact.formula for fact in facts if fact.kind == "every step"]
+    if not steps:
+        message = "No fact of the form `always STEP` says how a state leads to the next."
+        raise AlloyError.at("states", request, message, form.usage)
+    init, step = (
+        Claim(None, parts[0].span if parts else request, conjunction(request, parts))
+        for parts in (first, steps)
+    )
+    return Machine(module, request, scoped.scope, init, step, expect=scoped.expect)
+
+
 def read_machine(
     module: Module, request: Span, warnings: list[Diagnostic], form: Form = STATES
 ) -> Machine:
     pieces = list(_pieces(request, form.usage))
-    scope = pieces.pop() if pieces and re.match(r"(for|expect)\b", pieces[-1].text) else None
+    scope = pieces.pop() if pieces and _is_scope(pieces[-1]) else None
     if len(pieces) < form.least:
         raise AlloyError.at("states", request, form.needed, form.usage)
     verb = "check {}" if pieces[2:] else "run {}"
-    scoped = _command(module, verb, scope or request._replace(start=request.end), warnings)
-    bounds = scoped.scope
-    if bounds.max_steps or any(each.up_to for each in bounds.sigs):
-        message = f"{form.one_scope}: leave out steps and ranges."
-        raise AlloyError.at("states", scope or request, message)
+    scoped = _scoped(module, request, scope, verb, warnings, form)
     module = scoped.module or module
-    if not any(sig.is_var or any(each.is_var for each in sig.fields) for sig in module.sigs):
-        message = "This model has no `var` signature or field, so it has no states to tell apart."
-        raise AlloyError.at("states", request, message)
     init, step = (
         Claim(each.text, each, _command(module, "run", each, warnings).formula)
         for each in pieces[:2]
     )
     goals = [_violation(module, each, warnings) for each in pieces[2:]]
-    return Machine(module, request, bounds, init, step, goals, expect=scoped.expect)
+    return Machine(module, request, scoped.scope, init, step, goals, expect=scoped.expect)
+
+
+def _is_scope(piece: Span) -> bool:
+    return bool(re.match(r"(for|expect)\b", piece.text))
+
+
+def _scoped(
+    module: Module,
+    request: Span,
+    scope: Span | None,
+    verb: str,
+    warnings: list[Diagnostic],
+    form: Form,
+) -> Command:
+    """An empty command with the request's scope."""
+    scoped = _command(module, verb, scope or request._replace(start=request.end), warnings)
+    if scoped.scope.max_steps or any(each.up_to for each in scoped.scope.sigs):
+        message = f"{form.one_scope}: leave out steps and ranges."
+        raise AlloyError.at("states", scope or request, message)
+    sigs = (scoped.module or module).sigs
+    if not any(sig.is_var or any(each.is_var for each in sig.fields) for sig in sigs):
+        message = "This model has no `var` signature or field, so it has no states to tell apart."
+        raise AlloyError.at("states", request, message)
+    return scoped
 
 
 def _pieces(request: Span, usage: str) -> Iterator[Span]:

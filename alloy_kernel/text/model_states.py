@@ -12,10 +12,9 @@ from typing import TYPE_CHECKING, cast
 from alloy_kernel.analysis.why import explain_formula
 from alloy_kernel.instances.evaluation.compiler import may_vary
 from alloy_kernel.instances.evaluator import Evaluator
-from alloy_kernel.search.rewriting import temporal
 from alloy_kernel.semantics.typecheck.wording import counted, excerpt
 from alloy_kernel.semantics.typed import Field, Sig
-from alloy_kernel.systems.actions import calls_at, find_actions
+from alloy_kernel.systems.actions import calls_at, machine_actions
 from alloy_kernel.text.explanations import culprit_text
 from alloy_kernel.text.state_report import (
     Run,
@@ -52,8 +51,7 @@ class _ModelReport:
     def __init__(self, checked: CheckedMachine) -> None:
         self._checked, self._reached, self._space = checked, checked.reached, checked.reached.space
         machine = checked.reached.machine
-        stepping = replace(machine.module, facts=[temporal("always", machine.step)])
-        self._actions = find_actions(stepping)
+        self._actions = machine_actions(machine.module, machine.step)
         self._dead_ends = self._space.dead_ends
 
     def report(self, answer: Answer, subject: str) -> StateReport:
@@ -153,7 +151,7 @@ class _ModelReport:
     def _names(self, source: int, target: int) -> list[str]:
         evaluator = Evaluator(self._reached.trace([source, target]))
         step = self._reached.machine.step
-        return calls_at(evaluator, self._actions, 0) or [
+        return list(map(str, calls_at(evaluator, self._actions, 0))) or [
             step.name if step.name and step.name.isidentifier() else "step"
         ]
 

@@ -104,7 +104,7 @@ def trace_text(trace: Trace) -> str:
     return "\n".join(filter(None, lines)) or "(no atoms)"
 
 
-def path_text(trace: Trace, actions: Sequence[Sequence[str]] = ()) -> str:
+def path_text(trace: Trace, actions: Sequence[Sequence[object]] = ()) -> str:
     """The witnesses, what never varies, and then what varies, state by state."""
     relations = [each for each in declared_relations(trace) if not is_internal(each)]
     lines = [f"{witness.name} = {value_text(witness.value)}" for witness in trace.witnesses]
@@ -113,7 +113,9 @@ def path_text(trace: Trace, actions: Sequence[Sequence[str]] = ()) -> str:
         varying = [each for each in relations if _varies(trace, each)]
         for index, state in enumerate(trace.states):
             taken = actions[index - 1] if actions and index else ()
-            lines.append(f"State {index}" + (f", after {' or '.join(taken)}" if taken else ""))
+            lines.append(
+                f"State {index}" + (f", after {' or '.join(map(str, taken))}" if taken else "")
+            )
             lines += (f"  {line}" for line in _state_lines(state, varying))
     return "\n".join(lines)
 

@@ -17,6 +17,10 @@ STATES = [{"P": "P$0 P$1"}, {"On": "P$1"}, {"On": ""}]
 NAMED = [["light[P$1]"], ["dim[P$1]"], ["idle"]]
 
 
+def named(*given):
+    return [list(map(str, calls)) for calls in step_actions(*given)]
+
+
 @pytest.mark.parametrize(
     "spec",
     [
@@ -32,16 +36,16 @@ NAMED = [["light[P$1]"], ["dim[P$1]"], ["idle"]]
 )
 def test_each_step_is_named_however_the_choice_is_written(spec):
     trace = trace_of(ACTIONS + spec, *STATES, loop=2)
-    assert step_actions(trace, trace.module.commands[0]) == NAMED
+    assert named(trace, trace.module.commands[0]) == NAMED
 
 
 def test_a_step_may_start_after_the_first_state():
     trace = trace_of(ACTIONS + "fact { no On ; always step }", *STATES, loop=2)
-    assert step_actions(trace)[1:] == NAMED[1:]
+    assert named(trace)[1:] == NAMED[1:]
 
 
 def test_a_model_with_no_step_names_nothing():
-    assert step_actions(trace_of(ACTIONS, *STATES, loop=2)) == [[], [], []]
+    assert named(trace_of(ACTIONS, *STATES, loop=2)) == [[], [], []]
 
 
 def test_an_action_that_changes_state_itself_is_not_opened_up():
@@ -52,7 +56,7 @@ def test_an_action_that_changes_state_itself_is_not_opened_up():
         pred halt { no B' and some B }
         fact { always (work or halt) }
     """
-    assert step_actions(trace_of(model, {})) == [["work"]]
+    assert named(trace_of(model, {})) == [["work"]]
 
 
 @pytest.mark.parametrize(

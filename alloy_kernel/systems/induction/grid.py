@@ -1,14 +1,13 @@
 """The rows and the columns of the table: the invariant's conjuncts, and the step's actions."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
-from alloy_kernel.search.rewriting import negation, temporal
+from alloy_kernel.search.rewriting import negation
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.library import is_in_library
 from alloy_kernel.semantics.typed import FORMULA, Claim, Expr, Function, unwrapped
-from alloy_kernel.systems.actions import Action, find_actions
+from alloy_kernel.systems.actions import Action, machine_actions
 from alloy_kernel.systems.reachability import Machine
 
 
@@ -52,7 +51,7 @@ def start_column(machine: Machine) -> TableColumn:
 def action_columns(machine: Machine) -> list[TableColumn]:
     """One for each predicate among which the step chooses. They may overlap, and leave gaps."""
     by_name: dict[str, list[Action]] = {}
-    for action in find_actions(replace(machine.module, facts=[temporal("always", machine.step)])):
+    for action in machine_actions(machine.module, machine.step):
         by_name.setdefault(action.call.function.name, []).append(action)
     return [
         TableColumn(name, _any_of(machine, [_now(each) for each in actions]), actions)

@@ -107,7 +107,7 @@ class _Induction:
             return replace(cell, status="undecided")
         if trace is None:
             return cell
-        calls = list(dict.fromkeys(calls_at(Evaluator(trace), column.actions, 0)))
+        calls = list(map(str, calls_at(Evaluator(trace), column.actions, 0)))
         return replace(cell, status="fails", breach=Breach(trace, conjunct.body, calls))
 
     def _exists(self, assumed: list[Expr], states: int, is_initial: bool = False) -> bool | None:

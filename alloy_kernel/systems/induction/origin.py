@@ -11,7 +11,7 @@ from alloy_kernel.search.options import Effort, Options, Undecided
 from alloy_kernel.search.rewriting import conjunction
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.typed import FORMULA, Command
-from alloy_kernel.systems.induction.facts import Fact, is_temporal, sorted_facts
+from alloy_kernel.systems.fact_kinds import Fact, is_temporal, sorted_facts
 from alloy_kernel.systems.induction.state_formula import name_of, occurrence, stored_relations
 from alloy_kernel.systems.induction.table import Reach
 from alloy_kernel.systems.reachability import Machine

@@ -19,7 +19,7 @@ from alloy_kernel.search.shrink import shrink
 from alloy_kernel.search.widths import Found, search_wider
 from alloy_kernel.search.working import working
 from alloy_kernel.semantics.typed import Claim, Command, Expr
-from alloy_kernel.systems.induction.facts import sorted_facts
+from alloy_kernel.systems.fact_kinds import sorted_facts
 from alloy_kernel.systems.reachability import Machine, misread
 from alloy_kernel.systems.transitions import reads_one_state, reads_two_states, system_of
 
