@@ -48,7 +48,8 @@ def examine(answer: Answer) -> Examined:
     """Tests a check with no counterexample for vacuity. Any other answer comes back as it is."""
     if not answer.is_unexamined:
         return Examined(answer)
-    inquiry = Inquiry(answer, _FOR_VACUITY)
+    # No time limit: a test that it cut short would leave a vacuous check standing as a pass.
+    inquiry = Inquiry(replace(answer, options=replace(answer.options, timeout=None)), _FOR_VACUITY)
     vacuity, is_settled = find_vacuity(answer, inquiry)
     kind: PassKind = "vacuous" if vacuity else "earned" if is_settled else "unsettled"
     examined = replace(answer, pass_kind=kind, cause=vacuity.cause if vacuity else None)

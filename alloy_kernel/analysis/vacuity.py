@@ -13,7 +13,7 @@ from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.library import is_in_library
 from alloy_kernel.semantics.quoting import declarations_span
 from alloy_kernel.semantics.typed import FORMULA, Command, Expr, Function, Scope, unwrapped
-from alloy_kernel.systems.dead_ends import DeadEnd, find_dead_end
+from alloy_kernel.systems.dead_ends import DeadEnd, LongDeadEnd, find_dead_end
 from alloy_kernel.systems.subjects import claims_emptiness, some_of, subjects
 
 _CONFLICTS_FOR_A_PATH, _WORK_FOR_A_PROOF = 100_000, 3_000_000
@@ -26,6 +26,7 @@ class Vacuity:
     question: Command | None = None  # the `run` that was proved to have no instance
     states_read: int = 0  # by the assertion, where the scope has fewer
     dead_end: DeadEnd | None = None
+    steps_to_dead_end: int = 0  # where the path is too long to show
 
 
 class _Occasion(NamedTuple):
@@ -82,6 +83,8 @@ def _dead_end(answer: Answer, inquiry: Inquiry) -> Vacuity | None:
     found = (
         None if longest == 0 else find_dead_end(answer.module, command, options, scopes, longest)
     )
+    if isinstance(found, LongDeadEnd):
+        return Vacuity("dead end", steps_to_dead_end=found.steps)
     return Vacuity("dead end", dead_end=found) if found else None
 
 

@@ -17,10 +17,11 @@ from typing import NamedTuple
 from alloy_kernel.logic.integers import LONGEST_SHIFT, bits_for
 from alloy_kernel.logic.problem import Problem
 from alloy_kernel.logic.scopes import DEFAULT_BITWIDTH, DEFAULT_SCOPE, WIDEST
-from alloy_kernel.logic.terms import FORMULA, NUMBER, Relation, Term
+from alloy_kernel.logic.terms import FORMULA, NUMBER, Relation, Term, subterms
 
 _BEYOND = 1 << WIDEST  # stands for every magnitude that no width holds
 _ORDINARY = (1 << DEFAULT_BITWIDTH - 1) - 1  # every unknown is taken to get this far
+_CHAINED = 3  # how many new values in a row one step is taken to compute
 _NUMERIC = frozenset(["total", "atom", "holds", "int_next", "indices"])
 
 # A relation, the binder of a variable, or the term `Int` where it is just a set.
@@ -107,6 +108,19 @@ def needed_room(problem: Problem, rounds: float = inf) -> Room:
     return Room(bits_for(max(needs)), computes)
 
 
+def width_after_step(problem: Problem) -> int:
+    """The bits for what one step can make of numbers that fit the problem's width."""
+    terms = subterms(each.formula for each in problem.constraints)
+    # A new value may be computed from another new value, as in `z' = mul[y', 4]`.
+    rounds = _CHAINED if any(term.op == "arithmetic" and term.ahead for term in terms) else 1
+    magnitude = problem.scopes.integers.stop - 1
+    unknowns = _first_magnitudes(_Survey(problem, {}))
+    for _ in range(rounds):
+        meetings = _Survey(problem, dict.fromkeys(unknowns, magnitude)).meetings
+        magnitude = min(max([magnitude, *(each.need for each in meetings)]), _BEYOND)
+    return bits_for(magnitude)
+
+
 def _must_catch_up(meeting: Meeting, survey: _Survey) -> bool:
     """Whether the unknowns must exceed the other side. Not in `x = e`, nor in `x < plus[x, 1]`."""
     own, other, is_equation = meeting
@@ -137,20 +151,22 @@ class _Growth:
             chain = max((survey.chains.get(each, 1) for each in origins), default=1)
             for unknown in own.unknowns:
                 is_cycle = unknown in origins
-                if own.is_computed:  # a factor need not be as great as its product
+                # `x' - x = 7x` feeds x, but `x' + y' = x + y` only hands a sum on.
+                is_lopsided = is_equation and own.slack > 0 and own.magnitude != other.magnitude
+                if is_cycle and (is_lopsided if own.is_computed else other.is_computed):
+                    is_fed = self._feedings[unknown] < min(self._rounds, chain - 1)
+                elif own.is_computed:  # a factor need not be as great as its product
                     is_new = (unknown, other.magnitude) not in self._solved
                     is_offset = own.slack > 0 or own.scale > 1
                     is_fed = is_new and is_offset and bool(origins) and not is_cycle
                     self._solved.add((unknown, other.magnitude))
-                elif other.is_computed and is_cycle:
-                    is_fed = self._feedings[unknown] < min(self._rounds, chain - 1)
                 else:
                     is_fed = is_equation or not is_cycle
                 need = min(meeting.need, _BEYOND)
                 if is_fed and need > self.magnitudes.get(unknown, 0):
                     grown[unknown] = max(grown.get(unknown, 0), need)
                     self._sources[unknown] = origins.union(self._sources.get(unknown, ()))
-                    cycles |= {unknown} if is_cycle and other.is_computed else set()
+                    cycles |= {unknown} if is_cycle and (own | other).is_computed else set()
         self.magnitudes |= grown
         self._feedings.update(cycles)
         return bool(grown)

@@ -71,10 +71,10 @@ class Universe:
         is_symbolic = self._symbolic is not None and self._symbolic.has_symbols(a)
         return list(a.cells.values()) == [TRUE] and not is_symbolic
 
-    def needs_last_bit(self, atom: int) -> bool:
-        """Whether it is an integer, or the bit of a stored one, that one bit less would lack."""
-        (kind, number), width = self.key(atom), self._scopes.bitwidth
-        return (kind == "integer" and bits_for(number) == width) or (kind, number) == ("bit", width)
+    def needs_more_bits(self, atom: int, width: int) -> bool:
+        """Whether it is an integer, or the bit of a stored one, that `width` bits would lack."""
+        kind, number = self.key(atom)
+        return kind != "atom" and (bits_for(number) if kind == "integer" else number) > width
 
     def key(self, atom: int) -> tuple[str, int]:
         """A name for an atom, or for a bit of a stored integer, that is the same at any width."""

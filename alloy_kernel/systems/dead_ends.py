@@ -29,9 +29,15 @@ class DeadEnd(NamedTuple):
     has_guards: bool  # a condition on the first state of every step may be meant of all states
 
 
+class LongDeadEnd(NamedTuple):
+    """A proof found such a path, with more states than a trace may have."""
+
+    steps: int
+
+
 def find_dead_end(
     module: Module, command: Command, options: Options, scopes: Scopes, longest: int | None
-) -> DeadEnd | None:
+) -> DeadEnd | LongDeadEnd | None:
     """A shortest such path, of at most `longest` states if given. Raises `Undecided` at a limit."""
     watch = options.started_watch()
     with working(command, watch):
@@ -44,7 +50,7 @@ def find_dead_end(
 
 def _dead_end(
     problem: Problem, watch: Watch, effort: int | None, longest: int | None
-) -> DeadEnd | None:
+) -> DeadEnd | LongDeadEnd | None:
     assumed = [rule for rule in problem.constraints if rule.kind != "command"]
     system, build = system_of(problem, assumed), problem.build
     terms = subterms(rule.formula for rule in problem.constraints)
@@ -62,6 +68,8 @@ def _dead_end(
             return None
     if longest is None and not (longest := _states_on_a_path(on_path, watch)):
         return None
+    if longest > MOST_STEPS:
+        return LongDeadEnd(longest - 1)
     encoding = Encoding(on_path, watch, pins=True)
     length = longest + 1
     goal = [encoding.goal(length), encoding.canonical(length)]
@@ -91,8 +99,6 @@ def _states_on_a_path(on_path: Problem, watch: Watch) -> int:
     watch.stop()
     formulas = [rule.formula for rule in on_path.constraints]
     path = completed(reach(on_path, formulas, all_awaited, watch))
-    if path and len(path) > MOST_STEPS:
-        raise OutOfEffort
     return len(path or ())
 
 

@@ -6,7 +6,7 @@ from alloy_kernel.logic.room import needed_room
 from alloy_kernel.logic.scopes import WIDEST
 from alloy_kernel.search.widths import lack_of_room
 from alloy_kernel.semantics.typed import Sig
-from alloy_kernel.systems.overflow import computes_integers, one_bit_wider
+from alloy_kernel.systems.overflow import computes_integers, one_step_wider
 from alloy_kernel.systems.proofs import past_limit
 from alloy_kernel.systems.reachability import Listing
 from alloy_kernel.systems.reachable import StateSpace
@@ -65,19 +65,20 @@ def _decide(listing: Listing, space: StateSpace, subjects: Sequence[Sig]) -> int
 def _doubt_of_width(
     listing: Listing, space: StateSpace, unmet: set[int], is_estimate: bool
 ) -> str | None:
-    """None if it is proved that one more bit changes nothing."""
+    """None if it is proved that wider integers change nothing."""
     if space.blocked:
         return width_warning(space)
     problem, system, watch = space.problem, space.system, listing.watch
     computes = computes_integers(problem, [*system.step, *system.invariant])
     if not computes and not is_estimate:
         return None
-    wide = listing.system(one_bit_wider(problem))
+    wide = listing.system(one_step_wider(problem))
     goals = [goal for at, goal in enumerate(listing.goals(wide.problem)) if at in unmet]
-    unsure = f"The proof holds with `{problem.scopes.bitwidth} Int`, but may be owed to that width."
+    width = problem.scopes.bitwidth
+    unsure = f"The proof holds with `{width} Int`, but may be owed to that width."
     if computes:
-        if not past_limit.has_narrow_start(wide, watch):
+        if not past_limit.has_narrow_start(wide, width, watch):
             return unsure
-        if path := past_limit.path_with_one_more_bit(wide, goals * problem.may_widen, watch):
+        if path := past_limit.path_with_more_bits(wide, width, goals * problem.may_widen, watch):
             return width_warning(space, len(path) - 1) if path[1:] else unsure
     return unsure if is_estimate and past_limit.path_to(wide, goals, watch) else None

@@ -1,7 +1,7 @@
 """Finds the steps that only the bit width blocks.
 
-The step is asked again with one more bit, and with each greater number held at the widest integer.
-A successor that only this question has needs an integer that the scope lacks.
+The step is asked again with the bits that one step may add, and with each greater number held at
+the widest integer. A successor that only this question has needs an integer that the scope lacks.
 """
 
 from __future__ import annotations
@@ -13,6 +13,8 @@ from dataclasses import replace
 from alloy_kernel.logic.builder import Builder
 from alloy_kernel.logic.lower import lower
 from alloy_kernel.logic.problem import Problem
+from alloy_kernel.logic.room import width_after_step
+from alloy_kernel.logic.scopes import WIDEST
 from alloy_kernel.logic.terms import NUMBER, Term, subterms
 from alloy_kernel.sat.solving.enumeration import Enumeration, Question
 from alloy_kernel.sat.solving.watch import Watch
@@ -20,6 +22,7 @@ from alloy_kernel.systems.state_variables import State, StateVariables
 from alloy_kernel.systems.transitions import System, system_of
 
 _COMPUTING = frozenset(["arithmetic", "int_next", "less", "count", "sum", "total"])
+_WIDEST_LISTED = 10  # where each integer is an atom
 _NEEDING_ATOMS = frozenset(["integers", "int_next", "atom", "holds"])
 
 
@@ -79,13 +82,18 @@ def _keys(cells: StateVariables) -> Iterator[object]:
         yield relation.data.name, place < cells.own_count, cells.atoms(place)
 
 
-def one_bit_wider(narrow: Problem) -> Problem:
-    width = narrow.scopes.bitwidth + 1
+def step_width(narrow: Problem, in_binary: bool) -> int:
+    """Holding a number at the widest integer is not enough: a test such as `rem` sees that."""
+    widest = WIDEST if in_binary else _WIDEST_LISTED
+    return max(narrow.scopes.bitwidth + 1, min(width_after_step(narrow), widest))
+
+
+def one_step_wider(narrow: Problem) -> Problem:
     return lower(
         narrow.module,
         narrow.command,
         "exact",
-        width,
+        step_width(narrow, narrow.in_binary),
         narrow.scopes,
         as_system=narrow.as_system,
         in_binary=narrow.in_binary,
@@ -93,7 +101,7 @@ def one_bit_wider(narrow: Problem) -> Problem:
 
 
 def _widened(system: System) -> System:
-    problem = one_bit_wider(system.problem)
+    problem = one_step_wider(system.problem)
     wide = system_of(problem, problem.constraints)
     clamp = Clamp(problem.build, problem.scopes.integers)
     return replace(

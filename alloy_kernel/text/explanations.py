@@ -78,6 +78,8 @@ def _vacuity_lines(vacuity: Vacuity, explanation: Explanation) -> Iterator[str]:
     why = {
         "steps": f"it takes {vacuity.states_read} states to test it, and a trace in this scope "
         f"repeats itself before that. Give it at least `{vacuity.states_read} steps`.",
+        "dead end": f"a path of {vacuity.steps_to_dead_end:,} steps, too long to show, breaks the "
+        "assertion. But only infinite traces count, and none goes that way.",
         "facts": "the model has no instance at all in this scope, so anything would pass.",
         "domain": "in this scope, there is never anything for it to range over:",
         "premise": "in this scope, its premise never holds:",

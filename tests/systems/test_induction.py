@@ -233,3 +233,10 @@ def test_stop_ends_it_and_leaves_the_solver_usable(monkeypatch):
             patch.setattr(module, name, stop)
             induct(MUTEX, "init step exclusive")
         assert induct(MUTEX, "init step exclusive owned").is_pass
+
+
+def test_a_state_of_many_like_atoms_is_traced_back():
+    model = alloy_kernel.parse("sig A {} var sig S in A {}")
+    table = model.induct("{no S} {some a: A | S' = S + a} {#S < 10} for 10").induction
+    [breach] = [cell.breach for cell in table.cells if cell.breach]
+    assert (breach.reach, breach.steps) == ("reachable", 9)

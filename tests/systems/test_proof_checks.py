@@ -79,6 +79,8 @@ def test_a_proof_is_about_the_module_as_it_is_now(tmp_path):
         ("", "%prove", "No command has been run yet"),
         ("", "%prove alnoe", "`alone`"),
         ("", "%prove sig X {}", "One command"),
+        ("", "%prove 0", "no name of a command"),
+        ("", "%prove alone for 2", "`%prove check alone for 2`"),
         ("%%scratch\nfact { no Cooking }\ncheck alone", "%prove", "declarations of its own"),
     ],
 )

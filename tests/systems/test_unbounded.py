@@ -2,12 +2,15 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from support.agreement import seeds
 from support.switches import ENGINES, switched
 
 import alloy_kernel
+from alloy_kernel.analysis.explanation import examine
+from alloy_kernel.search.options import Options
 
 STUTTER = "C.x' = C.x"
 ROUND_30 = "C.x' = C.x.plus[1].rem[30]"
@@ -240,3 +243,47 @@ def test_random_relational_systems_agree_with_the_bounded_search():
         formula = f"always {random.choice(INVARIANTS)}"
         bounded = model.solve(f"check {{ {formula} }} for 3 but 16 steps")
         assert check(model, formula, "3 but").outcome == bounded.outcome, (step, formula)
+
+
+LEAPS = [
+    "C.x' = C.x.mul[4] and C.x'.rem[2] = 0",
+    "C.x'.minus[C.x] = C.x.mul[7]",
+    "C.x' = C.x.mul[7] and C.x.mul[6] < C.x'",
+]
+
+
+def leaping(leap):
+    """Each step needs several more bits, and tests the new number."""
+    return alloy_kernel.parse(f"""
+        one sig C {{ var x, n: Int }}
+        pred init {{ C.x = 1 and C.n = 0 }}
+        pred step {{ C.x' = C.x and C.n' = C.n or C.n < 12 and C.n' = C.n.plus[1] and {leap} }}
+        fact {{ init and always step }}""")
+
+
+@pytest.mark.parametrize("leap", LEAPS)
+@pytest.mark.parametrize("engine", ENGINES)
+def test_no_proof_is_owed_to_a_width_that_one_step_leaps_over(leap, engine):
+    with switched(**ENGINES[engine]):
+        assert check(leaping(leap), "always C.n < 12").outcome != "unsat"
+
+
+@pytest.mark.parametrize("leap", LEAPS)
+def test_no_other_pass_is_owed_to_such_a_width(leap):
+    model = leaping(leap)
+    assert model.solve("check { always C.n < 12 } for 13 steps").outcome == "sat"
+    assert model.states("init step { C.n < 12 }").outcome == "sat"
+    assert model.states("init step { C.n < 12 }", limit=1).outcome != "unsat"
+
+
+def test_a_violation_too_deep_to_show_is_still_no_pass():
+    model = counter("C.x = 0 and C.x' = 0 or C.x < 1101 and C.x' = C.x.plus[1]")
+    result = check(model, "always C.x < 1100", "12 Int,")
+    assert not result.is_pass
+    assert "too long to show" in str(result)
+
+
+def test_a_time_limit_does_not_make_a_vacuous_check_a_pass():
+    answer = check(counter("C.x = 0 and C.x' = 0 or C.x = 0 and C.x' = 1"), "always C.x = 0").answer
+    late = replace(answer, options=Options(timeout=1e-9), pass_kind="unexamined", cause=None)
+    assert examine(late).answer.pass_kind == "vacuous"

@@ -19,6 +19,7 @@ from alloy_kernel.syntax.bare_formula import require_bare_formula
 from alloy_kernel.syntax.parser import parse_module
 
 _ONE_NAME = re.compile(r"[\w/\"]+")
+_NAME_AND_FOR = re.compile(r"(?!(?:run|check)\b)[\w/\"]+\s+for\b.*", re.DOTALL)
 _PROVE_USAGE = "Write `%prove safe`, or `%prove check { always lone Inside } for 4`."
 _NAME_AND_SCOPE = re.compile(r"((?!(?:for|expect)\b)\S+)?\s*(.*)")
 
@@ -84,6 +85,8 @@ def _prove(workspace: Workspace, call: MagicCall) -> Iterator[Step]:
 def _to_prove(workspace: Workspace, call: MagicCall) -> Content:
     wanted, module = without_comments(call.arguments.text).strip(), workspace.module
     content = Content(isolate(call.arguments))
+    if _NAME_AND_FOR.fullmatch(wanted):
+        raise misuse(call, "A scope belongs to a command.", f"Write `%prove check {wanted}`.")
     if wanted and not _ONE_NAME.fullmatch(wanted):
         if content.parsed.errors:
             raise AlloyError(content.parsed.errors)
@@ -95,7 +98,10 @@ def _to_prove(workspace: Workspace, call: MagicCall) -> Content:
         named = [each for each in written if _label(each) == wanted]
         if not named:  # an assertion that no command checks yet
             line = "\n" * (call.name.line - 1)
-            return Content(Source(call.name.source.name, f"{line}check {wanted}"))
+            content = Content(Source(call.name.source.name, f"{line}check {wanted}"))
+            if content.parsed.errors:
+                raise misuse(call, f"`{wanted}` is no name of a command.", _PROVE_USAGE)
+            return content
         content.parsed = Parsed(commands=(named[-1],))
         return content
     if not (workspace.last_job and workspace.last_job.written):

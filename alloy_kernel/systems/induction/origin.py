@@ -1,10 +1,10 @@
 """Whether the state that a counterexample to induction starts from is reachable."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 
 from alloy_kernel.diagnostics import AlloyError
-from alloy_kernel.instances.evaluator import Evaluator
+from alloy_kernel.instances.shape import shape_of
 from alloy_kernel.instances.trace import State, Trace
 from alloy_kernel.search.answer import Outcome
 from alloy_kernel.search.options import Effort, Options, Undecided
@@ -63,7 +63,7 @@ class Origins:
     ) -> tuple[Outcome, int | None]:
         machine, span = self._machine, self._machine.span
         steps = self._or_stay(Fact("every step", machine.step.body)).claim.body
-        goal = occurrence(machine.module, span, states, "eventually")
+        goal = occurrence(machine.module, span, states)
         formula = conjunction(span, [machine.init.body, steps, goal])
         scope = replace(machine.scope, min_steps=1, unbounded_steps=True)
         module = replace(machine.module, facts=[fact.claim for fact in facts])
@@ -75,6 +75,15 @@ class Origins:
             return "undecided", None
         if answer.trace is None:
             return answer.outcome, None
-        evaluator, here = Evaluator(answer.trace), occurrence(machine.module, span, states, "now")
-        places = range(len(answer.trace.states))
-        return "sat", next(at for at in places if evaluator.value(here, position=at))
+        return "sat", _first_place(answer.trace, states)
+
+
+def _first_place(trace: Trace, states: Sequence[State]) -> int:
+    """Where the states occur in a row, under any names."""
+    unrolled = trace.states + trace.states[trace.loop :] * len(states)
+
+    def shape(own: Sequence[State]) -> Hashable:
+        return shape_of(replace(trace, states=tuple(own), loop=len(own) - 1))
+
+    wanted, places = shape(states), range(len(trace.states))
+    return next(at for at in places if shape(unrolled[at : at + len(states)]) == wanted)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import reduce
-from typing import Literal
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.instances.evaluation.compiler import may_vary
@@ -21,9 +20,7 @@ def name_of(relation: Sig | Field, span: Span) -> Expr:
     return typed.Name(span, type_, relation)
 
 
-def occurrence(
-    module: Module, span: Span, states: Sequence[State], when: Literal["now", "eventually"]
-) -> Expr:
+def occurrence(module: Module, span: Span, states: Sequence[State]) -> Expr:
     """What never varies stands outside the `eventually`, where it narrows the whole search."""
     writer = _Writer(span)
     roots = [sig for sig in module.sigs if not sig.parent and not sig.subset_of]
@@ -41,8 +38,7 @@ def occurrence(
         parts += [typed.Unary(span, FORMULA, "after", in_turn(*later))] if later else []
         return writer.some(new, parts)
 
-    here = in_turn(*states)
-    sometime = here if when == "now" else typed.Unary(span, FORMULA, when, here)
+    sometime = typed.Unary(span, FORMULA, "eventually", in_turn(*states))
     return writer.some(decls, [*(writer.equation(states[0], each) for each in static), sometime])
 
 

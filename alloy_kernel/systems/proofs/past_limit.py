@@ -12,7 +12,7 @@ from alloy_kernel.sat.solving.watch import Exhausted, TooLarge, Watch
 from alloy_kernel.systems.further_states import FurtherStates
 from alloy_kernel.systems.overflow import Clamp
 from alloy_kernel.systems.proofs.attempt import Latches, Path, Target, completed, reach
-from alloy_kernel.systems.proofs.symbolic import from_narrow, needs_last_bit
+from alloy_kernel.systems.proofs.symbolic import from_narrow, outgrows
 from alloy_kernel.systems.proofs.tableau import Key, Tableau
 from alloy_kernel.systems.reachable import StateSpace
 from alloy_kernel.systems.state_variables import goal_literal
@@ -70,21 +70,23 @@ def path_to(system: System, goals: Sequence[Term], watch: Watch) -> Path | None:
     return _reach(system, goals, _meeting(goals), watch)
 
 
-def has_narrow_start(wide: System, watch: Watch) -> bool:
+def has_narrow_start(wide: System, narrow: int, watch: Watch) -> bool:
     """A rule such as "each integer has a row" is met by no state that can do without a bit."""
-    return _reach(wide, [], from_narrow(lambda *_: TRUE), watch) is not None
+    return _reach(wide, [], from_narrow(narrow, lambda *_: TRUE), watch) is not None
 
 
-def path_with_one_more_bit(wide: System, goals: Sequence[Term], watch: Watch) -> Path | None:
-    """From a first state that does without the last bit, to a goal or to a state that needs it."""
+def path_with_more_bits(
+    wide: System, narrow: int, goals: Sequence[Term], watch: Watch
+) -> Path | None:
+    """From a first state that fits `narrow` bits, to a goal or to a state that needs more."""
     clamp = Clamp(wide.problem.build, wide.problem.scopes.integers)
     wide = replace(wide, invariant=[*map(clamp, wide.invariant)], step=[*map(clamp, wide.step)])
 
     def target(tableau: Tableau, latches: Latches) -> int:
         either = tableau.universe.algebra.circuit.either
-        return either(needs_last_bit(tableau, latches), _meeting(goals)(tableau, latches))
+        return either(outgrows(narrow, tableau, latches), _meeting(goals)(tableau, latches))
 
-    return _reach(wide, goals, from_narrow(target), watch)
+    return _reach(wide, goals, from_narrow(narrow, target), watch)
 
 
 def _meeting(goals: Sequence[Term]) -> Target:

@@ -19,7 +19,7 @@ from alloy_kernel.sat.solving.watch import Watch
 from alloy_kernel.search.bounded import Settled
 from alloy_kernel.search.shortest import find_shortest
 from alloy_kernel.search.widths import Found, glance_further
-from alloy_kernel.systems.overflow import Clamp, computes_integers
+from alloy_kernel.systems.overflow import Clamp, computes_integers, step_width
 from alloy_kernel.systems.proofs.attempt import Latches, Path, Target, all_awaited, fair_loop, reach
 from alloy_kernel.systems.proofs.engine import (
     EVERY_STATE,
@@ -41,7 +41,7 @@ _LISTED = GaveUp("no search is needed any more")
 
 
 def prove(problem: Problem, watch: Watch) -> Engine:
-    """An unstated width grows until one more bit is proved to change nothing."""
+    """An unstated width grows until wider integers are proved to change nothing."""
     room = needed_room(problem, rounds=1) if problem.may_widen else None
     while True:
         method = _METHOD
@@ -144,23 +144,24 @@ def _along(encoding: Encoding, states: Path) -> list[int]:
 
 
 def _depends_on_width(problem: Problem, watch: Watch) -> Generator[float, None, bool]:
-    """Whether one more bit gives a state that this width lacks, or a trace."""
+    """Whether wider integers give a state that this width lacks, or a trace."""
     if not computes_integers(problem, _formulas(problem)):
         return False
     if (yield from _overflows(problem, watch, inf)):
         return True
-    wide, formulas = _one_bit_wider(problem)
+    wide, formulas = _one_step_wider(problem)
+    narrow = problem.scopes.bitwidth
     # A rule such as "each integer has a row" is met by no state that fits, and then says nothing.
-    if not (yield from reach(wide, formulas, from_narrow(lambda *_: TRUE), watch)):
+    if not (yield from reach(wide, formulas, from_narrow(narrow, lambda *_: TRUE), watch)):
         return bool((yield from reach(problem, _formulas(problem), lambda *_: TRUE, watch)))
 
     def has_trace() -> Generator[float, None, GaveUp | None]:
         for target in (all_awaited, fair_loop):
-            if not (yield from reach(wide, formulas, from_narrow(target), watch)):
+            if not (yield from reach(wide, formulas, from_narrow(narrow, target), watch)):
                 return None
         return GaveUp()
 
-    listing = has_no_fair_cycle(wide, formulas, from_narrow(all_awaited), watch)
+    listing = has_no_fair_cycle(wide, formulas, from_narrow(narrow, all_awaited), watch)
     answer = yield from _raced(has_trace(), listing)
     return answer is not None and answer is not _LISTED
 
@@ -168,7 +169,8 @@ def _depends_on_width(problem: Problem, watch: Watch) -> Generator[float, None, 
 def _overflows(problem: Problem, watch: Watch, most_cost: float) -> Generator[float, None, bool]:
     if not computes_integers(problem, _formulas(problem)) or problem.scopes.bitwidth >= WIDEST:
         return False
-    search = reach(*_one_bit_wider(problem), from_narrow(needs_last_bit), watch)
+    narrow = problem.scopes.bitwidth
+    search = reach(*_one_step_wider(problem), from_narrow(narrow, partial(outgrows, narrow)), watch)
     try:
         while most_cost > 0:
             cost = next(search)
@@ -181,26 +183,26 @@ def _overflows(problem: Problem, watch: Watch, most_cost: float) -> Generator[fl
     return False
 
 
-def _one_bit_wider(problem: Problem) -> tuple[Problem, Sequence[Term]]:
+def _one_step_wider(problem: Problem) -> tuple[Problem, Sequence[Term]]:
     """There, each greater number is held at the widest integer, so that its step can be taken."""
-    wide = _at_width(problem, problem.scopes.bitwidth + 1)
+    wide = _at_width(problem, step_width(problem, problem.in_binary))
     return wide, list(map(Clamp(wide.build, wide.scopes.integers), _formulas(wide)))
 
 
-def from_narrow(target: Target) -> Target:
+def from_narrow(narrow: int, target: Target) -> Target:
     def with_narrow_start(tableau: Tableau, latches: Latches) -> int:
         first = {key: pair for key, pair in latches.items() if key.time == 0}
-        tableau.init.append(-needs_last_bit(tableau, first))
+        tableau.init.append(-outgrows(narrow, tableau, first))
         return target(tableau, latches)
 
     return with_narrow_start
 
 
-def needs_last_bit(tableau: Tableau, latches: Latches) -> int:
+def outgrows(narrow: int, tableau: Tableau, latches: Latches) -> int:
     universe = tableau.universe
     return universe.algebra.circuit.any(
         now
         for key, (now, _) in latches.items()
         if isinstance(key.owner, Term) and key.owner.op == "relation"
-        if any(map(universe.needs_last_bit, key.atoms))
+        if any(universe.needs_more_bits(atom, narrow) for atom in key.atoms)
     )

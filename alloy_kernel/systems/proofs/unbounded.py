@@ -11,6 +11,7 @@ from contextlib import ExitStack, closing, suppress
 from math import inf
 
 from alloy_kernel.logic.problem import Problem
+from alloy_kernel.logic.room import needed_room
 from alloy_kernel.logic.scopes import MOST_STEPS
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.sat.encoding import Encoding
@@ -41,7 +42,9 @@ def settle(
         why = answer.reason
     except Exhausted as error:
         why = str(error)
-    so_far = f"No {problem.command.sought} of up to {counted(deepening.cleared, 'step')} was found."
+    so_far = f"No {problem.command.sought} of up to {counted(deepening.cleared, 'step')} was found"
+    may_differ = problem.may_widen and needed_room(problem).width > problem.scopes.bitwidth
+    so_far += f" with `{problem.scopes.bitwidth} Int`." if may_differ else "."
     return Settled("undecided", f"{so_far if deepening.cleared else ''} {why}".strip())
 
 
