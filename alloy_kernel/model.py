@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from alloy_kernel.search.options import Move, Progress
     from alloy_kernel.semantics.typed import Command, Module, Scope
     from alloy_kernel.systems.induction.table import Table
+    from alloy_kernel.systems.steps import TraceStep
     from alloy_kernel.text.state_report import StateReport
 
 
@@ -485,6 +486,15 @@ class Instance:
     def loop(self) -> int:
         return self.trace.loop
 
+    @cached_property
+    def actions(self) -> list[TraceStep]:
+        """For each state, the step out of it. A static instance has none."""
+        from alloy_kernel.systems.actions import step_actions
+        from alloy_kernel.systems.steps import steps_of
+
+        trace = self.trace
+        return steps_of(trace, step_actions(trace, self.command)) if trace.scopes.steps else []
+
     def eval(self, text: str, state: int = 0) -> Tuples | bool | int:
         """The value of an expression or a formula, which may name atoms and witnesses."""
         from alloy_kernel.instances.query import evaluate_source
@@ -551,4 +561,4 @@ class Instance:
     def __str__(self) -> str:
         from alloy_kernel.text.verdicts import trace_text
 
-        return trace_text(self.trace)
+        return trace_text(self.trace, self.actions)

@@ -91,7 +91,12 @@ def test_json_gives_up_to_n_instances(execute):
     ]
     assert result["scopes"]["sigs"] == {"A": 1}
     assert result["instances"] == [
-        {"states": [{"A": [["A$0"]], "A.r": r}], "loop": 0, "witnesses": {"$single_a": [["A$0"]]}}
+        {
+            "states": [{"A": [["A$0"]], "A.r": r}],
+            "loop": 0,
+            "witnesses": {"$single_a": [["A$0"]]},
+            "actions": [],
+        }
         for r in ([["A$0", "A$0"]], [])
     ]
 

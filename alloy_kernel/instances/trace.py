@@ -1,7 +1,7 @@
 """An instance as a value: a lasso of states. A static model's has one state."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -81,3 +81,16 @@ class Trace:
     # The values that the solver chose for each variable that ranges over sets or relations, one
     # for each binding of the quantifiers around it. The evaluator tries them first.
     choices: Mapping[Var, tuple[Tuples, ...]] = field(default_factory=dict)
+
+
+def declared_relations(trace: Trace) -> Iterator[Sig | Field]:
+    """Each signature, followed by its fields."""
+    for sig in trace.module.sigs:
+        yield sig
+        yield from sig.fields
+
+
+def is_internal(relation: Sig | Field) -> bool:
+    """Whether it is an opened module's own machinery, such as an ordering's, or meta."""
+    sig = relation if isinstance(relation, Sig) else relation.sig
+    return sig.is_meta or ("/" in sig.name and (sig.is_private or relation.is_private))

@@ -91,10 +91,13 @@ def _vacuity_lines(vacuity: Vacuity, explanation: Explanation) -> Iterator[str]:
 
 def _dead_end_lines(dead_end: DeadEnd, answer: Answer) -> Iterator[str]:
     from alloy_kernel.systems.actions import path_actions
+    from alloy_kernel.systems.steps import steps_of
 
     path, last = dead_end.path, len(dead_end.path.states) - 1
     yield "This check is vacuous: these steps break the assertion, but only infinite traces count."
-    yield from _indented(path_text(path, path_actions(path, answer.command)).split("\n"))
+    yield from _indented(
+        path_text(path, steps_of(path, path_actions(path, answer.command))).split("\n")
+    )
     if dead_end.is_stuck:
         yield f"No step leads on from state {last}: it is a deadlock."
     elif answer.command.scope.unbounded_steps:

@@ -51,7 +51,7 @@ class InductionReport(StateReport):
         parts = [self.table_text]
         for cell in self.table.cells:
             if breach := cell.breach:
-                states = path_text(breach.trace, [breach.calls])
+                states = path_text(breach.trace, breach.trace_steps)
                 lines = [breach_title(cell), reach_text(breach), states, why_text(breach)]
                 parts.append("\n".join(lines))
         return "\n\n".join(parts)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, cast
 from alloy_kernel.analysis.why import explain_formula
 from alloy_kernel.instances.evaluation.compiler import may_vary
 from alloy_kernel.instances.evaluator import Evaluator
+from alloy_kernel.instances.trace import declared_relations, is_internal
 from alloy_kernel.semantics.typecheck.wording import counted, excerpt
 from alloy_kernel.semantics.typed import Field, Sig
 from alloy_kernel.systems.actions import calls_at, machine_actions
@@ -26,12 +27,7 @@ from alloy_kernel.text.state_report import (
     listing,
     where,
 )
-from alloy_kernel.text.verdicts import (
-    declared_relations,
-    is_internal,
-    scopes_text,
-    value_text,
-)
+from alloy_kernel.text.verdicts import scopes_text, value_text
 
 if TYPE_CHECKING:
     from alloy_kernel.search.answer import Answer

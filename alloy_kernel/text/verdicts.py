@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from alloy_kernel.instances.trace import sorted_tuples
+from alloy_kernel.instances.trace import declared_relations, is_internal, sorted_tuples
 from alloy_kernel.semantics.typed import SEQ_INT, Field, Sig
 
 if TYPE_CHECKING:
     from alloy_kernel.instances.trace import Atom, Scopes, State, Trace, Tuples
     from alloy_kernel.search.answer import Answer, Cause, Outcome
     from alloy_kernel.semantics.typed import Command
+    from alloy_kernel.systems.steps import TraceStep
 
 
 _NOT_A_PASS = "Not a pass"
@@ -97,14 +98,14 @@ def _integers_text(scopes: Scopes) -> str:
     return f"{scopes.bitwidth} Int ({'; '.join(notes)})"
 
 
-def trace_text(trace: Trace) -> str:
-    lines = [path_text(trace)]
+def trace_text(trace: Trace, steps: Sequence[TraceStep] = ()) -> str:
+    lines = [path_text(trace, steps)]
     if trace.scopes.steps is not None:
         lines.append(f"Then back to state {trace.loop}, for ever")
     return "\n".join(filter(None, lines)) or "(no atoms)"
 
 
-def path_text(trace: Trace, actions: Sequence[Sequence[object]] = ()) -> str:
+def path_text(trace: Trace, steps: Sequence[TraceStep] = ()) -> str:
     """The witnesses, what never varies, and then what varies, state by state."""
     relations = [each for each in declared_relations(trace) if not is_internal(each)]
     lines = [f"{witness.name} = {value_text(witness.value)}" for witness in trace.witnesses]
@@ -112,25 +113,20 @@ def path_text(trace: Trace, actions: Sequence[Sequence[object]] = ()) -> str:
     if trace.scopes.steps is not None:
         varying = [each for each in relations if _varies(trace, each)]
         for index, state in enumerate(trace.states):
-            taken = actions[index - 1] if actions and index else ()
-            lines.append(
-                f"State {index}" + (f", after {' or '.join(map(str, taken))}" if taken else "")
-            )
+            lines.append(f"State {index}")
             lines += (f"  {line}" for line in _state_lines(state, varying))
+            lines += map(step_text, steps[index : index + 1])
     return "\n".join(lines)
 
 
-def declared_relations(trace: Trace) -> Iterator[Sig | Field]:
-    """Each signature, followed by its fields."""
-    for sig in trace.module.sigs:
-        yield sig
-        yield from sig.fields
-
-
-def is_internal(relation: Sig | Field) -> bool:
-    """Whether it is an opened module's own machinery, such as an ordering's, or meta."""
-    sig = relation if isinstance(relation, Sig) else relation.sig
-    return sig.is_meta or ("/" in sig.name and (sig.is_private or relation.is_private))
+def step_text(step: TraceStep) -> str:
+    """`Step put[Key$0]: Held gains {Key$0}`"""
+    changes = [
+        name + " and".join(f" {verb} {value_text(rows)}" for verb, rows in halves if rows)
+        for name, (added, removed) in step.changes.items()
+        for halves in [(("gains", added), ("loses", removed))]
+    ]
+    return printable(f"Step {step}".strip() + f": {'; '.join(changes) or 'nothing changes'}")
 
 
 def _varies(trace: Trace, relation: Sig | Field) -> bool:

@@ -57,7 +57,7 @@ def _details(cell: TableCell, breach: Breach, pictures: dict[str, str]) -> str:
         f"<div>{escape(words.reach_text(breach))}</div>",
         f"<div>{images}</div>"
         if images
-        else still.preformatted(path_text(breach.trace, [breach.calls])),
+        else still.preformatted(path_text(breach.trace, breach.trace_steps)),
         still.preformatted(words.why_text(breach)),
     ]
     opener = f'<summary style="cursor: pointer; white-space: nowrap">{summary}</summary>'

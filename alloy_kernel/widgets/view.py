@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from alloy_kernel.instances.trace import Tuples
+from alloy_kernel.instances.trace import Tuples, is_internal
 from alloy_kernel.notebook.stepper import Stepper
 from alloy_kernel.pictures.layout.geometry import Layout
 from alloy_kernel.pictures.paint.drawing import drawing_of, swatch_marks
@@ -12,7 +12,6 @@ from alloy_kernel.pictures.scene.scene import Scene, count_lit, light_up, mark_c
 from alloy_kernel.pictures.scene.tables import tables
 from alloy_kernel.pictures.theme.theme_language import theme_cell
 from alloy_kernel.pictures.viewer import Viewer
-from alloy_kernel.text.verdicts import is_internal
 from alloy_kernel.widgets.heading import heading_of, noun_for
 
 Message = dict[str, Any]

@@ -150,7 +150,8 @@ TRANSCRIPTS = {
           Fuse = {Fuse$0}
           State 0
             Blown = {}
-          State 1, after surge
+          Step surge: Blown gains {Fuse$0}
+          State 1
             Blown = {Fuse$0}
         No step leads on from state 1: it is a deadlock.
         A step that changes nothing would let this path count as a counterexample.

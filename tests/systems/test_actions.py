@@ -1,7 +1,10 @@
+import json
+
 import pytest
 from support.traces import trace_of
 
 import alloy_kernel
+from alloy_kernel.cli import main
 from alloy_kernel.systems.actions import step_actions
 
 ACTIONS = """
@@ -76,3 +79,45 @@ def test_dead_actions(spec, dead):
     explanation = alloy_kernel.parse(ACTIONS + spec).solve().explanation
     names = [action.call.function.name for action in explanation.dead_actions]
     assert names == dead
+
+
+SWITCHBOARD = """
+sig P {} var sig On in P {}
+pred light[p: P] { On' = On + p }
+pred setAll[ps: set P, n: Int] { On' = ps and n = #ps }
+fact { no On and always ((some p: P | light[p]) or setAll[P, #P] or some On and no On') }
+run { some On' and no On'' } for exactly 1 P
+"""
+
+
+def test_a_step_lists_every_call_that_fits_and_what_it_changes():
+    first, last = alloy_kernel.parse(SWITCHBOARD).solve().instance.actions
+    assert (first.name, first.arguments) == ("light", {"p": "P$0"})
+    assert first.calls[1].arguments == {"ps": {("P$0",)}, "n": 1}
+    assert first.changes == {"On": ({("P$0",)}, set())}
+    assert (last.name, last.arguments, last.changes["On"].removed) == (None, {}, {("P$0",)})
+
+
+def test_the_text_of_a_trace_names_its_steps():
+    assert str(alloy_kernel.parse(SWITCHBOARD).solve().instance).splitlines()[1:] == [
+        "State 0",
+        "  On = {}",
+        "Step light[P$0] or setAll[P$0, 1]: On gains {P$0}",
+        "State 1",
+        "  On = {P$0}",
+        "Step: On loses {P$0}",
+        "Then back to state 0, for ever",
+    ]
+
+
+def test_json_has_the_same_steps(tmp_path, capsys):
+    (tmp_path / "m.als").write_text(SWITCHBOARD)
+    main(["exec", str(tmp_path / "m.als"), "--json"])
+    first, last = json.loads(capsys.readouterr().out)["results"][0]["instances"][0]["actions"]
+    assert (first["name"], first["arguments"]) == ("light", {"p": "P$0"})
+    assert first["calls"][1]["arguments"] == {"ps": [["P$0"]], "n": 1}
+    assert last["changes"] == {"On": {"added": [], "removed": [["P$0"]]}}
+
+
+def test_a_static_instance_has_no_steps():
+    assert alloy_kernel.parse("sig A {}").solve().instance.actions == []

@@ -31,7 +31,7 @@ def test_a_true_invariant_that_is_too_weak_is_not_called_false():
     assert (result.outcome, breach(result).reach) == ("sat", "unreachable")
     assert str(result).startswith("Counterexample found to induction, not to the invariant")
     assert "invariant is false" not in str(result)
-    assert "State 1, after enter[Thread$" in str(result)
+    assert "Step enter[Thread$" in str(result)
 
 
 def test_each_cell_assumes_the_whole_invariant():

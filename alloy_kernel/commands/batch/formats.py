@@ -10,15 +10,18 @@ from typing import TYPE_CHECKING, Any
 from xml.etree import ElementTree
 
 from alloy_kernel.commands.batch.findings import Finding, exit_code
-from alloy_kernel.instances.trace import sorted_tuples
-from alloy_kernel.text.verdicts import declared_relations, printable
+from alloy_kernel.instances.trace import declared_relations, sorted_tuples
+from alloy_kernel.text.verdicts import printable
 
 if TYPE_CHECKING:
     from alloy_kernel.commands.batch.plan import Plan
     from alloy_kernel.diagnostics import Diagnostic
     from alloy_kernel.instances.trace import Scopes, Trace
+    from alloy_kernel.model import Instance
     from alloy_kernel.semantics.typed import Command
+    from alloy_kernel.systems.actions import ActionCall
     from alloy_kernel.systems.induction.table import TableCell
+    from alloy_kernel.systems.steps import TraceStep
 
 Json = dict[str, Any]
 
@@ -44,7 +47,7 @@ def _finding(finding: Finding) -> Json:
         "reason": result and result.reason,
         "seconds": result and round(result.seconds, 4),
         "scopes": result and _scopes(result.scopes),
-        "instances": [_trace(each.trace) for each in finding.instances],
+        "instances": [_instance(each) for each in finding.instances],
         "count": finding.tally and asdict(finding.tally),
         "cost": finding.cost and asdict(finding.cost),
         "errors": [_diagnostic(each) for each in finding.diagnostics],
@@ -74,6 +77,26 @@ def _scopes(scopes: Scopes) -> Json:
         "seq": scopes.max_seq,
         "steps": scopes.steps,
     }
+
+
+def _instance(instance: Instance) -> Json:
+    return _trace(instance.trace) | {"actions": list(map(_step, instance.actions))}
+
+
+def _step(step: TraceStep) -> Json:
+    changes = {
+        name: {"added": sorted_tuples(added), "removed": sorted_tuples(removed)}
+        for name, (added, removed) in step.changes.items()
+    }
+    return _call(step) | {"calls": list(map(_call, step.calls)), "changes": changes}
+
+
+def _call(call: ActionCall | TraceStep) -> Json:
+    arguments = {
+        name: sorted_tuples(value) if isinstance(value, frozenset) else value
+        for name, value in call.arguments.items()
+    }
+    return {"name": call.name, "arguments": arguments, "text": str(call)}
 
 
 def _trace(trace: Trace) -> Json:

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
-from alloy_kernel.instances.trace import Atom, Row
+from alloy_kernel.instances.trace import Atom, Row, is_internal
 from alloy_kernel.pictures.scene.scene import Edge, Label, LegendEntry, Scene, SceneNode
 from alloy_kernel.pictures.scene.snapshot import ProjectedRow, ShownRelation, Snapshot, drawn_row
 from alloy_kernel.pictures.theme.palette import WITNESS
 from alloy_kernel.pictures.theme.theme import Style
 from alloy_kernel.semantics.hierarchy import lineage, top_level
 from alloy_kernel.semantics.typed import Field, Function, Sig, Unary
-from alloy_kernel.text.verdicts import is_internal
 
 _Drawn = list[tuple[Row, ProjectedRow]]
 _WITNESS_COLOUR = WITNESS.light

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from alloy_kernel.instances.trace import is_internal
 from alloy_kernel.pictures.scene.scene import Edge, Label, Scene, SceneNode, Stroke, join_edges
 from alloy_kernel.pictures.scene.schema import is_enumeration
 from alloy_kernel.pictures.theme.looks import Looks
 from alloy_kernel.pictures.theme.theme import Theme
 from alloy_kernel.semantics.typed import Arrow, Expr, Field, Module, Name, Sig, Unary
-from alloy_kernel.text.verdicts import is_internal
 
 
 def metamodel_scene(module: Module, theme: Theme | None = None) -> Scene:

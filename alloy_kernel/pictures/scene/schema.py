@@ -1,9 +1,8 @@
 """What the pictures need to know about a module's declarations."""
 
-from alloy_kernel.instances.trace import Atom, Trace, sorted_tuples
+from alloy_kernel.instances.trace import Atom, Trace, is_internal, sorted_tuples
 from alloy_kernel.semantics.hierarchy import family, top_level
 from alloy_kernel.semantics.typed import Field, Function, Module, Sig, Unary
-from alloy_kernel.text.verdicts import is_internal
 
 
 def short_name(name: str) -> str:

@@ -10,13 +10,13 @@ from alloy_kernel.analysis.lineage import Stored
 from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.instances.query import defined_value
-from alloy_kernel.instances.trace import Atom, Row, Trace, Tuples, sorted_tuples
+from alloy_kernel.instances.trace import Atom, Row, Trace, Tuples, is_internal, sorted_tuples
 from alloy_kernel.pictures.scene.schema import column_sigs, drawable_functions, is_single_valued
 from alloy_kernel.pictures.theme.looks import Looks, is_hoisted
 from alloy_kernel.pictures.theme.theme import Style, theme_key
 from alloy_kernel.semantics.hierarchy import family, top_level
 from alloy_kernel.semantics.typed import INT, STRING, Field, Function, Sig
-from alloy_kernel.text.verdicts import atom_text, is_internal
+from alloy_kernel.text.verdicts import atom_text
 
 _ATOM = re.compile(r"[\w/]+\$\d+")
 

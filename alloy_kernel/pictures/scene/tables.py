@@ -3,12 +3,11 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from alloy_kernel.instances.trace import Atom
+from alloy_kernel.instances.trace import Atom, is_internal
 from alloy_kernel.pictures.scene.scene import Change
 from alloy_kernel.pictures.scene.snapshot import ShownRelation, Snapshot
 from alloy_kernel.semantics.hierarchy import lineage, top_level
 from alloy_kernel.semantics.typed import Field, Sig
-from alloy_kernel.text.verdicts import is_internal
 
 
 class TableValue(NamedTuple):

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from itertools import cycle
 
+from alloy_kernel.instances.trace import is_internal
 from alloy_kernel.pictures.layout.shapes import DEFAULT_SHAPES
 from alloy_kernel.pictures.scene import schema
 from alloy_kernel.pictures.theme.palette import EDGE_COLOURS, NODE_COLOURS
 from alloy_kernel.pictures.theme.theme import EVERY_FIELD, EVERY_SIG, Style, Theme, theme_key
 from alloy_kernel.semantics.hierarchy import family, lineage
 from alloy_kernel.semantics.typed import INT, STRING, Field, Function, Module, Sig
-from alloy_kernel.text.verdicts import is_internal
 
 _CLOCK_NAMES = ("State", "Time", "Tick", "Step")
 _VALUE = Style(colour="grey", shape="pill")

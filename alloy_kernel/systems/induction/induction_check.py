@@ -24,6 +24,7 @@ from alloy_kernel.systems.induction.pairs import Pairs
 from alloy_kernel.systems.induction.table import Breach, Lack, Status, Table, TableCell
 from alloy_kernel.systems.invariants_check import unsearched
 from alloy_kernel.systems.reachability import Machine
+from alloy_kernel.systems.steps import steps_of
 from alloy_kernel.systems.subjects import claims_emptiness, some_of, subjects
 
 _CAUSES: dict[Lack, Cause] = {"state": "facts", "domain": "domain", "subject": "empty"}
@@ -107,8 +108,10 @@ class _Induction:
             return replace(cell, status="undecided")
         if trace is None:
             return cell
-        calls = list(map(str, calls_at(Evaluator(trace), column.actions, 0)))
-        return replace(cell, status="fails", breach=Breach(trace, conjunct.body, calls))
+        steps = (
+            [] if is_initial else steps_of(trace, [calls_at(Evaluator(trace), column.actions, 0)])
+        )
+        return replace(cell, status="fails", breach=Breach(trace, conjunct.body, steps))
 
     def _exists(self, assumed: list[Expr], states: int, is_initial: bool = False) -> bool | None:
         try:

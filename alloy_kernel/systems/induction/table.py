@@ -7,6 +7,7 @@ from typing import Literal
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.instances.trace import Trace
 from alloy_kernel.semantics.typed import Expr
+from alloy_kernel.systems.steps import TraceStep
 
 # "never": the column has no initial state, or no step from a state that satisfies the invariant.
 Status = Literal["holds", "fails", "never", "undecided"]
@@ -21,9 +22,14 @@ class Breach:
 
     trace: Trace  # of one state or two; the last repeats, whether or not the step allows that
     conjunct: Expr  # not true in the last state
-    calls: Sequence[str] = ()  # the actions that the step satisfies, with their arguments
+    trace_steps: Sequence[TraceStep] = ()  # none for an initial state
     reach: Reach = "not known"  # of the first state
     steps: int | None = None  # of a path to it, if it is reachable
+
+    @property
+    def calls(self) -> list[str]:
+        """The actions that the step satisfies, with their arguments."""
+        return [str(call) for step in self.trace_steps for call in step.calls]
 
 
 @dataclass(frozen=True)
