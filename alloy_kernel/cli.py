@@ -62,6 +62,12 @@ def _expanded(pattern: Path) -> list[Path]:
     return sorted(map(Path, matches))
 
 
+def _replay(options: Namespace) -> int:
+    from alloy_kernel.commands.replay import replay_log
+
+    return replay_log(options)
+
+
 def _convert(options: Namespace) -> None:
     from alloy_kernel.commands.convert.conversion import convert
 
@@ -127,6 +133,20 @@ def _parser() -> ArgumentParser:
         "--theme", default="", metavar="THEME", help="for --svg: a .thm file, or %%theme's settings"
     )
     add("--junit", type=Path, metavar="FILE", help="write a report for a CI server")
+
+    epilog = (
+        "Exits 0 if the model allows the log; 1 if it refuses a line, or an invariant is broken; "
+        "2 on a bad model, log or usage; 3 if it is undecided."
+    )
+    add = command("replay", _replay, "say whether a model allows a log of events", epilog)
+    add("model", type=Path, metavar="MODEL", help="an .als, .md or .ipynb file")
+    add("log", type=Path, metavar="LOG", help="JSON Lines, one event a line")
+    summary = '"INIT STEP [INVARIANT ...] [for ...]", or "[check INVARIANT ...] [for ...]"'
+    add("--system", default="", metavar="S", help=f"{summary} (default: read from the facts)")
+    add("--ints", choices=("exact", "wrap"), help="the meaning of arithmetic (default: exact)")
+    add("--timeout", type=_seconds, metavar="SECONDS", help="for the whole log")
+    add("--memory", type=_megabytes, metavar="SIZE", help="such as 512M (default: all at hand)")
+    add("--json", action="store_true", help="print the result as JSON, with the states found")
 
     add = command("convert", _convert, "convert between .ipynb, .md and .als")
     add("source", type=Path, help="the file to read")

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from alloy_kernel.diagnostics import Diagnostic, Source, Span
 from alloy_kernel.sat.solving.watch import timing
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from alloy_kernel.semantics.typed import Command, Module, Scope
     from alloy_kernel.systems.induction.table import Table
     from alloy_kernel.systems.steps import TraceStep
-    from alloy_kernel.text.state_report import StateReport
+    from alloy_kernel.text.state_report import LogReport, StateReport
 
 
 def load(path: str | os.PathLike[str]) -> Model:
@@ -189,6 +189,25 @@ class Model:
         span = Span(Source("request", request), 0, len(request))
         return Exploration.of_induction(self, span).search(ints, timeout, memory=memory)
 
+    def replay(
+        self,
+        events: Iterable[Mapping[str, Any] | str] | str | os.PathLike[str],
+        system: str | None = None,
+        *,
+        ints: Ints = "exact",
+        timeout: float | None = None,
+        memory: int | None = None,
+    ) -> Result:
+        """Whether the model allows a log, given as its events or as the path of its file."""
+        from alloy_kernel.systems.replay.log_lines import log_file, log_of
+
+        log = log_file(Path(events)) if isinstance(events, str | os.PathLike) else log_of(events)
+        span = Span(Source("system", system or ""), 0, len(system or ""))
+        exploration = Exploration.of_log(log, self, span)
+        result = exploration.search(ints, timeout, memory=memory)
+        result.warnings = exploration.warnings
+        return result
+
     def solve_all(
         self,
         executor: Executor | None = None,
@@ -283,6 +302,13 @@ class Result:
         return states if isinstance(states, Table) else None
 
     @property
+    def replay(self) -> LogReport | None:
+        """Of `Model.replay`: the `line` at fault, and the `explanation`. Otherwise None."""
+        from alloy_kernel.text.state_report import LogReport
+
+        return self.report if isinstance(self.report, LogReport) else None
+
+    @property
     def facts(self) -> list[Span]:
         """The facts that the verdict rests on. Each span's `source.name` is its cell or file."""
         return self.model.facts
@@ -315,6 +341,8 @@ class Result:
 
         if not isinstance(limit, int) or limit < 1:
             raise ValueError(f"limit must be a whole number from 1 up, not {limit!r}")
+        if self.replay:
+            return Tally(int(self.outcome == "sat"), "at least", self.reason)
         if self.induction:
             failures = sum(cell.status == "fails" for cell in self.induction.cells)
             return Tally(
@@ -365,7 +393,8 @@ class Result:
         """The text form, with one of the instances."""
         verdict, subject, remarks = self.heading
         parts = ["\n".join([f"{verdict}: {subject}", *remarks])]
-        parts += [self.explain(instance) if explains else "", str(instance or "")]
+        shown = None if self.replay else instance  # a log is too long to print again
+        parts += [self.explain(instance) if explains else "", str(shown or "")]
         parts.append(self.report.run_text if self.report else "")
         return "\n\n".join(filter(None, parts))
 
@@ -382,6 +411,8 @@ class Result:
 
     def explain(self, instance: Instance | None = None) -> str:
         """Why nothing was found, or why an instance is a counterexample. May be empty."""
+        if self.replay:
+            return self.replay.explanation
         if self.outcome == "sat":
             shown = self.command.kind == "check" and (instance or self.instance)
             return shown.explain() if shown else ""
@@ -442,6 +473,19 @@ class Exploration:
             return induct(machine, options)
 
         return cls(machine.command, strategy, induction_report, model, warnings)
+
+    @classmethod
+    def of_log(cls, log: Source, model: Model, system: Span) -> Exploration:
+        from alloy_kernel.systems.replay.log_check import check_log, read_question
+        from alloy_kernel.text.log_report import log_report
+
+        warnings: list[Diagnostic] = []
+        question = read_question(model.module, log, system, warnings)
+
+        def strategy(options: Options, most_states: int) -> Answer:
+            return check_log(question, options)
+
+        return cls(question.command, strategy, log_report, model, warnings)
 
     @classmethod
     def of_algorithm(cls, arguments: Span, text: Span) -> Exploration:
@@ -554,8 +598,8 @@ class Instance:
 
         trace = self.trace
         chosen = read_theme(theme, trace.module)
-        viewer = Viewer(trace, chosen, command=self.command, evidence=self.evidence)
-        viewer.go_to(viewer.position if state is None else state)
+        viewer = Viewer(trace, chosen, command=self.command, evidence=self.evidence, around=state)
+        viewer.go_to(viewer.position if state is None else state - viewer.first)
         return viewer
 
     def __str__(self) -> str:

@@ -82,6 +82,10 @@ def explain_formula(trace: Trace, formula: Expr, state: int = 0) -> Reason:
     return _Walk(Evaluator(trace)).reason(formula, Place({}, state))
 
 
+def explain_with(evaluator: Evaluator, formula: Expr, bindings: Bindings, state: int) -> Reason:
+    return _Walk(evaluator).reason(formula, Place(bindings, state))
+
+
 def explain_source(trace: Trace, source: Source, state: int = 0) -> Reason:
     formula, bindings = read_query(trace, source, state)
     if formula.type.arity:

@@ -57,7 +57,7 @@ def broken_declarations(trace: Trace) -> Iterator[str]:
 
 def _violations(evaluator: Evaluator, command: Command | None) -> Iterator[str]:
     trace = evaluator.world.trace
-    yield from _broken_scopes(trace)
+    yield from broken_scopes(trace)
     for sig in trace.module.sigs:
         yield from _broken_declarations(evaluator, sig)
     for rule in rules_of(trace.module):
@@ -75,7 +75,7 @@ def _answers(evaluator: Evaluator, command: Command) -> bool:
     return evaluator.value(command.formula) is not True and evaluator.world.numbers.has_faulted
 
 
-def _broken_scopes(trace: Trace) -> Iterator[str]:
+def broken_scopes(trace: Trace) -> Iterator[str]:
     scopes, length = trace.scopes, len(trace.states)
     if not 0 <= trace.loop < length or length > (scopes.steps[1] if scopes.steps else 1):
         yield "the scope of steps"

@@ -1,9 +1,9 @@
 """An instance as a value: a lasso of states. A static model's has one state."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from alloy_kernel.semantics.typed import Field, Module, Sig, Var
 
@@ -70,6 +70,16 @@ class Witness:
 
 
 @dataclass(frozen=True, eq=False)
+class Recording:
+    """Of a trace that follows a log. It just ends, though its `loop` is its last state."""
+
+    lines: Sequence[int]  # of the log, one for each step
+    calls: Callable[[int], list[Any]]  # the `ActionCall`s of the step out of a state
+    opening: int = 0  # the state to show first
+    failure: str = ""  # what goes wrong there
+
+
+@dataclass(frozen=True, eq=False)
 class Trace:
     """The last state is followed by `states[loop]`."""
 
@@ -81,6 +91,7 @@ class Trace:
     # The values that the solver chose for each variable that ranges over sets or relations, one
     # for each binding of the quantifiers around it. The evaluator tries them first.
     choices: Mapping[Var, tuple[Tuples, ...]] = field(default_factory=dict)
+    recording: Recording | None = None
 
 
 def declared_relations(trace: Trace) -> Iterator[Sig | Field]:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.semantics import typed
-from alloy_kernel.semantics.hierarchy import family, lineage
+from alloy_kernel.semantics.hierarchy import family, lineage, top_level
 from alloy_kernel.semantics.library import is_in_library
 from alloy_kernel.semantics.typed import Field, Module, Sig
 
@@ -26,11 +26,17 @@ class Atoms:
     """Lower and upper bounds on atoms numbered from 0. With `pooled`, subsignatures reserve none.
 
     An ordered signature whose atoms are interchangeable is *pinned*: its order is the constant 0 <
-    1 < 2 ..., which breaks their symmetry.
+    1 < 2 ..., which breaks their symmetry. Under a top-level signature in `named`, only the `one`
+    signatures reserve atoms and no order is pinned, so any name may be given to any other atom.
     """
 
     def __init__(
-        self, module: Module, limits: Mapping[Sig, int], exact: frozenset[Sig], pooled: bool
+        self,
+        module: Module,
+        limits: Mapping[Sig, int],
+        exact: frozenset[Sig],
+        pooled: bool,
+        named: frozenset[Sig] = frozenset(),
     ) -> None:
         self._limits = limits
         self._pooled = pooled
@@ -40,8 +46,12 @@ class Atoms:
         self.lower: dict[Sig, list[int]] = {}
         self.upper: dict[Sig, list[int]] = {}
         self.pinned: list[Order] = []
-        self._unsliced: set[Sig] = set()
+        self._unsliced = {sig for root in named for sig in family(root)}
+        self._reserving -= {
+            sig for sig in self._unsliced - named if sig.multiplicity != "one" or sig.is_var
+        }
         orders = [o for o in _orders(module) if SWITCHES.pins_orders or o.elements.is_enum]
+        orders = [o for o in orders if o.elements.is_enum or top_level(o.elements) not in named]
         (self._pin_pools if pooled else self._pin)(orders)
         for sig in limits:
             if sig.parent is None:
@@ -163,6 +173,10 @@ def _own_field(owner: Sig, node: typed.Expr) -> Field | None:
             is_plain = f.sig is owner and not f.is_var and not f.is_defined
             return f if is_plain and this.target in (owner, owner.this) else None
     return None
+
+
+def ordered_sigs(module: Module) -> list[Sig]:
+    return [order.elements for order in _orders(module) if not order.elements.is_enum]
 
 
 def enum_orders(module: Module) -> list[Order]:

@@ -34,18 +34,20 @@ def lower(
     itemize: bool = False,
     as_system: AsSystem | None = None,
     in_binary: bool | None = None,
+    named: frozenset[Sig] = frozenset(),
 ) -> Problem:
     """The problem whose solutions are the instances of a run, or the counterexamples of a check.
 
     `like` gives the strings and steps of other scopes, which the problem will have too. With
     `itemize`, any constraint but the "structure" can be left out, to find an unsat core.
-    `in_binary` stores integers as bit vectors; by default the bit width decides.
+    `in_binary` stores integers as bit vectors; by default the bit width decides. For `named`, see
+    `Atoms`.
     """
 
     def lowered(bitwidth: int) -> _Lowering:
         is_wide = bitwidth >= SWITCHES.binary_from_width if in_binary is None else in_binary
         integers = Integers(Builder(), bitwidth, ints == "exact", is_wide and bitwidth > 0)
-        return _Lowering(module, command, integers, itemize, as_system)
+        return _Lowering(module, command, integers, itemize, as_system, named)
 
     if ints == "exact" and command.scope.bitwidth is None:
         least_width = max(least_width, bits_for(command.scope.max_seq or 0))
@@ -81,6 +83,7 @@ class _Lowering:
         integers: Integers,
         itemize: bool,
         as_system: AsSystem | None,
+        named: frozenset[Sig],
     ) -> None:
         self._module, self._command, self.integers = module, command, integers
         self._build, self._bitwidth = integers.build, integers.bitwidth
@@ -88,7 +91,7 @@ class _Lowering:
         self._limits, self._exact = scopes.derive_limits(module, command)
         if itemize:
             self._limits, self._exact = scopes.loosen(command, self._limits, self._exact)
-        self._atoms = Atoms(module, self._limits, self._exact, pooled=itemize)
+        self._atoms = Atoms(module, self._limits, self._exact, itemize, named)
         self._declarations = Declarations(module, integers, self._atoms, itemize)
         self._expressions = self._declarations.expressions
         every_atom = self._declarations.every_atom

@@ -58,5 +58,15 @@ class Switches:
     lists_tableau: bool = True
     proves: bool = True
 
+    # Logs
+    first_retrace: int = 2  # events searched again when one does not fit; 0 is the whole log
+    refutes_from_any_state: bool = True  # a few events that fit no state at all refuse a log
+    folds_known_states: bool = True  # what an event gives, or an `x' = e` says, is no unknown
+    narrows_steps: bool = True  # an event's action and arguments stand in for the step's choice
+    conflicts_before_more_room: int = (
+        2_000  # to prove that atoms are too few is a pigeonhole problem
+    )
+    recalls_steps: bool = True  # an event in a state met before leads where it led then
+
 
 SWITCHES = Switches()

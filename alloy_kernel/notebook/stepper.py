@@ -75,6 +75,8 @@ class Stepper:
 
     @property
     def _first_state(self) -> int:
+        if self.instance and (recording := self.instance.trace.recording):
+            return recording.opening
         evidence = self.evidence if self.result.scopes.steps else None
         return evidence.first_state if evidence else 0
 

@@ -22,6 +22,8 @@ from alloy_kernel.pictures.theme.theme import Theme
 from alloy_kernel.semantics.typed import Command, Sig
 from alloy_kernel.systems.actions import step_actions
 
+_STATES_AT_ONCE = 9  # of a log, which may have thousands
+
 
 @dataclass(frozen=True)
 class TimelineFrame:
@@ -42,7 +44,10 @@ class TimelineFrame:
 
 
 class Viewer:
-    """A viewer made from an `earlier` one keeps its node positions and its projected atoms."""
+    """A viewer made from an `earlier` one keeps its node positions and its projected atoms.
+
+    Of a log it has only the states `around` one, so a position counts from the state `first`.
+    """
 
     def __init__(
         self,
@@ -52,6 +57,7 @@ class Viewer:
         choices: dict[Sig, Atom] | None = None,
         command: Command | None = None,
         evidence: Evidence | None = None,
+        around: int | None = None,
     ) -> None:
         same_trace = earlier is not None and earlier.trace is trace
         self.evidence: Evidence = evidence or (
@@ -69,6 +75,13 @@ class Viewer:
         kept = earlier.frame.snapshot.chosen if earlier and same_trace else {}
         wishes = {**kept, **(choices or {})}
         self._choices = {sig: self._choice(sig, wishes.get(sig)) for sig in self.options}
+        self.first, self._end = 0, len(trace.states)
+        if recording := trace.recording:
+            opening = earlier.state if earlier and same_trace else recording.opening
+            self._around = opening if around is None else around
+            latest = min(self._around - _STATES_AT_ONCE // 2, self._end - _STATES_AT_ONCE)
+            self.first = max(0, latest)
+            self._end = min(self._end, self.first + _STATES_AT_ONCE)
         self.frames = self._frames()
         self.position = self._opening(wishes.get(self.clock) if self.clock else None)
         self.has_looped = False  # whether `position` was reached by the step that closes the loop
@@ -84,9 +97,30 @@ class Viewer:
     def frame(self) -> TimelineFrame:
         return self.frames[self.position]
 
+    @property
+    def state(self) -> int:
+        return self.first + self.position
+
+    @property
+    def loops(self) -> bool:
+        return self.is_temporal and not self.trace.recording
+
+    def has_around(self, state: int) -> bool:
+        """Whether it has a frame for the state, and for each neighbour that the trace has."""
+        return (
+            self.first <= max(0, state - 1) and min(state + 2, len(self.trace.states)) <= self._end
+        )
+
+    def failure(self, position: int) -> str:
+        """What goes wrong with a log there."""
+        recording = self.trace.recording
+        return recording.failure if recording and recording.opening == self.first + position else ""
+
     def go_to(self, position: int) -> None:
         last = len(self.frames) - 1
         if position not in range(last + 1):
+            if self.first:
+                position, last = self.first + position, self.first + last
             message = f"There is no state {position!r} to draw: the last one is {last}."
             raise AlloyError.at("no-such-state", Span(Source("picture", ""), 0, 0), message)
         self.position, self.has_looped = position, False
@@ -103,7 +137,7 @@ class Viewer:
     def successor(self, position: int) -> int | None:
         if position + 1 < len(self.frames):
             return position + 1
-        return self.trace.loop if self.is_temporal else None
+        return self.trace.loop if self.loops else None
 
     def caption(self, position: int) -> str:
         """A frame's name and the action that led to it. One past the last is the loop's start."""
@@ -111,6 +145,8 @@ class Viewer:
         frame = self.frames[state]
         action = self.actions[position - 1] if position else ""
         caption = f"{frame.caption}, after {action}" if action else frame.caption
+        if failure := self.failure(position):
+            return f"{caption}: {failure}"
         if state not in self.evidence.failing_states:
             return caption
         when = ", in a later round" * self.evidence.failing_states[state]
@@ -132,7 +168,7 @@ class Viewer:
     def _marked(self) -> list[Scene]:
         """A marked scene for each frame, and then one for the step that closes the lasso."""
         scenes = [frame.unjoined for frame in self.frames]
-        following = scenes[1:] + ([scenes[self.trace.loop]] if self.is_temporal else [])
+        following = scenes[1:] + ([scenes[self.trace.loop]] if self.loops else [])
         first = scenes[0]
         if self.baseline:
             first = mark_changes(self.baseline.unjoined, first, ghosts=False)
@@ -168,7 +204,12 @@ class Viewer:
         """For each frame, what the step out of it does, or an empty string."""
         if not self.is_temporal:
             return [""] * len(self.frames)
-        steps = zip(self.frames, step_actions(self.trace, self._command), strict=True)
+        if recording := self.trace.recording:
+            states = range(self.first, self._end)
+            found = [recording.calls(at) if at < len(recording.lines) else [] for at in states]
+        else:
+            found = step_actions(self.trace, self._command)
+        steps = zip(self.frames, found, strict=True)
         return [
             " or ".join(frame.snapshot.retitled(str(call)) for call in calls)
             for frame, calls in steps
@@ -187,6 +228,8 @@ class Viewer:
 
     def _opening(self, wish: Atom | None) -> int:
         """The frame to show first: where the check fails, or else where most of the bug is seen."""
+        if self.trace.recording:
+            return min(max(0, self._around - self.first), len(self.frames) - 1)
         if self.clock is None:
             return self.evidence.first_state
         times = self.options[self.clock]
@@ -206,11 +249,13 @@ class Viewer:
         if self.clock:
             atoms = self.options[self.clock]
             return [self._frame(0, {**self._choices, self.clock: atom}) for atom in atoms]
-        return [self._frame(state, self._choices) for state in range(len(self.trace.states))]
+        return [self._frame(state, self._choices) for state in range(self.first, self._end)]
 
     def _frame(self, state: int, chosen: dict[Sig, Atom]) -> TimelineFrame:
         snapshot = Snapshot(self.trace, self.looks, state, chosen, self.evidence)
         names = [f"State {state}"] if self.is_temporal else []
+        if self.trace.recording and state:
+            names[0] += f" (line {self.trace.recording.lines[state - 1]})"
         names += map(snapshot.title, chosen.values())
         tags = tuple(
             relation.name

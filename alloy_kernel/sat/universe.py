@@ -68,8 +68,10 @@ class Universe:
 
     def is_one_tuple(self, a: Matrix) -> bool:
         """Whether it is the same single tuple in every solution."""
-        is_symbolic = self._symbolic is not None and self._symbolic.has_symbols(a)
-        return list(a.cells.values()) == [TRUE] and not is_symbolic
+        return list(a.cells.values()) == [TRUE] and not self.has_symbols(a)
+
+    def has_symbols(self, a: Matrix) -> bool:
+        return self._symbolic is not None and self._symbolic.has_symbols(a)
 
     def needs_more_bits(self, atom: int, width: int) -> bool:
         """Whether it is an integer, or the bit of a stored one, that `width` bits would lack."""

@@ -1,6 +1,6 @@
 """Small rewritings of typed formulas, for the questions that we ask about a model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -8,7 +8,7 @@ from alloy_kernel.diagnostics import Span
 from alloy_kernel.instances.evaluator import Value
 from alloy_kernel.instances.trace import sorted_tuples
 from alloy_kernel.semantics import typed
-from alloy_kernel.semantics.typed import FORMULA, Claim, Command, Expr, Module, children
+from alloy_kernel.semantics.typed import FORMULA, Claim, Command, Expr, Function, Module, children
 
 
 def conjunction(span: Span, formulas: Sequence[Expr]) -> Expr:
@@ -53,8 +53,8 @@ def reached(module: Module, command: Command) -> Iterator[Expr]:
     return nodes_of(pending)
 
 
-def nodes_of(formulas: Sequence[Expr]) -> Iterator[Expr]:
-    """Each node in them, and in all that they call, once."""
+def nodes_of(formulas: Sequence[Expr], enters: Callable[[Function], bool] = bool) -> Iterator[Expr]:
+    """Each node in them, and in each function that they call and that it `enters`, once."""
     pending = list(formulas)
     seen: set[Expr] = set()
     while pending:
@@ -63,5 +63,5 @@ def nodes_of(formulas: Sequence[Expr]) -> Iterator[Expr]:
             seen.add(node)
             yield node
             pending += children(node)
-            if isinstance(node, typed.Call):
+            if isinstance(node, typed.Call) and enters(node.function):
                 pending.append(node.function.body)

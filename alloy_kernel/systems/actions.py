@@ -84,6 +84,8 @@ def find_actions(module: Module, command: Command | None = None) -> list[Action]
 
 def step_actions(trace: Trace, command: Command | None = None) -> list[list[ActionCall]]:
     """For each state, the calls that the step out of it satisfies, such as `read[Proc$0]`."""
+    if trace.recording:
+        return list(map(trace.recording.calls, range(len(trace.states) - 1)))
     actions = find_actions(trace.module, command) if trace.scopes.steps else []
     evaluator = Evaluator(trace)
     actions = [action for action in actions if evaluator.value(action.taken)]

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
+from math import inf
 from typing import Literal, NamedTuple
 
 from alloy_kernel.instances.evaluation.compiler import may_vary
@@ -27,44 +29,77 @@ class Fact(NamedTuple):
         return Claim(None, span, body)
 
 
-def sorted_facts(formula: Expr, inside: frozenset[Function] = frozenset()) -> Iterator[Fact]:
+def sorted_facts(
+    formula: Expr, inside: frozenset[Function] = frozenset(), *, with_past: bool = False
+) -> Iterator[Fact]:
+    """`with_past` lets a fact about a state or a step read earlier states too."""
     match node := unwrapped(formula):
         case typed.Nary(op="and"):
             for operand in node.operands:
-                yield from sorted_facts(operand, inside)
+                yield from sorted_facts(operand, inside, with_past=with_past)
         case _ if not is_temporal(node):
             yield Fact("first state" if _varies(node) else "static", node)
         case typed.Unary(op="always"):
-            yield from _lasting(node.operand)
+            yield from _lasting(node.operand, with_past)
+        case _ if with_past and states_ahead(node) <= 0:
+            yield Fact("first state", node)
         case typed.Call() if node.function not in inside:
-            yield from sorted_facts(inlined(node), inside | {node.function})
+            yield from sorted_facts(inlined(node), inside | {node.function}, with_past=with_past)
         case typed.Let() if not is_temporal(node.value):
-            for fact in sorted_facts(node.body, inside):
+            for fact in sorted_facts(node.body, inside, with_past=with_past):
                 yield Fact(fact.kind, replace(node, span=fact.formula.span, body=fact.formula))
         case typed.Quantified(op="all") if not any(_varies(each.bound) for each in node.decls):
-            for fact in sorted_facts(node.body, inside):
+            for fact in sorted_facts(node.body, inside, with_past=with_past):
                 yield Fact(fact.kind, replace(node, span=fact.formula.span, body=fact.formula))
         case _:
             yield Fact("other", node)
 
 
-def _lasting(formula: Expr) -> Iterator[Fact]:
+def _lasting(formula: Expr, with_past: bool) -> Iterator[Fact]:
     match node := unwrapped(formula):
         case typed.Nary(op="and"):
             for operand in node.operands:
-                yield from _lasting(operand)
+                yield from _lasting(operand, with_past)
         case typed.Unary(op="always"):
-            yield from _lasting(node.operand)
+            yield from _lasting(node.operand, with_past)
         case _ if not is_temporal(node):
             yield Fact("every state", node)
         case _ if _reads_one_step(node):
             yield Fact("every step", node)
+        case _ if with_past and (ahead := states_ahead(node)) <= 1:
+            yield Fact("every step" if ahead == 1 else "every state", node)
         case _:
             yield Fact("other", typed.Unary(node.span, FORMULA, "always", node))
 
 
 def is_temporal(formula: Expr) -> bool:
     return any(_operator(node) in (*_NEXT, *_FURTHER, *_PAST) for node in nodes_of([formula]))
+
+
+def states_ahead(formula: Expr) -> float:
+    """How far past its own state it reads. `before` takes back what a prime adds."""
+    entered: set[Function] = set()
+
+    @cache
+    def called(function: Function, *arguments: float) -> float:
+        entered.add(function)
+        body = ahead(function.body, dict(zip(function.variables, arguments, strict=True)))
+        entered.remove(function)
+        return body
+
+    def ahead(node: Expr, named: dict[typed.Var, float]) -> float:
+        match node:
+            case typed.Name(target=typed.Var() as variable):
+                return named.get(variable, 0)
+            case typed.Let():
+                return ahead(node.body, named | {node.variable: ahead(node.value, named)})
+            case typed.Call() if node.function not in entered:
+                return called(node.function, *(ahead(each, named) for each in node.arguments))
+        operator = _operator(node)
+        shift = inf if operator in _FURTHER else (operator in _NEXT) - (operator == "before")
+        return shift + max((ahead(child, named) for child in children(node)), default=0)
+
+    return ahead(formula, {})
 
 
 def _reads_one_step(formula: Expr) -> bool:

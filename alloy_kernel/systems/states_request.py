@@ -25,6 +25,7 @@ class Form(NamedTuple):
     needed: str
     one_scope: str
     usage: str
+    with_past: bool = False  # whether a step that is read from the facts may read earlier states
 
 
 STATES = Form(
@@ -42,13 +43,22 @@ INDUCT = Form(
 
 
 def read_system(module: Module, request: Span, warnings: list[Diagnostic], form: Form) -> Machine:
-    """As `read_machine`, but `INIT STEP` may be left out: the facts then say what they are."""
-    pieces = list(_pieces(request, form.usage))
-    if pieces and not _is_scope(pieces[0]):
+    """As `read_machine`, but `INIT STEP` may be left out: the facts then say what they are.
+
+    Invariants then follow the word `check`.
+    """
+    check = re.match(r"\s*check\b", request.text)
+    rest = request._replace(start=request.start + check.end()) if check else request
+    pieces = list(_pieces(rest, form.usage))
+    if pieces and not check and not _is_scope(pieces[0]):
         return read_machine(module, request, warnings, form)
-    scoped = _scoped(module, request, pieces[0] if pieces else None, "run {}", warnings, form)
+    scope = pieces.pop() if pieces and _is_scope(pieces[-1]) else None
+    if check and not pieces:
+        raise AlloyError.at("states", request, "An invariant is needed after `check`.", form.usage)
+    scoped = _scoped(module, request, scope, "run {}", warnings, form)
     module = scoped.module or module
-    facts = [fact for claim in module.facts for fact in sorted_facts(claim.body)]
+    goals = [_violation(module, each, warnings) for each in pieces]
+    facts = [f for each in module.facts for f in sorted_facts(each.body, with_past=form.with_past)]
     first = [fact.formula for fact in facts if fact.kind == "first state"]
     steps = [fact.formula for fact in facts if fact.kind == "every step"]
     if not steps:
@@ -58,7 +68,7 @@ def read_system(module: Module, request: Span, warnings: list[Diagnostic], form:
         Claim(None, parts[0].span if parts else request, conjunction(request, parts))
         for parts in (first, steps)
     )
-    return Machine(module, request, scoped.scope, init, step, expect=scoped.expect)
+    return Machine(module, request, scoped.scope, init, step, goals, expect=scoped.expect)
 
 
 def read_machine(

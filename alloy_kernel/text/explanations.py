@@ -7,7 +7,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from alloy_kernel.diagnostics import Span
-from alloy_kernel.instances.trace import sorted_tuples
+from alloy_kernel.instances.trace import Tuples, sorted_tuples
 from alloy_kernel.semantics.library import is_in_library
 from alloy_kernel.semantics.typecheck.wording import counted
 from alloy_kernel.semantics.typed import Claim, Command, Field, Module, Scope, SigScope
@@ -216,6 +216,12 @@ def reason_text(reason: Reason, is_temporal: bool, is_of_command: bool) -> str:
     return "\n".join(["Why:", *_indented(lines)] if is_of_command else lines)
 
 
+def reasons_text(reasons: Iterable[Reason], state: int) -> str:
+    """Each indented, and with its state named unless that is `state`."""
+    lines = (line for r in reasons for line in _reason_lines(r, r.state != state, None))
+    return "\n".join(_indented(lines))
+
+
 def _reason_lines(reason: Reason, names_state: bool, around: Span | None) -> Iterator[str]:
     """The state and the place are named only where they are not those of the line above."""
     if reason.given:
@@ -249,10 +255,15 @@ def _quote_text(quote: Quote) -> str:
     value, label = quote.value, _clipped(quote.label)
     if value is None:
         return f"{label} {'has too many integers to list' if quote.is_vast else 'is undefined'}"
-    if isinstance(value, int) or len(value) <= _MOST_TUPLES:
-        return f"{label} = {value_text(value)}"
+    return f"{label} = {value_text(value) if isinstance(value, int) else tuples_text(value)}"
+
+
+def tuples_text(value: Tuples) -> str:
+    """The first few, and how many more there are."""
+    if len(value) <= _MOST_TUPLES:
+        return value_text(value)
     rows = frozenset(islice(sorted_tuples(value), _MOST_TUPLES))
-    return f"{label} = {value_text(rows)[:-1]}, and {len(value) - _MOST_TUPLES} more}}"
+    return f"{value_text(rows)[:-1]}, and {len(value) - _MOST_TUPLES} more}}"
 
 
 def deepening_text(last: Answer, cleared: Scope | None, reason: str | None) -> str:

@@ -60,6 +60,12 @@ class StateReport:
         )
 
 
+@dataclass(frozen=True, eq=False)
+class LogReport(StateReport):
+    explanation: str = ""
+    line: int | None = None  # the first of the log that no behaviour explains
+
+
 def count_text(space: StateSpace, is_all: bool) -> str:
     count = space.count
     text = f"{count} distinct state{'s' * (count != 1)}, depth {space.depth}"

@@ -100,7 +100,7 @@ def _integers_text(scopes: Scopes) -> str:
 
 def trace_text(trace: Trace, steps: Sequence[TraceStep] = ()) -> str:
     lines = [path_text(trace, steps)]
-    if trace.scopes.steps is not None:
+    if trace.scopes.steps is not None and not trace.recording:
         lines.append(f"Then back to state {trace.loop}, for ever")
     return "\n".join(filter(None, lines)) or "(no atoms)"
 

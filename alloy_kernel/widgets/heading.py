@@ -67,6 +67,8 @@ def noun_for(stepper: Stepper) -> str:
 
 
 def _tone(result: Result) -> Tone:
+    if result.replay and result.outcome != "undecided":
+        return "good" if result.outcome == "sat" else "bad"
     if result.command.kind == "check" and result.outcome != "undecided":
         return "good" if result.is_pass else "bad"
     return "plain" if result.outcome == "sat" else "warning"

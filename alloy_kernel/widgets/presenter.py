@@ -79,6 +79,7 @@ class Presenter:
             "previous": self._stepper.previous,
             "move": self._move,
             "go": self._go,
+            "jump": lambda state: self._stepper.show_state(int(state)),
             "pair": self._pair,
             "choose": self._choose,
             "project": self._project,
@@ -114,8 +115,10 @@ class Presenter:
         trace = stepper.instance.trace
         if trace is not self._viewer.trace:
             self._viewer = Viewer(trace, stepper.theme, self._viewer, evidence=stepper.evidence)
-        if self._viewer.is_temporal and self._viewer.position != stepper.state:
-            self._viewer.go_to(stepper.state)
+        if not self._viewer.has_around(stepper.state):
+            self._viewer = Viewer(trace, stepper.theme, self._viewer, around=stepper.state)
+        if self._viewer.is_temporal and self._viewer.state != stepper.state:
+            self._viewer.go_to(stepper.state - self._viewer.first)
         return self._viewer
 
     def _answer(self) -> Evaluated | None:
@@ -140,12 +143,12 @@ class Presenter:
     def _go(self, position: int) -> None:
         """One past the last state is the loop's start, reached by the step that closes the loop."""
         viewer = self._viewer
-        if viewer.is_temporal and position == len(viewer.frames):
+        if viewer.loops and position == len(viewer.frames):
             viewer.close_loop()
         else:
             viewer.go_to(position)
         if viewer.is_temporal:
-            self._stepper.show_state(viewer.position)
+            self._stepper.show_state(viewer.state)
 
     def _pair(self, paired: bool) -> None:
         self._paired = paired

@@ -94,8 +94,9 @@ def _film_html(viewer: Viewer, films: Mapping[int, str]) -> str:
         image(films[at], viewer.caption(at) or "The instance as a graph", framed=count > 1)
         for at in films
     )
-    notes = [f"{len(films)} of {count} states are drawn."] if len(films) < count else []
-    if viewer.is_temporal:
+    total = len(viewer.trace.states) if viewer.trace.recording else count
+    notes = [f"{len(films)} of {total:,} states are drawn."] if len(films) < total else []
+    if viewer.loops:
         action = f" ({viewer.actions[-1]})" if viewer.actions[-1] else ""
         notes.append(f"State {count - 1} goes on to state {viewer.trace.loop}{action}, for ever.")
     footer = "".join(f"<div><small>{escape(each)}</small></div>" for each in notes)

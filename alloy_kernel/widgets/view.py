@@ -82,22 +82,33 @@ def _timeline(viewer: Viewer, paired: bool) -> Message | None:
         return None
     stops, clock = [], viewer.clock
     for at, (frame, action) in enumerate(zip(viewer.frames, viewer.actions, strict=True)):
-        name = frame.snapshot.title(frame.snapshot.chosen[clock]) if clock else str(at)
+        name = (
+            frame.snapshot.title(frame.snapshot.chosen[clock]) if clock else str(viewer.first + at)
+        )
         stops.append(
             {
                 "name": name,
                 "tags": frame.tags if clock else (),
                 "action": action,
                 "fails": at in viewer.evidence.failing_states,
+                "failure": viewer.failure(at),
             }
         )
     return {
         "stops": stops,
         "position": viewer.position,
         "following": viewer.successor(viewer.position),
-        "loop": viewer.trace.loop if viewer.is_temporal else None,
+        "loop": viewer.trace.loop if viewer.loops else None,
         "paired": paired,
+        "log": _log(viewer),
     }
+
+
+def _log(viewer: Viewer) -> Message | None:
+    if not (recording := viewer.trace.recording):
+        return None
+    failing = recording.opening if recording.failure else None
+    return {"state": viewer.state, "last": len(recording.lines), "failing": failing}
 
 
 def _projections(viewer: Viewer) -> Iterator[Message]:

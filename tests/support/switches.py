@@ -54,6 +54,15 @@ VALUES = {
     "shares_rules_between_lengths": [False],
     "skips_loop_at_start": [False],
 }
+# The same for the switches that only the replay of a log reads.
+REPLAY_VALUES = {
+    "first_retrace": [0, 1],
+    "refutes_from_any_state": [False],
+    "folds_known_states": [False],
+    "narrows_steps": [False],
+    "conflicts_before_more_room": [1],
+    "recalls_steps": [False],
+}
 
 
 def breaking_symmetry(length):

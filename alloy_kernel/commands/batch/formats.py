@@ -35,24 +35,29 @@ def json_text(plans: Sequence[Plan], findings: Sequence[Finding]) -> str:
 def _finding(finding: Finding) -> Json:
     command, result = finding.command, finding.result
     table = result.induction if result else None
-    return {
-        "file": str(finding.path),
-        "status": finding.status,
-        "label": command and command.label,
-        "kind": command and command.kind,
-        "place": command and str(command.span),
-        "expect": command and command.expect,
-        "outcome": result and result.outcome,
-        "vacuous": result and result.is_vacuous,
-        "reason": result and result.reason,
-        "seconds": result and round(result.seconds, 4),
-        "scopes": result and _scopes(result.scopes),
-        "instances": [_instance(each) for each in finding.instances],
-        "count": finding.tally and asdict(finding.tally),
-        "cost": finding.cost and asdict(finding.cost),
-        "errors": [_diagnostic(each) for each in finding.diagnostics],
-        "text": finding.text,
-    } | ({"induction": list(map(_cell, table.cells))} if table else {})
+    log = {"log_line": result.replay.line} if result and result.replay else {}
+    return (
+        {
+            "file": str(finding.path),
+            "status": finding.status,
+            "label": command and command.label,
+            "kind": command and command.kind,
+            "place": command and str(command.span),
+            "expect": command and command.expect,
+            "outcome": result and result.outcome,
+            "vacuous": result and result.is_vacuous,
+            "reason": result and result.reason,
+            "seconds": result and round(result.seconds, 4),
+            "scopes": result and _scopes(result.scopes),
+            "instances": [_instance(each) for each in finding.instances],
+            "count": finding.tally and asdict(finding.tally),
+            "cost": finding.cost and asdict(finding.cost),
+            "errors": [_diagnostic(each) for each in finding.diagnostics],
+            "text": finding.text,
+        }
+        | ({"induction": list(map(_cell, table.cells))} if table else {})
+        | log
+    )
 
 
 def _cell(cell: TableCell) -> Json:
@@ -105,7 +110,7 @@ def _trace(trace: Trace) -> Json:
         "states": [
             {repr(each): sorted_tuples(state[each]) for each in relations} for state in trace.states
         ],
-        "loop": trace.loop,
+        "loop": None if trace.recording else trace.loop,
         "witnesses": {each.name: sorted_tuples(each.value) for each in trace.witnesses},
     }
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from alloy_kernel.diagnostics import AlloyError, Diagnostic
+from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source, Span
 from alloy_kernel.model import Model
 from alloy_kernel.notebook.jobs import Job, Settings, Survey
 from alloy_kernel.notebook.module.saved_header import ints_warnings
@@ -50,6 +50,20 @@ def plan(path: Path, wanted: Sequence[str], stated_ints: str | None) -> Plan:
         one.path for each in models if each for one in opened_sources(each.module) if one.path
     )
     return Plan(path, tasks, list(dict.fromkeys([*declared, *warnings])), reads)
+
+
+def read_module(path: Path, warnings: list[Diagnostic]) -> tuple[Model, Settings]:
+    """A file's model, or a notebook's as it is at the end. Raises `AlloyError` if there is none."""
+    if path.suffix.lower() != ".ipynb":
+        model, settings = _load(path, warnings), Settings()
+    else:
+        tasks, found, settings = _replay(path, warnings, [])
+        if found is None:
+            text = "\n\n".join(each.text for each in tasks if isinstance(each, Failure))
+            raise AlloyError.at("no-module", Span(Source(path.name, ""), 0, 0), text)
+        model = found
+    warnings += (each for each in model.warnings if each not in warnings)
+    return model, settings
 
 
 def _load(path: Path, warnings: list[Diagnostic]) -> Model:

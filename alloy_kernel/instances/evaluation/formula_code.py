@@ -147,6 +147,12 @@ def _before(node: Unary, parts: Sequence[Code]) -> Run:
     return lambda world, bindings, position: position > 0 and operand(world, bindings, position - 1)
 
 
+def _joined(one: Truth, other: Truth, decisive: bool) -> Truth:
+    if decisive in (one, other):
+        return decisive
+    return None if None in (one, other) else not decisive
+
+
 def _scan(direction: Callable[[World, int], Iterable[int]], decisive: bool) -> Builder:
     """`a until b` along a direction of time; its dual `a releases b` if False is decisive.
 
@@ -157,7 +163,32 @@ def _scan(direction: Callable[[World, int], Iterable[int]], decisive: bool) -> B
         goal = parts[-1].run
         guard = parts[0].run if len(parts) == 2 else None
 
+        variables = tuple(frozenset().union(*(part.free for part in parts)))
+
+        def recalled(world: World, bindings: Bindings, position: int) -> Truth:
+            """Scans only as far as a position whose value is known, and then works back."""
+            assert world.scans is not None
+            known = world.scans.setdefault((goal, guard, *map(bindings.get, variables)), {})
+            result: Truth = not decisive
+            passed = []
+            for moment in direction(world, position):
+                if moment in known:
+                    result = known[moment]
+                    break
+                truth = goal(world, bindings, moment)
+                goes_on = guard(world, bindings, moment) if guard else decisive
+                passed.append((moment, truth, goes_on))
+                if truth is decisive or goes_on is (not decisive):
+                    break
+            for moment, truth, goes_on in reversed(passed):
+                result = _joined(truth, _joined(goes_on, result, not decisive), decisive)
+                if moment >= position:  # the past is asked about in the order of time
+                    known[moment] = result
+            return result
+
         def scan(world: World, bindings: Bindings, position: int) -> Truth:
+            if world.scans is not None:
+                return recalled(world, bindings, position)
             result: Truth = not decisive
             surely_reached = True
             for moment in direction(world, position):

@@ -28,6 +28,8 @@ class World:
         self.numbers = arithmetic_for(trace.scopes)
         self.join = Joiner().join
         self.memo: dict[Any, Any] = {}
+        # Where the loop is one state, a dictionary here makes temporal operators take linear time.
+        self.scans: dict[Any, dict[int, bool | None]] | None = None
         self.hints: dict[Var, tuple[Tuples, ...]] = dict(trace.choices)
         for witness in trace.witnesses:
             self.hints[witness.variable] = (witness.value, *self.hints.get(witness.variable, ()))

@@ -23,7 +23,7 @@ from alloy_kernel.syntax.model_files import read_model
 
 
 def _load(workspace: Workspace, call: MagicCall) -> Iterator[Output]:
-    name, path = _file_of(workspace, call)
+    name, path = file_of(workspace, call)
     if holds_exercises(path):
         message = f"By its name, {name} holds the answers to exercises, so it cannot be loaded."
         raise misuse(call, message, "If it is an ordinary model, rename it or its folder.")
@@ -82,7 +82,7 @@ def _loaded_commands(workspace: Workspace) -> list[tuple[str, tree.Command]]:
 
 
 def _save(workspace: Workspace, call: MagicCall) -> Iterator[Output]:
-    name, path = _file_of(workspace, call)
+    name, path = file_of(workspace, call)
     if path.suffix.lower() not in (".als", ".md"):
         fix = "To keep an instance, use the ↓ XML or ↓ SVG button of its picture."
         message = f"`%save` writes the module as .als or .md, and {path.name} is neither."
@@ -109,7 +109,7 @@ def _save(workspace: Workspace, call: MagicCall) -> Iterator[Output]:
         yield Note(warning, "warning")
 
 
-def _file_of(workspace: Workspace, call: MagicCall) -> tuple[str, Path]:
+def file_of(workspace: Workspace, call: MagicCall) -> tuple[str, Path]:
     name = call.arguments.text.strip("\"'")
     path = Path(os.path.realpath(workspace.folder / os.path.expanduser(name)))
     if path.suffix.lower() == ".ipynb":

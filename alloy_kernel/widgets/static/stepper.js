@@ -5,7 +5,7 @@ import { Graph } from "./graph.js";
 import { swatch } from "./marks.js";
 import { StateBrowser } from "./states.js";
 import { tableView, treeView } from "./tables.js";
-import { projectionView, timelineView } from "./timeline.js";
+import { logView, projectionView, timelineView } from "./timeline.js";
 
 const WIDEST_BESIDE_A_TABLE = 520;
 const MOVES = [
@@ -104,8 +104,8 @@ class Stepper {
     );
     refill(
       parts.toolbar,
-      this.stepping(),
-      view.isTemporal && this.moves(),
+      view.timeline?.log ? logView(view.timeline.log, send) : this.stepping(),
+      view.isTemporal && !view.timeline.log && this.moves(),
       this.panelSwitches(),
       this.downloads(),
     );

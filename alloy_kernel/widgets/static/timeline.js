@@ -2,17 +2,18 @@
 
 import { button, element } from "./dom.js";
 
-export function timelineView({ stops, position, following, loop, paired }, send) {
+export function timelineView({ stops, position, following, loop, paired, log }, send) {
   const go = (target) => send("go", { position: target });
   const onward = following === null ? null : position + 1; // past the last state, the loop closes
   const items = stops.map((stop, at) => {
     const name = button(stop.name, () => go(at), {
       kind: paired && at === following && at !== position ? "stop.following" : "stop",
       pressed: at === position,
-      label: loop === null ? stop.name : `State ${stop.name}${stop.fails ? ", where the check fails" : ""}`,
+      label: loop === null && !log ? stop.name : `State ${stop.name}${stop.fails ? ", where the check fails" : ""}`,
     });
     name.append(...stop.tags.map((tag) => element("span.badge.witness", {}, tag)));
     if (stop.fails) name.append(element("span.badge.fails", {}, "fails"));
+    if (stop.failure) name.append(element("span.badge.fails", {}, stop.failure));
     const isLast = at === stops.length - 1;
     const step = element("span.step", {}, stop.action);
     const back = isLast && loop !== null && element("span.back", {}, `back to ${loop}`);
@@ -36,6 +37,28 @@ export function timelineView({ stops, position, following, loop, paired }, send)
       title: "Show this state and the next side by side",
     }),
   ];
+}
+
+// The timeline has only a few states of a log, so this leads to the others.
+export function logView({ state, last, failing }, send) {
+  const jump = (target) => () => send("jump", { state: target });
+  const number = element("input.query.number", {
+    type: "number",
+    min: 0,
+    max: last,
+    value: state,
+    "aria-label": "Go to state",
+    "data-key": "Go to state",
+    onchange: ({ target }) => Number.isFinite(target.valueAsNumber) && jump(target.valueAsNumber)(),
+  });
+  return element(
+    "span.group",
+    {},
+    button("First", jump(0), { off: state === 0 }),
+    element("span.counter", {}, "State ", number, ` of ${last}`),
+    button("Last", jump(last), { off: state === last }),
+    failing !== null && button("Failure", jump(failing), { off: state === failing }),
+  );
 }
 
 function select(label, texts, index, onChoose) {

@@ -1,0 +1,330 @@
+"""Logs held against models: the verdict, the line at fault, and the words."""
+
+import pytest
+from support.logs import POOL, churn, event
+
+import alloy_kernel
+from alloy_kernel import AlloyError, parse
+from alloy_kernel.diagnostics import EngineBug
+from alloy_kernel.instances.evaluation import formula_code
+from alloy_kernel.systems.replay import stretch
+
+
+def fault(model, events, system=None, **options):
+    """The line that is refused, or None if the log is allowed."""
+    result = parse(model).replay(events, system, **options)
+    assert result.outcome == ("unsat" if result.replay.line else "sat"), str(result)
+    return result.replay.line
+
+
+def test_an_allowed_log_is_a_trace_with_its_own_names():
+    result = parse(POOL).replay([event("put", k="a"), event(state={"Held": [["a"], ["b"]]})])
+    assert str(result).startswith("Instance found: the model allows the log (2 events)")
+    assert list(map(str, result.instance.actions)) == ["put[a]", "put[b]"]
+    assert result.instance.eval("Held - a", 2) == {("b",)}
+    assert "for ever" not in str(result.instance) and "State 2" not in str(result)
+
+
+def test_a_refusal_has_the_line_the_state_before_and_the_false_conjunct():
+    events = [event("put", {"Held": ["a"]}, k="a"), event("put", k="a"), event("drop", k="z")]
+    result = parse(POOL).replay(events)
+    assert str(result).startswith("No instance found: the model refuses line 2 of the log")
+    assert result.explain().split("\n")[1:] == [
+        "The state before it is state 1:",
+        "  Held = {a}",
+        "  Key = {a, z}",
+        "Why `put[a]` does not fit:",
+        "  `put[k]` is false  [model, line 9]",
+        "    `k not in Held` is false  [model, line 4]",
+        "      k = {a}",
+        "      Held = {a}",
+    ]
+    assert result.instance.length == 2
+
+
+def test_a_hidden_relation_is_not_blamed_for_one_that_is_given():
+    model = """
+        sig Key {} var sig Held in Key {} one sig C { var size: Int }
+        pred put[k: Key] { Held' = Held + k
+                           C.size' = #Held' }
+        fact { no Held and C.size = 0 and always (some k: Key | put[k]) }"""
+    text = parse(model).replay([event("put", {"size": [["C", 2]]}, k="a")]).explain()
+    assert "`C.size' = #Held'` is false" in text and "#Held' = 1" in text
+
+
+def test_an_empty_log_needs_only_an_initial_state():
+    assert "The log has no event" in str(parse(POOL).replay([]))
+    result = parse(POOL + "fact { some Held }").replay([])
+    assert (result.outcome, result.instance) == ("unsat", None)
+    assert "no initial state" in str(result)
+
+
+def test_an_empty_event_is_a_step_and_stutters_only_if_the_model_may():
+    same = event(state={"Held": ["a"]})
+    assert [fault(POOL, [same, *[{}] * n, same]) for n in (0, 1, 2)] == [2, None, 4]
+    lazy = POOL.replace("always step", "always (step or Held' = Held)")
+    assert fault(lazy, [same, same]) is None
+
+
+def test_the_last_state_may_be_a_deadlock_but_obeys_the_facts():
+    once = "one sig A {} var sig On in A {} pred go { no On and some On' }"
+    assert fault(once + "fact { no On and always go }", [event("go")]) is None
+    assert fault(once + "fact { always (no On and go) }", [event("go")]) == 1
+    assert fault(once, [event("go"), event("go")], "{ no On } go") == 2
+
+
+def test_a_choice_is_taken_back_hundreds_of_lines_later():
+    for last in "xy":
+        events = [event("put"), *churn(901), event("drop", k=last)]
+        result = parse(POOL).replay(events)
+        assert str(result.instance.actions[0]) == f"put[{last}]"
+    assert fault(POOL, [*events, event("drop", k="x")]) == 904
+
+
+def test_a_static_relation_is_one_for_the_whole_log():
+    model = """
+        sig Door { key: one Key } sig Key {} var sig Open in Door {}
+        pred turn[d: Door, k: Key] { d.key = k and Open' = Open + d }
+        fact { no Open and always (some d: Door, k: Key | turn[d, k]) }"""
+    events = [event("turn", d=f"d{n % 7}", k=f"k{n % 7 % 3}") for n in range(60)]
+    assert fault(model, events) is None
+    assert fault(model, [*events, event("turn", d="d1", k="k0")]) == 61
+    result = parse(model).replay([events[0], event(state={"key": [["d0", "k1"]]})])
+    assert "`Door.key` never changes" in result.explain()
+
+
+def test_atoms_that_the_log_never_names_get_room():
+    assert fault(POOL, [event("put")] * 30) is None
+    assert fault(POOL, [event("put")] * 5, "for 4") == 5
+    assert fault(POOL + "fact { #Key > 20 }", [{}]) is None
+
+
+def test_a_name_that_the_facts_have_no_room_for_is_blamed_where_it_first_comes():
+    assert fault(POOL + "fact { #Key = 2 }", [event("put", k=key) for key in "abc"]) == 3
+
+
+def test_a_hidden_order_is_searched_for_and_has_any_size():
+    model = """
+        open util/ordering[Stage] sig Stage {} one sig At { var at: Stage }
+        pred go[s: Stage] { s = At.at.next and At.at' = s }
+        pred end { At.at = last and At.at' = first }
+        fact { At.at = first and always (end or some s: Stage | go[s]) }"""
+    lap = [event("go", s="z"), event("go", s="a"), event("end")]
+    assert fault(model, lap * 2) is None
+    assert fault(model, [*lap, lap[1]]) == 4
+    assert fault(model, lap, "for 4") == 3
+    with pytest.raises(AlloyError, match="limit is 50"):
+        fault(model, [event("go", s=f"s{n}") for n in range(200)])
+
+
+ZOO = """
+    abstract sig Animal {} sig Dog, Cat extends Animal {} one sig Rex extends Dog {}
+    enum Mood { Calm, Wild } one sig Pen { var mood: Mood }
+    pred bark[a: Animal] { a in Dog and Pen.mood' = Wild }
+    pred purr[a: Animal] { a in Cat and Pen.mood' = Calm }
+    fact { always (some a: Animal | bark[a] or purr[a]) }"""
+
+
+def test_which_child_a_name_is_of_is_the_solvers_to_find():
+    assert fault(ZOO, [event("purr", a="x"), event("bark", a="y"), event("purr", a="z")]) is None
+    assert fault(ZOO, [event("purr", a="x"), event("bark", a="x")]) == 2
+    barks = [event("bark", a=name) for name in "xyz"]
+    assert fault(ZOO, barks, "for exactly 3 Dog") == 3
+    assert fault(ZOO, [event("purr", a="w"), *barks], "for 5 but exactly 4 Dog") is None
+
+
+@pytest.mark.parametrize(
+    ("name", "line"), [("Rex", 1), ("Rex$0", 1), ("Dog$4", 1), ("Cat$0", None)]
+)
+def test_a_signatures_name_says_what_an_atom_is(name, line):
+    assert fault(ZOO, [event("purr", {"mood": [["Pen", "Calm$0"]]}, a=name)]) == line
+
+
+def test_one_name_in_two_signatures_is_two_atoms():
+    model = """
+        sig Key, Value {} one sig S { var map: Key -> Value, var seen: set Key + Value }
+        pred put[k: Key, v: Value] { S.map' = k -> v }
+        fact { always (some k: Key, v: Value | put[k, v]) }"""
+    result = parse(model).replay([event("put", k=1, v="1"), event("put", k="a", v="a")])
+    assert list(map(str, result.instance.actions)) == ["put[Key$1, Value$1]", "put[a, Value$a]"]
+    seen = event(state={"seen": [["S", "b"]]})
+    assert fault(model, [seen, event("put", v="b")]) is None
+    with pytest.raises(AlloyError, match=r"`b` could be a `Key` or `Value`"):
+        fault(model, [seen])
+
+
+def test_atoms_come_and_go_and_arguments_may_be_sets():
+    model = """
+        var sig Job {}
+        pred start[j: Job] { j not in Job and Job' = Job + j }
+        pred stop[js: set Job] { Job' = Job - js }
+        fact { no Job and always ((some j: Job' | start[j]) or some js: set Job | stop[js]) }"""
+    started = [event("start", j="a"), event("start", j="b")]
+    for js, left in [(["a", "b"], []), ([["a"]], ["b"]), ("b", ["a"]), (None, ["a", "b"])]:
+        assert fault(model, [*started, event("stop", {"Job": left}, js=js)]) is None
+    assert fault(model, [*started, event("stop", js=["a", "c"])]) == 3
+
+
+COUNTER = """
+    one sig C { var n: Int }
+    pred add_[d: Int] { C.n' = C.n.plus[d] }
+    pred double { C.n' = C.n.mul[2] }
+    fact { C.n = 1 and always (double or some d: Int | add_[d]) }"""
+
+
+def test_an_unstated_width_causes_no_refusal():
+    assert fault(COUNTER, [event("double")] * 40) is None
+    assert fault(COUNTER, [event("double")] * 40, "for 32 Int") == 31
+    assert fault(COUNTER, [event("add_", {"n": [["C", 2**63 - 1]]})]) is None
+    assert fault(COUNTER, [event("add_", {"n": [["C", 2**40]]}, d=2**40)]) == 1
+    wrapped = [event("add_", {"n": [["C", -(2**31)]]}, d=2**31 - 1)]
+    assert fault(COUNTER, wrapped, "for 32 Int", ints="wrap") is None
+
+
+@pytest.mark.parametrize(
+    "guard", ["no C.n.next.next.next.next.next.next.next", "(all i: Int | i < 5.plus[5])"]
+)
+def test_an_unstated_width_causes_no_pass(guard):
+    model = parse(COUNTER.replace("pred double {", f"pred double {{ {guard} and "))
+    assert model.replay([event("double")]).outcome == "undecided"
+    assert model.replay([event("double")], "for 4 Int").outcome == "sat"
+
+
+def test_a_division_by_zero_refuses_a_line():
+    result = parse(COUNTER.replace("plus", "div")).replay([event("add_", d=0)])
+    assert result.replay.line == 1
+    assert "divides by zero" in result.explain()
+
+
+def test_strings_and_truth_values():
+    model = """
+        open util/boolean one sig S { var text: lone String, var on: Bool }
+        pred say[s: String, b: Bool] { s != "no" and S.text' = s and S.on' = b }
+        fact { no text and always (some s: String, b: Bool | say[s, b]) }"""
+    state = {"text": [["S", '"S"']], "on": [["S", "True"]]}
+    assert fault(model, [event("say", state, s="S", b=True)]) is None
+    assert fault(model, [event("say", state, b=False)]) == 1
+    assert fault(model, [event("say", s="no")]) == 1
+    assert fault(model, [event("say")]) is None
+
+
+def test_a_hidden_sequence_is_never_cut_short():
+    model = """
+        sig Item {} one sig Q { var items: seq Item }
+        pred push[i: Item] { Q.items' = Q.items.add[i] }
+        pred pop[i: Item] { i = Q.items.first and Q.items' = Q.items.rest }
+        pred empty { no items and no items' }
+        fact { no items and always (empty or some i: Item | push[i] or pop[i]) }"""
+    pushes, pops = ([event(action, i=name) for name in "abcdefghi"] for action in ("push", "pop"))
+    assert fault(model, [*pushes, *pops, event("empty")]) is None
+    assert fault(model, [*pushes, *pops[:5], event("empty")]) == 15
+
+
+@pytest.mark.parametrize("system", ["", "init step"])
+def test_a_guard_may_read_the_past(system):
+    model = POOL.replace("  k not in Held", "  historically k not in Held")
+    assert fault(model, churn(5), system) is None
+    assert fault(model, churn(9), system) == 6
+    model = POOL.replace("k in Held and", "before put[k] and")
+    assert fault(model, [*churn(41), event("drop", k="a")], system) == 42
+
+
+def test_a_fact_that_looks_back_at_a_step_holds_of_the_last_state_too():
+    model = POOL + "fact { always (#Held = 2 implies before (some k: Key | drop[k])) }"
+    assert fault(model, churn(2)) == 2
+
+
+def test_fairness_is_said_to_be_unused_but_a_promise_can_be_broken():
+    fair = parse(POOL + "fact { always eventually no Held }").replay(churn(20))
+    assert fair.outcome == "sat"
+    assert "the facts at model, line 12" in str(fair) and "fairness, was not used" in str(fair)
+    promise = POOL + "fact { always (some Held implies always some Held) }"
+    result = parse(promise).replay([*churn(5), event("drop", k="a"), {}])
+    assert result.replay.line == 6
+    assert "`some Held` is false in state 6" in result.explain()
+    assert fault(promise, [event("put", k="a"), {}, {}, {}]) is None
+
+
+def test_a_signatures_own_fact_may_be_about_a_step():
+    model = POOL + "one sig Log { var seen: set Key } { seen' = seen + Held }"
+    seen = [event("put", {"seen": []}, k="a"), event(state={"seen": []})]
+    assert fault(model, seen) == 2
+
+
+@pytest.mark.parametrize("system", ["check few", "init step few", "check { #Held < 3 } for 9"])
+def test_invariants_are_checked_along_the_way(system):
+    model, puts = parse(POOL), [event("put", k=key) for key in "abcd"]
+    assert "Kept in every state" in str(model.replay(churn(9), system))
+    result = model.replay(puts, system)
+    assert (result.outcome, result.replay.line) == ("unsat", 3)
+    assert "line 3 of the log breaks" in str(result) and "#Held = 3" in result.explain()
+    assert model.replay([*puts[:2], {}], system).outcome == "sat"
+    assert "refuses line 2" in str(model.replay(puts[:1] * 2, system))
+
+
+def test_an_invariant_may_be_broken_at_the_start():
+    assert "every initial state breaks" in str(parse(POOL).replay([{}], "check { some Held }"))
+
+
+def test_an_event_may_name_one_of_several_actions_of_a_step():
+    model = """
+        sig T {} var sig On in T {}
+        pred up[t: T] { t in On' } pred down[t: T] { t not in On' }
+        fact { always (all t: T | up[t] or down[t]) and always (one On' - On) and no On }"""
+    assert fault(model, [event("up", t="a"), event("down", t="a"), event("up", t="a")]) is None
+    assert fault(model, [event("up", {"On": ["b"]}, t="a")]) == 1
+
+
+def test_many_names_work_or_meet_a_stated_limit():
+    model = """
+        sig Key, Value {} one sig S { var map: Key -> lone Value }
+        pred put[k: Key, v: Value] { S.map' = S.map ++ k -> v }
+        pred get[k: Key, v: Value] { S.map[k] = v and map' = map }
+        fact { no map and always (some k: Key, v: Value | put[k, v] or get[k, v]) }"""
+    puts = [event("put", k=f"k{n % 200}", v=f"v{n * 7 % 199}") for n in range(1000)]
+    assert fault(model, [*puts, puts[-9] | {"action": "get"}]) is None
+    with pytest.raises(AlloyError, match="the limit for their product is 20,000,000"):
+        fault(model, [event("put", k="k0"), *puts])
+
+
+def test_the_work_grows_in_proportion_to_the_log(monkeypatch):
+    model = parse(POOL.replace("k in Held and", "k in Held and once no Held and"))
+    calls = []
+    for owner, name in [(stretch.Stretch, "add"), (formula_code, "_joined")]:
+        real = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *all_, real=real: calls.append(1) or real(*all_))
+
+    def work(count):
+        calls.clear()
+        assert model.replay([event("put"), *churn(count), event("drop", k="z")]).outcome == "sat"
+        return len(calls)
+
+    assert work(2001) < 15 * work(201)
+
+
+def test_a_path_that_the_evaluator_refuses_is_no_verdict(monkeypatch):
+    monkeypatch.setattr(stretch.Stretch, "solve", lambda self, *_: self.circuit.valuation([]))
+    with pytest.raises(EngineBug):
+        parse(POOL).replay([event("put", k="a")] * 2)
+
+
+def test_running_out_of_time_is_undecided():
+    result = alloy_kernel.parse(POOL).replay(churn(500), "for 5 Key", timeout=1e-9)
+    assert (result.outcome, result.replay.line) == ("undecided", None)
+    assert "time limit" in str(result)
+
+
+@pytest.mark.parametrize(
+    ("system", "message"),
+    [
+        ("init", "are needed"),
+        ("check", "An invariant is needed"),
+        ("check step", "An invariant can read no further"),
+        ("init { eventually no Held }", "The step can read no further"),
+        ("for 3 steps", "leave out steps"),
+        ("for 1", "`b` is one `Key` too many"),
+    ],
+)
+def test_a_bad_system_gets_a_message(system, message):
+    with pytest.raises(AlloyError, match=message):
+        parse(POOL).replay(churn(3), system)
