@@ -599,7 +599,8 @@ class Instance:
         trace = self.trace
         chosen = read_theme(theme, trace.module)
         viewer = Viewer(trace, chosen, command=self.command, evidence=self.evidence, around=state)
-        viewer.go_to(viewer.position if state is None else state - viewer.first)
+        if state is not None:
+            viewer.go_to(state - viewer.first if viewer.first else state)
         return viewer
 
     def __str__(self) -> str:

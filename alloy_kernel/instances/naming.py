@@ -126,7 +126,7 @@ class Naming:
 
     def _root_for(self, name: str, column: frozenset[Sig], roots: set[Sig]) -> Sig:
         sigs = self._sigs if UNIV in column else [s for s in column if not s.is_builtin]
-        roomy = {top_level(sig) for sig in sigs if _has_room(sig)} | roots & {STRING}
+        roomy = {top_level(sig) for sig in sigs if has_room(sig)} | roots & {STRING}
         known = {root for root in roomy if (root, name) in self._given}
         known |= roomy & {STRING} if f'"{name}"' in self.strings else set()
         if len(known or roomy) == 1:
@@ -155,11 +155,11 @@ class Naming:
         return self._given[root, name]
 
 
-def _has_room(sig: Sig) -> bool:
+def has_room(sig: Sig) -> bool:
     """Whether it can hold an atom that is no `one sig`'s."""
     if any(map(is_single, lineage(sig))) or sig.is_enum:
         return False
-    return not (sig.is_abstract and sig.children) or any(map(_has_room, sig.children))
+    return not (sig.is_abstract and sig.children) or any(map(has_room, sig.children))
 
 
 def _is_quoted(text: str) -> bool:

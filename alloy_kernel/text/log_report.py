@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, cast
 
 from alloy_kernel.analysis.refusal import explain_invariant, explain_refusal
 from alloy_kernel.instances.evaluation.compiler import may_vary
-from alloy_kernel.instances.naming import is_single, shown
+from alloy_kernel.instances.naming import has_room, shown
 from alloy_kernel.instances.trace import declared_relations, is_internal
 from alloy_kernel.semantics.typecheck.wording import counted, excerpt
 from alloy_kernel.semantics.typed import Sig
@@ -65,7 +65,7 @@ def _remarks(answer: Answer, replayed: Replayed) -> Iterator[str]:
         yield f"The answer is the same with {scope(replayed.also_refused)}."
     if not log.events:
         yield "The log has no event, so only an initial state was looked for."
-    elif not any(event.request.name or event.state for event in log.events):
+    elif not any(event.invocation.name or event.state for event in log.events):
         yield "No event has an `action` or a `state`, so only the number of steps was tested."
     if answer.outcome == "sat" and rules.invariants:
         names = ", ".join(f"`{excerpt(each.span)}`" for each in rules.invariants)
@@ -117,9 +117,8 @@ def _is_one_of_many(replayed: Replayed, trace: Trace, at: int) -> str:
 
 
 def _state_lines(trace: Trace, at: int) -> Iterator[str]:
-    """What varies, and then the static fields and subsets, which the log may not show."""
+    """What varies, and then the static relations that are not fixed by their declarations."""
     relations = [each for each in declared_relations(trace) if not is_internal(each)]
     for each in sorted(relations, key=lambda each: not may_vary(each)):
-        is_plain = isinstance(each, Sig) and not each.is_var and (is_single(each) or each.is_enum)
-        if not is_plain:
+        if not isinstance(each, Sig) or each.is_var or has_room(each):
             yield f"  {each!r} = {tuples_text(trace.states[at][each])}"

@@ -86,6 +86,11 @@ def test_a_bad_line_gets_a_message_with_its_number(replay, line, message):
     assert code == 2 and text.startswith("run.jsonl, line 3: error") and message in text
 
 
+def test_a_whole_number_may_have_a_point(replay):
+    sizes = b'{"state": {"C.size": [["C", 3]]}}\n{"state": {"C.size": [["C", %s]]}}'
+    assert [replay(sizes % each)[0] for each in (b"3.0", b"4.0", b"1e30")] == [0, 1, 2]
+
+
 def test_utf_16_is_refused(replay):
     assert replay("{}\n".encode("utf-16"))[0] == replay("{}\n".encode("utf-16-le"))[0] == 2
 
@@ -119,3 +124,12 @@ def test_exec_replays_the_magic_and_replay_reads_a_notebook(tmp_path, replay):
     for log, code in [(churn(5), 0), (REFUSED, 1), (b"?", 2)]:
         assert replay(log, model="pool.ipynb")[0] == code
         assert main(["exec", str(notebook)]) == code
+
+
+def test_the_path_is_drawn_at_its_failure_or_at_any_state():
+    instance = alloy_kernel.parse(POOL).replay([*churn(41), event("put", k="a")]).instance
+    assert "line 42 is refused" in instance.to_svg()
+    assert "State 20 (line 20), after put[c]" in instance.to_svg(20)
+    assert 'label="a"' in instance.to_xml()
+    with pytest.raises(alloy_kernel.AlloyError, match="no state 42 to draw: the last one is 41"):
+        instance.to_svg(42)

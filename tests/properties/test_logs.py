@@ -14,6 +14,7 @@ from support.switches import REPLAY_VALUES, switched
 
 import alloy_kernel
 from alloy_kernel.instances.trace import declared_relations, sorted_tuples
+from alloy_kernel.systems.replay import following
 
 LAMPS = "abc"
 DECLARATIONS = """
@@ -184,7 +185,8 @@ SETTINGS = [{}, {"binary_from_width": 1}]
 SETTINGS += ({name: value} for name, values in REPLAY_VALUES.items() for value in values)
 
 
-def test_a_changed_log_is_allowed_just_when_a_plain_search_allows_it():
+def test_a_changed_log_is_allowed_just_when_a_plain_search_allows_it(monkeypatch):
+    monkeypatch.setattr(following, "_CONFLICTS", 1)  # so that some searches are given up
     kinds = set()
     for random in seeds(40):
         lamps = Lamps(random)
@@ -209,7 +211,8 @@ def test_a_changed_log_is_allowed_just_when_a_plain_search_allows_it():
 MODELS = {
     "sequences": """
         sig Key {} one sig Cache { var order: seq Key }
-        pred put[k: Key] { k not in Cache.order.elems and Cache.order' = Cache.order.add[k] }
+        pred put[k: Key] {
+          #order < 3 and k not in Cache.order.elems and Cache.order' = Cache.order.add[k] }
         pred evict { some Cache.order and Cache.order' = Cache.order.rest }
         pred load[s: seq Key] { #s = 2 and Cache.order' = s }
         fact { no order and always (evict or (some k: Key | put[k]) or some s: seq Key | load[s]) }
@@ -246,25 +249,27 @@ def log_of(instance, random):
     """Round the loop a few times, in the words of `exec --json`."""
     trace, events = instance.trace, []
     states = [*range(instance.length), *[*range(instance.loop, instance.length)] * 3]
-    for at, following in pairwise(states):
+    for at, onward in pairwise(states):
         call = random.choice(instance.actions[at].calls or [instance.actions[at]])
         arguments = {
             name: sorted_tuples(value) if isinstance(value, frozenset) else value
             for name, value in call.arguments.items()
         }
-        after = trace.states[following]
+        after = trace.states[onward]
         state = {repr(each): sorted_tuples(after[each]) for each in declared_relations(trace)}
         events.append({"action": call.name, "args": arguments, "state": state})
     return events
 
 
 def assert_replays(model, instance, random, systems):
-    events = log_of(instance, random)
+    events, facts = log_of(instance, random), [each.text for each in model.facts]
     for log in (events, hidden(events, random), hidden(events, random)):
         system = random.choice(systems)
         with switched(**random.choice(SETTINGS)):
             result = model.replay(log, system)
-        assert result.outcome == "sat", f"{model.facts}\n{system}\n{json.dumps(log)}\n{result}"
+        # Under `eventually historically p`, a hidden choice may leave no way on, which is said.
+        is_open = "No way on" in (result.reason or "") and log is not events
+        assert result.outcome == "sat" or is_open, f"{facts}\n{system}\n{json.dumps(log)}\n{result}"
 
 
 @pytest.mark.parametrize("name", MODELS)

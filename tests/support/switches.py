@@ -60,7 +60,7 @@ REPLAY_VALUES = {
     "refutes_from_any_state": [False],
     "folds_known_states": [False],
     "narrows_steps": [False],
-    "conflicts_before_more_room": [1],
+    "atoms_of_a_crowd": [0, 10**9],
     "recalls_steps": [False],
 }
 

@@ -94,7 +94,7 @@ def test_a_static_relation_is_one_for_the_whole_log():
 
 
 def test_atoms_that_the_log_never_names_get_room():
-    assert fault(POOL, [event("put")] * 30) is None
+    assert fault(POOL, [event("put")] * 50) is None
     assert fault(POOL, [event("put")] * 5, "for 4") == 5
     assert fault(POOL + "fact { #Key > 20 }", [{}]) is None
 

@@ -20,7 +20,7 @@ T = TypeVar("T")
 _MOST_LISTED = 12
 
 
-class Request(NamedTuple):
+class Invocation(NamedTuple):
     """An action, and which of its parameters an event gives. With no name it is any step."""
 
     name: str | None = None
@@ -28,7 +28,7 @@ class Request(NamedTuple):
 
 
 class Event(NamedTuple):
-    request: Request
+    invocation: Invocation
     arguments: tuple[Tuples, ...]
     state: tuple[tuple[Sig | Field, Tuples], ...]  # after the step
 
@@ -77,8 +77,8 @@ class _EventReader:
         self.naming.place, content = index, line.content
         self.unread.update((key, None) for key in content if key not in KEYS)
         try:
-            request, arguments = self._call(content.get("action"), _table(content, "args"))
-            event = Event(request, arguments, self._state(_table(content, "state")))
+            invocation, arguments = self._call(content.get("action"), _table(content, "args"))
+            event = Event(invocation, arguments, self._state(_table(content, "state")))
         except Misnamed as error:
             if may_wait and isinstance(error, AmbiguousName):
                 return None
@@ -86,11 +86,11 @@ class _EventReader:
         shared: Event = self._shared.setdefault(event, event)
         return shared
 
-    def _call(self, name: object, given: dict[str, Any]) -> tuple[Request, tuple[Tuples, ...]]:
+    def _call(self, name: object, given: dict[str, Any]) -> tuple[Invocation, tuple[Tuples, ...]]:
         if name is None:
             if given:
                 raise Misnamed("This has `args`, but no `action` that they belong to.", None)
-            return Request(), ()
+            return Invocation(), ()
         if not isinstance(name, str):
             raise Misnamed(f"`action` is a predicate's name, and not `{shown(name)}`.", None)
         functions = _look_up(name, self._actions, "The step has no action")
@@ -105,7 +105,7 @@ class _EventReader:
             if key in given:
                 is_absent = given[key] is None and not decl.is_first_order
                 arguments[key] = self._tuples([] if is_absent else given[key], variable.type, key)
-        return Request(function.name, tuple(arguments)), tuple(arguments.values())
+        return Invocation(function.name, tuple(arguments)), tuple(arguments.values())
 
     def _state(self, given: dict[str, Any]) -> tuple[tuple[Sig | Field, Tuples], ...]:
         state: dict[Sig | Field, Tuples] = {}

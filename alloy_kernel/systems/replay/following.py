@@ -25,6 +25,7 @@ from alloy_kernel.systems.replay.stretch import Configuration, Course, Holds, St
 T = TypeVar("T")
 
 _GROWTH = 3
+_CONFLICTS = 2_000
 # A circuit is used for several stretches, but the solver has to assign all that it has ever seen.
 _MOST_USES, _MOST_GATES = 200, 5_000
 _WORK_FOR_AN_EVENT, _WORK_AT_LEAST = 3_000, 300_000  # of a search from any state
@@ -37,6 +38,7 @@ class Follower:
         """Follows the first `count` events."""
         self.course, self.count = course, count
         self.path: list[Moment] = []
+        self.may_give_up = False  # on a hard search, where the atoms may have run out
         self.refuted_from = 0  # the state from which the next event was shown to fit no path
         self._configuration: Configuration | None = None
         self._history: History = {}
@@ -100,7 +102,12 @@ class Follower:
         return self.done == target
 
     def _retrace(self) -> bool:
-        stuck, back = self.done, SWITCHES.first_retrace
+        stuck, back, course = self.done, SWITCHES.first_retrace, self.course
+        state = self.path[-1].state
+        in_use = {a for name in course.terms.varying for row in state[name] for a in row}
+        crowd = sum(isinstance(atom, str) for atom in in_use)
+        is_brief = self.may_give_up and crowd >= SWITCHES.atoms_of_a_crowd
+        course.conflicts, course.has_given_up = _CONFLICTS if is_brief else None, False
         try:
             while True:
                 is_far = back > SWITCHES.first_retrace
@@ -110,7 +117,11 @@ class Follower:
                 del stretch
                 if self.done >= target:
                     return True
-                if start <= 0 or (is_far and self.refutes(start, self.done + 1)):
+                if (
+                    start <= 0
+                    or course.has_given_up
+                    or (is_far and self.refutes(start, self.done + 1))
+                ):
                     self.refuted_from = max(0, start)
                     return False
                 back *= _GROWTH
@@ -123,6 +134,8 @@ class Follower:
                 f"Line {line} does not fit the behaviour that was found for the lines before it, "
                 f"and the search for another is past the limit of {limit}"
             ) from error
+        finally:
+            course.conflicts = None
 
     def _advance(self, stretch: Stretch, target: int) -> None:
         """Takes the stretch's path as far towards the target as it goes, if that is any further."""

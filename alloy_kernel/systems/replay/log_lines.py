@@ -66,7 +66,8 @@ def _as_json(event: object) -> str:
 
 
 def log_lines(source: Source) -> Iterator[LogLine]:
-    decode, start = json.JSONDecoder(object_pairs_hook=_without_repeats).decode, 0
+    decode = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_float=_number).decode
+    start = 0
     for number, text in enumerate(source.text.split("\n"), 1):
         span = Span(source, start, start + len(text))
         start += len(text) + 1
@@ -85,6 +86,12 @@ def log_lines(source: Source) -> Iterator[LogLine]:
         if not isinstance(content, dict):
             raise AlloyError.at("log", span, "This is no JSON object.", _FORM)
         yield LogLine(number, span, content)
+
+
+def _number(text: str) -> float:
+    """`3.0` is the integer, as long as a double tells it from its neighbours."""
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) < 1 << 53 else number
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -11,10 +11,10 @@ from alloy_kernel.systems.replay.path_rules import PathRules
 
 def given_call(rules: PathRules, event: Event) -> ActionCall | None:
     """With None for each argument that the event leaves out."""
-    given = dict(zip(event.request.parameters, event.arguments, strict=True))
+    given = dict(zip(event.invocation.parameters, event.arguments, strict=True))
     for function in (each.call.function for each in rules.actions):
         names = [each.name for each in function.variables]
-        if function.name == event.request.name and given.keys() <= set(names):
+        if function.name == event.invocation.name and given.keys() <= set(names):
             return call_of(function, map(given.get, names))
     return None
 

@@ -48,7 +48,7 @@ def path_evaluator(rules: PathRules, scopes: Scopes, states: Sequence[State]) ->
 
 
 def step_of(rules: PathRules, event: Event) -> tuple[Expr, Bindings]:
-    formula, arguments = rules.step(event.request)
+    formula, arguments = rules.step(event.invocation)
     return formula, dict(zip(arguments, event.arguments, strict=True))
 
 

@@ -12,7 +12,7 @@ from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.typed import FORMULA, Claim, Expr, Module, Var, unwrapped
 from alloy_kernel.systems.actions import machine_actions
 from alloy_kernel.systems.fact_kinds import is_temporal, sorted_facts, states_ahead
-from alloy_kernel.systems.replay.events import Request
+from alloy_kernel.systems.replay.events import Invocation
 from alloy_kernel.systems.replay.narrowing import narrowed
 
 if TYPE_CHECKING:
@@ -54,18 +54,18 @@ class PathRules:
             _require_reach(invariant, 0, "An invariant")
         self.actions = machine_actions(module, step)
         self._step = conjunction(step.span, steps)
-        self._steps = {Request(): StepRule(self._step, ())}
+        self._steps = {Invocation(): StepRule(self._step, ())}
 
-    def step(self, request: Request) -> StepRule:
-        if request not in self._steps:
+    def step(self, invocation: Invocation) -> StepRule:
+        if invocation not in self._steps:
             calls = [
                 call
                 for call in dict.fromkeys(each.call for each in self.actions)
-                if call.function.name == request.name
-                if {each.name for each in call.function.variables}.issuperset(request.parameters)
+                if call.function.name == invocation.name
+                if {each.name for each in call.function.variables}.issuperset(invocation.parameters)
             ]
             declared = {each.name: each for each in calls[0].function.variables}
-            arguments = {name: replace(declared[name]) for name in request.parameters}
+            arguments = {name: replace(declared[name]) for name in invocation.parameters}
             alike = [
                 call
                 for call in calls
@@ -75,8 +75,8 @@ class PathRules:
                 )
             ]
             formula = narrowed(self._step, alike, arguments)
-            self._steps[request] = StepRule(formula, tuple(arguments.values()))
-        return self._steps[request]
+            self._steps[invocation] = StepRule(formula, tuple(arguments.values()))
+        return self._steps[invocation]
 
     @property
     def formulas(self) -> list[Expr]:

@@ -18,6 +18,8 @@ from alloy_kernel.systems.replay.events import Log
 from alloy_kernel.systems.replay.path_rules import PathRules
 from alloy_kernel.systems.transitions import reads_one_state
 
+FIRST_ROOM = 3
+
 
 class Sizes(NamedTuple):
     """What the scope leaves to us."""
@@ -27,7 +29,7 @@ class Sizes(NamedTuple):
     strings: int = 0  # that neither the log nor the model has
 
 
-class Rule(NamedTuple):
+class OpenTerm(NamedTuple):
     """A formula to be read in a state, with a slot for each argument and an empty one after."""
 
     term: Term
@@ -38,11 +40,11 @@ class PathTerms:
     def __init__(self, rules: PathRules, log: Log, ints: Ints, sizes: Sizes) -> None:
         self.sizes = sizes
         span = rules.machine.span
-        requests = dict.fromkeys(event.request for event in log.events)
+        invocations = dict.fromkeys(event.invocation for event in log.events)
         invariants = [each.body for each in rules.invariants]
         parts = [rules.initial, rules.lasting, invariants]
         opened = [_Opened(span, conjunction(span, each), ()) for each in parts]
-        opened += (_Opened(span, *rules.step(request)) for request in requests)
+        opened += (_Opened(span, *rules.step(invocation)) for invocation in invocations)
         far = [Claim(None, each.span, each) for each in rules.far]
         module = replace(rules.module, facts=[*(each.claim for each in opened), *far])
         command = replace(rules.machine.command, kind="run")
@@ -55,7 +57,7 @@ class PathTerms:
         self.initial, self.lasting, self.invariant, *steps = (
             each.rule(owned[each.claim]) for each in opened
         )
-        self.steps = dict(zip(requests, steps, strict=True))
+        self.steps = dict(zip(invocations, steps, strict=True))
         self.far = [term for claim in far for term in owned[claim]]
         # A declaration that reads other states is among the `rules` already.
         declared = conjuncts(r.formula for r in problem.constraints if r.kind != "fact")
@@ -100,9 +102,9 @@ class _Opened:
         some = typed.Quantified(span, FORMULA, "some", decls, formula)
         self.claim = Claim(None, span, typed.Unary(span, FORMULA, "always", some))
 
-    def rule(self, lowered: list[Term]) -> Rule:
+    def rule(self, lowered: list[Term]) -> OpenTerm:
         binders = {t.data[1][0]: t for t in subterms(lowered) if t.op == "choose"}
         if self._variables[-1] not in binders:  # it is false, whatever they are
-            return Rule(lowered[0].args[0] if lowered[0].op == "always" else lowered[0])
+            return OpenTerm(lowered[0].args[0] if lowered[0].op == "always" else lowered[0])
         slots = [(binders[each].data[0], each.type.arity) for each in self._variables]
-        return Rule(binders[self._variables[-1]].args[1], slots)
+        return OpenTerm(binders[self._variables[-1]].args[1], slots)

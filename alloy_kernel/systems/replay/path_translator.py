@@ -115,10 +115,10 @@ class PathTranslator(Translator):
         return set(matrix.cells.values()) <= {TRUE} and not self.universe.has_symbols(matrix)
 
     def _onward(self, term: Term, operands: list[Value]) -> int:
-        """Past the last state it may have either value, so fairness asks nothing of a log."""
+        """Two states past the last it may have either value, so fairness asks nothing of a log."""
         line = self._lines.setdefault((term, *self._bound(term)), {})
         time = now = self._now
-        while time <= self.last and time not in line:
+        while time <= self.last + 1 and time not in line:
             time += 1
         if time not in line:
             line[time] = self._circuit.input()

@@ -10,7 +10,6 @@ from alloy_kernel.instances.trace import Ints, Scopes
 from alloy_kernel.logic.integers import bits_for
 from alloy_kernel.logic.room import needed_room
 from alloy_kernel.logic.scopes import WIDEST
-from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.sat.solving.watch import Exhausted, TooLarge, Watch
 from alloy_kernel.search.named_atoms import (
     has_unscoped_sequences,
@@ -25,10 +24,9 @@ from alloy_kernel.systems.replay.events import Log
 from alloy_kernel.systems.replay.following import Follower
 from alloy_kernel.systems.replay.path_evaluator import broken_far_fact, path_evaluator
 from alloy_kernel.systems.replay.path_rules import PathRules
-from alloy_kernel.systems.replay.path_terms import PathTerms, Sizes
+from alloy_kernel.systems.replay.path_terms import FIRST_ROOM, PathTerms, Sizes
 from alloy_kernel.systems.replay.stretch import Course
 
-FIRST_ROOM = 3
 _GREATEST_COUNT = 40  # a literal up to this may be a number of atoms that the model asks for
 _WIDEST_LISTED = 12
 
@@ -70,14 +68,12 @@ class Sizer:
         return Follower(Course(terms, self._log, self._watch, keeps_invariants), count)
 
     def _followed_briefly(self, sizes: Sizes, count: int, keeps_invariants: bool) -> Follower:
-        """Where a search is hard, it first tries whether more room makes it easy."""
+        """To prove that the atoms are too few is a pigeonhole problem, so more are tried first."""
 
         def briefly(sizes: Sizes) -> Follower:
             follower = self.latest = self._follower(sizes, count, keeps_invariants)
-            if self._has_room:
-                follower.course.conflicts = SWITCHES.conflicts_before_more_room
+            follower.may_give_up = self._has_room
             follower.follow()
-            follower.course.conflicts = None
             return follower
 
         best = briefly(sizes)

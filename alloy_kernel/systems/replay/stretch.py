@@ -19,7 +19,7 @@ from alloy_kernel.semantics.typed import Field, Sig, Var
 from alloy_kernel.systems.replay.equations import Assigned, Equations
 from alloy_kernel.systems.replay.events import Event, Log
 from alloy_kernel.systems.replay.path_evaluator import Moment
-from alloy_kernel.systems.replay.path_terms import PathTerms, Rule
+from alloy_kernel.systems.replay.path_terms import FIRST_ROOM, OpenTerm, PathTerms
 from alloy_kernel.systems.replay.path_translator import History, PathTranslator
 
 MOST_HIDDEN = 20_000_000  # tuples that one relation could hold, times the events of the log
@@ -113,7 +113,7 @@ class Stretch:
         return self
 
     def add(self, event: Event) -> None:
-        time, rule = self.end, self._terms.steps[event.request]
+        time, rule = self.end, self._terms.steps[event.invocation]
         self._course.watch.check()
         self._fill(event, time + 1)
         self._bind(rule, event.arguments)
@@ -129,10 +129,20 @@ class Stretch:
         return self
 
     def later_claims(self, end: int) -> list[int]:
-        """For each later state that says something static, all that is said up to it."""
+        """For each later state that says something static, all that is said up to it.
+
+        Once room has been added, the last claim is that it is all used.
+        """
         claims = [TRUE]
         for time in (each for each in self._course.static if each > end):
             claims.append(self.circuit.both(claims[-1], self._static(time)))
+        if self._terms.sizes.room > FIRST_ROOM:
+            problem = self._terms.problem
+            roots = (sig for sig in problem.scopes.limits if not (sig.parent or sig.is_var))
+            sets = (self._translator.at(problem.meanings[sig], 0) for sig in roots)
+            claims.append(
+                self.circuit.all([claims[-1], *(x for s in sets for x in s.cells.values())])
+            )
         return claims
 
     def solve(self, end: int, also: int = TRUE) -> Holds | None:
@@ -171,11 +181,11 @@ class Stretch:
     def _tuples(self, matrix: Matrix, holds: Holds) -> Tuples:
         return self._terms.atoms.tuples(self._universe, matrix, holds)
 
-    def _bind(self, rule: Rule, arguments: Sequence[Tuples]) -> None:
+    def _bind(self, rule: OpenTerm, arguments: Sequence[Tuples]) -> None:
         values = zip(rule.slots, [*arguments, frozenset()], strict=False)
         self._translator.bind([(slot, self._constant(each, n)) for (slot, n), each in values])
 
-    def _read(self, rule: Rule, time: int) -> int:
+    def _read(self, rule: OpenTerm, time: int) -> int:
         self._bind(rule, ())
         return int(self._translator.at(rule.term, time))
 
@@ -185,7 +195,7 @@ class Stretch:
             if term.op == "relation" and term.free:
                 self._translator.matrices[term.data, time] = self._constant(tuples, term.sort)
 
-    def _assign(self, equations: Equations, rule: Rule, read_at: int, time: int) -> None:
+    def _assign(self, equations: Equations, rule: OpenTerm, read_at: int, time: int) -> None:
         """Makes a relation the very value that the rule equates it with, so constants fold on."""
         if not SWITCHES.folds_known_states:
             return

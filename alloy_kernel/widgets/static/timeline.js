@@ -42,6 +42,7 @@ export function timelineView({ stops, position, following, loop, paired, log }, 
 // The timeline has only a few states of a log, so this leads to the others.
 export function logView({ state, last, failing }, send) {
   const jump = (target) => () => send("jump", { state: target });
+  const go = ({ target }) => Number.isFinite(target.valueAsNumber) && jump(target.valueAsNumber)();
   const number = element("input.query.number", {
     type: "number",
     min: 0,
@@ -49,7 +50,8 @@ export function logView({ state, last, failing }, send) {
     value: state,
     "aria-label": "Go to state",
     "data-key": "Go to state",
-    onchange: ({ target }) => Number.isFinite(target.valueAsNumber) && jump(target.valueAsNumber)(),
+    onchange: go,
+    onkeydown: (event) => event.key === "Enter" && go(event), // Jupyter keeps Enter from `change`
   });
   return element(
     "span.group",
