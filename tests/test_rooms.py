@@ -21,8 +21,9 @@ from alloy_kernel.text.model_states import model_report
 from alloy_kernel.text.verdicts import headline, remarks, trace_text
 
 # From the top down. A room imports only those after it.
-ROOMS = """__main__ kernel cli __init__ magics commands widgets notebook model pictures text pluscal
-analysis systems search sat logic instances semantics syntax diagnostics""".split()  # noqa: SIM905
+ROOMS = """__main__ kernel cli __init__ magics commands widgets notebook model java pictures text
+pluscal analysis systems search sat logic instances semantics syntax output_files
+diagnostics""".split()  # noqa: SIM905
 FILES = sorted(Path(alloy_kernel.__file__).parent.rglob("*.py"))
 
 
@@ -51,7 +52,7 @@ def test_no_imports_form_a_circle():
     assert set(TopologicalSorter(edges).static_order()) == graph.modules
 
 
-@pytest.mark.parametrize("name", ["text", "pictures"])
+@pytest.mark.parametrize("name", ["text", "pictures", "java"])
 def test_words_and_pictures_cannot_reach_the_solver(name):
     """They may name a type of the rooms that solve, but import none of that code to run it."""
     graph, _ = imports(exclude_type_checking_imports=True)

@@ -11,7 +11,7 @@ from support.notebooks import Cells, write_notebook
 
 from alloy_kernel import Model
 from alloy_kernel.cli import main
-from alloy_kernel.notebook.output_files import CannotWrite, write_file
+from alloy_kernel.output_files import CannotWrite, write_file
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, modes and pipes")
 

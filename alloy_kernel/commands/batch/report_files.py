@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 
 from alloy_kernel.commands.batch.formats import junit_text
 from alloy_kernel.notebook.jobs import Job
-from alloy_kernel.notebook.output_files import (
+from alloy_kernel.notebook.outputs import Failure, Verdict
+from alloy_kernel.output_files import (
     CannotWrite,
     backup_remark,
     check_report,
@@ -19,7 +20,6 @@ from alloy_kernel.notebook.output_files import (
     sealed,
     write_file,
 )
-from alloy_kernel.notebook.outputs import Failure, Verdict
 
 if TYPE_CHECKING:
     from argparse import Namespace

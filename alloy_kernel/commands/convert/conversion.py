@@ -16,7 +16,7 @@ from alloy_kernel.commands.ipynb import (
 from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.notebook.lexical import commented_out
 from alloy_kernel.notebook.module.saved_header import saved_ints
-from alloy_kernel.notebook.output_files import (
+from alloy_kernel.output_files import (
     MODEL_ENDINGS,
     backup_remark,
     check_output,

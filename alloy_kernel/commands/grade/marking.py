@@ -17,7 +17,7 @@ from alloy_kernel.diagnostics import AlloyError, EngineBug, Source
 from alloy_kernel.model import load
 from alloy_kernel.notebook.exercise_files import exercise_files
 from alloy_kernel.notebook.magics.exercise_magics import scope_lines
-from alloy_kernel.notebook.output_files import backup_remark, check_report, write_file
+from alloy_kernel.output_files import backup_remark, check_report, write_file
 from alloy_kernel.search.options import Options, Undecided
 from alloy_kernel.syntax.model_files import read_source
 from alloy_kernel.text.verdicts import printable

@@ -14,9 +14,9 @@ from alloy_kernel.notebook.module import reports
 from alloy_kernel.notebook.module.cells import Content, Parsed
 from alloy_kernel.notebook.module.saved_header import header, ints_warnings, saved_ints
 from alloy_kernel.notebook.module.writing import fenced, module_text, relocation_warning
-from alloy_kernel.notebook.output_files import CannotWrite, backup_remark, is_same_file, write_file
 from alloy_kernel.notebook.outputs import Note, Output
 from alloy_kernel.notebook.workspace import Step, Workspace
+from alloy_kernel.output_files import CannotWrite, backup_remark, is_same_file, write_file
 from alloy_kernel.syntax import tree
 from alloy_kernel.syntax.markdown import FRONT_MATTER
 from alloy_kernel.syntax.model_files import read_model
