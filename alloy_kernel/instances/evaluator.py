@@ -93,11 +93,13 @@ class Evaluator:
         """The ways to bind a quantifier's variables that are known, the witnesses first."""
         domain = Domain(node, [self._compile(decl.bound) for decl in node.decls])
         inner = bindings.copy()
-        self.world.allowance = _MOST_SETS_TRIED
-        self.world.integers_left = self._most_integers
-        for doubt in domain.bind(self.world, inner, position):
+        world = self.world
+        world.allowance, world.integers_left = _MOST_SETS_TRIED, self._most_integers
+        for doubt in domain.bind(world, inner, position):
             if not doubt:
+                left = world.allowance, world.integers_left  # each `value` in between resets them
                 yield inner.copy()
+                world.allowance, world.integers_left = left
 
     def fits(self, value: Tuples, bound: Expr, bindings: Bindings) -> bool:
         """Whether a variable declared with this bound may have this value, in the first state."""
