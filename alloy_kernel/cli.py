@@ -74,6 +74,13 @@ def _grade(options: Namespace) -> None:
     write_marks(options.folder, options.exercises, options.timeout, options.output)
 
 
+def _testgen(options: Namespace) -> int:
+    start_solver()
+    from alloy_kernel.commands.testgen_command import write_tests
+
+    return write_tests(options)
+
+
 def _lab(options: Namespace) -> None:
     from alloy_kernel.commands.lab import open_lab
 
@@ -138,6 +145,24 @@ def _parser() -> ArgumentParser:
     add("--exercises", type=Path, action="append", required=True, metavar="FILE", help=summary)
     add("-o", "--output", type=Path, metavar="CSV", help="default: the standard output")
     add("--timeout", type=_seconds, default=10.0, metavar="SECONDS", help="for each answer (10)")
+
+    epilog = "Exits 0 if the tests were written, 2 on a bad model or usage, 3 if time ran out."
+    add = command("testgen", _testgen, "write JUnit 5 tests that hold Java code to a model", epilog)
+    add("model", type=Path, metavar="MODEL", help="an .als, .md or .ipynb file")
+    summary = "'INIT STEP [for ...]', or only 'for ...' (default: read from the facts)"
+    add("--system", default="", metavar="S", help=summary)
+    add("--package", required=True, metavar="P", help="such as com.example.cache")
+    summary = "the root of the sources, such as src/test/java"
+    add("-o", "--output", type=Path, required=True, metavar="FOLDER", help=summary)
+    add("--name", help="what the classes' names start with (default: from the file's name)")
+    add("--refusals", action="store_true", help="also test that a call with a false guard throws")
+    summary = "also write a regression test from this check's counterexample"
+    add("--counterexample", metavar="COMMAND", help=summary)
+    summary = "the most states to search, up to renaming (2000)"
+    add("--states", type=_count, metavar="N", help=summary)
+    add("--ints", choices=("exact", "wrap"), help="the meaning of arithmetic (default: exact)")
+    add("--timeout", type=_seconds, metavar="SECONDS")
+    add("--memory", type=_megabytes, metavar="SIZE", help="such as 512M or 4G")
 
     add = command("install", _install, "register the kernel with another Jupyter")
     summary = "the environment that holds the other Jupyter (default: all of this user's)"

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from alloy_kernel.diagnostics import Diagnostic, Source, Span
 from alloy_kernel.sat.solving.watch import timing
-from alloy_kernel.search.options import MOST_COUNTED, Options
+from alloy_kernel.search.options import MOST_COUNTED, Options, Undecided
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from alloy_kernel.analysis.explanation import Examined, Explanation
     from alloy_kernel.analysis.why import Reason
     from alloy_kernel.instances.trace import Ints, Scopes, Trace, Tuples
+    from alloy_kernel.java.java_tests import JavaTests
     from alloy_kernel.pictures.viewer import Viewer
     from alloy_kernel.search.answer import Answer, Outcome
     from alloy_kernel.search.cost import Cost
@@ -188,6 +189,30 @@ class Model:
         """What `%induct request` says, for a request such as "init step safe for 3"."""
         span = Span(Source("request", request), 0, len(request))
         return Exploration.of_induction(self, span).search(ints, timeout, memory=memory)
+
+    def testgen(
+        self,
+        system: str = "",
+        *,
+        package: str = "model",
+        name: str | None = None,
+        refusals: bool = False,
+        counterexample: int | str | Command | None = None,
+        limit: int | None = None,
+        ints: Ints = "exact",
+        timeout: float | None = None,
+        memory: int | None = None,
+    ) -> JavaTests:
+        """JUnit 5 sources for a system such as "init step for 3". May raise `Undecided`."""
+        from alloy_kernel.java.java_tests import check_names, java_tests
+
+        check_names(package, name)
+        span = Span(Source("system", system), 0, len(system))
+        exploration = Exploration.of_tests(self, span, refusals, counterexample, limit)
+        answer = exploration.search(ints, timeout, memory=memory).answer
+        if answer.outcome == "undecided":
+            raise Undecided(answer.reason)
+        return java_tests(answer, package, name)
 
     def solve_all(
         self,
@@ -442,6 +467,30 @@ class Exploration:
             return induct(machine, options)
 
         return cls(machine.command, strategy, induction_report, model, warnings)
+
+    @classmethod
+    def of_tests(
+        cls,
+        model: Model,
+        request: Span,
+        refusals: bool = False,
+        counterexample: int | str | Command | None = None,
+        limit: int | None = None,
+    ) -> Exploration:
+        from alloy_kernel.analysis.regression import find_check, with_regression
+        from alloy_kernel.systems.states_request import read_system
+        from alloy_kernel.systems.testgen.planning import TESTGEN, plan_tests
+        from alloy_kernel.text.testgen_report import testgen_report
+
+        warnings: list[Diagnostic] = []
+        machine = read_system(model.module, request, warnings, TESTGEN)
+        check = None if counterexample is None else find_check(model.module, counterexample)
+
+        def strategy(options: Options, most_states: int) -> Answer:
+            answer = plan_tests(machine, options, limit, refusals)
+            return with_regression(answer, machine, check) if check else answer
+
+        return cls(machine.command, strategy, testgen_report, model, warnings)
 
     @classmethod
     def of_algorithm(cls, arguments: Span, text: Span) -> Exploration:

@@ -18,11 +18,23 @@ Colours = dict[int, int]
 
 def canonical_form(facts: list[Fact]) -> Hashable:
     """Equal for two sets of facts just when a renaming of atoms turns one into the other."""
+    labels, ranked = _ranked(facts)
+    return labels, _renamed(ranked, _order(ranked, _uncoloured(facts)))
+
+
+def canonical_order(facts: list[Fact]) -> list[int]:
+    """The atoms, in the order in which `canonical_form` numbers them."""
+    return _order(_ranked(facts)[1], _uncoloured(facts))
+
+
+def _ranked(facts: list[Fact]) -> tuple[tuple[Any, ...], list[Fact]]:
     labels = sorted({label for label, _ in facts})
     ranks = {label: rank for rank, label in enumerate(labels)}
-    ranked = [(ranks[label], atoms) for label, atoms in facts]
-    colours = {atom: 0 for _, atoms in facts for atom in atoms}
-    return tuple(labels), _renamed(ranked, _order(ranked, colours))
+    return tuple(labels), [(ranks[label], atoms) for label, atoms in facts]
+
+
+def _uncoloured(facts: list[Fact]) -> Colours:
+    return {atom: 0 for _, atoms in facts for atom in atoms}
 
 
 def _renamed(facts: list[Fact], order: list[int]) -> tuple[Fact, ...]:

@@ -41,7 +41,7 @@ class Atoms:
         self.upper: dict[Sig, list[int]] = {}
         self.pinned: list[Order] = []
         self._unsliced: set[Sig] = set()
-        orders = [o for o in _orders(module) if SWITCHES.pins_orders or o.elements.is_enum]
+        orders = [o for o in total_orders(module) if SWITCHES.pins_orders or o.elements.is_enum]
         (self._pin_pools if pooled else self._pin)(orders)
         for sig in limits:
             if sig.parent is None:
@@ -142,7 +142,7 @@ def surplus_atoms(atoms: Atoms, classes: list[list[int]]) -> frozenset[int]:
     return frozenset(surplus)
 
 
-def _orders(module: Module) -> Iterator[Order]:
+def total_orders(module: Module) -> Iterator[Order]:
     for owner in module.sigs:
         if owner.multiplicity == "one" and not owner.is_var:
             yield from filter(None, (_as_order(owner, fact) for fact in owner.facts))
@@ -166,4 +166,4 @@ def _own_field(owner: Sig, node: typed.Expr) -> Field | None:
 
 
 def enum_orders(module: Module) -> list[Order]:
-    return [order for order in _orders(module) if order.elements.is_enum]
+    return [order for order in total_orders(module) if order.elements.is_enum]

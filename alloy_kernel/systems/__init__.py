@@ -3,5 +3,5 @@
 A command or a `Machine` goes in, and an `Answer` comes out. Read `strategy.py` first: every command
 is solved through it. `transitions.py` sorts constraints into initial condition, invariant and step,
 `reachable.py` lists the states, and `invariants_check.py` is what `%states` runs.
-`induction/` is `%induct`.
+`induction/` is `%induct`, and `testgen/` plans the tests of `%testgen`.
 """

@@ -57,7 +57,7 @@ def _lasting(formula: Expr) -> Iterator[Fact]:
             yield from _lasting(node.operand)
         case _ if not is_temporal(node):
             yield Fact("every state", node)
-        case _ if _reads_one_step(node):
+        case _ if reads_one_step(node):
             yield Fact("every step", node)
         case _:
             yield Fact("other", typed.Unary(node.span, FORMULA, "always", node))
@@ -67,12 +67,12 @@ def is_temporal(formula: Expr) -> bool:
     return any(_operator(node) in (*_NEXT, *_FURTHER, *_PAST) for node in nodes_of([formula]))
 
 
-def _reads_one_step(formula: Expr) -> bool:
+def reads_one_step(formula: Expr) -> bool:
     """Whether no prime is under another, even by way of a parameter or a `let`."""
     nodes = list(nodes_of([formula]))
     if any(_operator(node) in (*_FURTHER, *_PAST) for node in nodes):
         return False
-    bound = [pair for node in nodes for pair in _bound(node)]
+    bound = [pair for node in nodes for pair in substitutions(node)]
     primed = [child for node in nodes if _operator(node) in _NEXT for child in children(node)]
     while primed and not any(map(is_temporal, primed)):
         named = {node.target for node in nodes_of(primed) if isinstance(node, typed.Name)}
@@ -81,7 +81,7 @@ def _reads_one_step(formula: Expr) -> bool:
     return not primed
 
 
-def _bound(node: Expr) -> list[tuple[typed.Var, Expr]]:
+def substitutions(node: Expr) -> list[tuple[typed.Var, Expr]]:
     """The names for which a node substitutes an expression."""
     if isinstance(node, typed.Call):
         return list(zip(node.function.variables, node.arguments, strict=True))
@@ -95,7 +95,7 @@ def _operator(node: Expr) -> str | None:
 def _varies(formula: Expr) -> bool:
     """Whether it may differ between states. A name that is bound outside it may."""
     nodes = list(nodes_of([formula]))
-    own = {variable for node in nodes for variable, _ in _bound(node)}
+    own = {variable for node in nodes for variable, _ in substitutions(node)}
     quantified = (node for node in nodes if isinstance(node, typed.Quantified))
     own.update(each for node in quantified for decl in node.decls for each in decl.variables)
     names = [node.target for node in nodes if isinstance(node, typed.Name)]

@@ -63,12 +63,18 @@ class StateVariables:
         atoms = self.encoding.algebra.atoms(index, relation.sort)
         return tuple(map(self.encoding.translator.universe.key, atoms))
 
-    def values(self, state: State) -> Values:
-        """Each signature and field. An atom has the same name in every state."""
+    def values(self, state: State, by_var_children: bool = True) -> Values:
+        """Each signature and field. An atom is named after its most specific signature.
+
+        Without `by_var_children`, that is never a `var` one that extends another, so an atom has
+        the same name in every state.
+        """
         encoding = self.encoding
         holds = encoding.circuit.valuation(self._now[place] for place in state)
         names: dict[int, str] = {}
         for sig in sorted(encoding.problem.scopes.limits, key=lambda sig: len(lineage(sig))):
+            if sig.is_var and sig.parent and not by_var_children:
+                continue
             members = sorted(encoding.matrix(sig, 0, 1).cells.items())
             names |= {a: f"{sig.name}${n}" for n, (a, x) in enumerate(members) if holds(x)}
         tuples, meanings = tuple_reader(encoding, holds, names), encoding.problem.meanings

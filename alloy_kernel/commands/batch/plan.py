@@ -1,6 +1,7 @@
 """From a file to the commands that are asked for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +11,14 @@ from alloy_kernel.model import Model
 from alloy_kernel.notebook.jobs import Job, Settings, Survey
 from alloy_kernel.notebook.module.saved_header import ints_warnings
 from alloy_kernel.notebook.outputs import Failure, Note, Verdict
-from alloy_kernel.semantics.resolve import find_command, opened_sources, resolve_source
+from alloy_kernel.semantics.resolve import (
+    find_command,
+    opened_sources,
+    resolve_command,
+    resolve_source,
+)
+from alloy_kernel.semantics.typed import Command
+from alloy_kernel.syntax import tree
 from alloy_kernel.syntax.model_files import read_model
 
 Task = Job | Survey | Verdict | Failure
@@ -50,6 +58,29 @@ def plan(path: Path, wanted: Sequence[str], stated_ints: str | None) -> Plan:
         one.path for each in models if each for one in opened_sources(each.module) if one.path
     )
     return Plan(path, tasks, list(dict.fromkeys([*declared, *warnings])), reads)
+
+
+def model_of(path: Path, stated_ints: str | None) -> tuple[Model | None, Settings, list[str]]:
+    """A file's model, or a notebook's at its end, with its warnings. None if a cell has failed."""
+    warnings: list[Diagnostic] = []
+    failures: list[str] = []
+    if path.suffix.lower() == ".ipynb":
+        tasks, model, settings = _replay(path, warnings, [])
+        failures = [each.text for each in tasks if isinstance(each, Failure)]
+        if model:  # each command was resolved against only the cells above it
+            written = (each.written[1] for each in tasks if isinstance(each, Job) and each.written)
+            model = Model(replace(model.module, commands=list(_resolved(model, written))))
+    else:
+        model, settings = _load(path, warnings), Settings()
+    warnings += model.warnings if model else ()
+    told = (str(each) for each in warnings if not (stated_ints and each.code == "ints"))
+    return None if failures else model, settings, [*dict.fromkeys(told), *failures]
+
+
+def _resolved(model: Model, commands: Iterable[tree.Command]) -> Iterator[Command]:
+    for command in commands:
+        with suppress(AlloyError):  # it was about a `%%scratch` cell, or a name since forgotten
+            yield resolve_command(model.module, command)
 
 
 def _load(path: Path, warnings: list[Diagnostic]) -> Model:

@@ -10,6 +10,7 @@ from alloy_kernel.notebook.magics import (
     figure_magics,
     file_magics,
     instance_magics,
+    java_magics,
     module_magics,
     option_magics,
     run_magics,
@@ -66,6 +67,7 @@ MAGICS = {
         *option_magics.MAGICS,
         *exercise_magics.MAGICS,
         *state_magics.MAGICS,
+        *java_magics.MAGICS,
         Magic("%help", "", "shows this list", _help),
     )
 }

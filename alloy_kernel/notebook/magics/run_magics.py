@@ -83,7 +83,7 @@ def _prove(workspace: Workspace, call: MagicCall) -> Iterator[Step]:
 
 
 def _to_prove(workspace: Workspace, call: MagicCall) -> Content:
-    wanted, module = without_comments(call.arguments.text).strip(), workspace.module
+    wanted = without_comments(call.arguments.text).strip()
     content = Content(isolate(call.arguments))
     if _NAME_AND_FOR.fullmatch(wanted):
         raise misuse(call, "A scope belongs to a command.", f"Write `%prove check {wanted}`.")
@@ -94,8 +94,7 @@ def _to_prove(workspace: Workspace, call: MagicCall) -> Content:
             raise misuse(call, "One command, or its name, belongs here.", _PROVE_USAGE)
         return content
     if wanted:
-        written = [each for cell in module.cells for each in cell.content.parsed.commands]
-        named = [each for each in written if _label(each) == wanted]
+        named = commands_labelled(workspace, wanted)
         if not named:  # an assertion that no command checks yet
             line = "\n" * (call.name.line - 1)
             content = Content(Source(call.name.source.name, f"{line}check {wanted}"))
@@ -111,6 +110,11 @@ def _to_prove(workspace: Workspace, call: MagicCall) -> Content:
         raise misuse(call, "That command has declarations of its own.", "Give it `1.. steps`.")
     content.parsed = Parsed(commands=(command,))
     return content
+
+
+def commands_labelled(workspace: Workspace, label: str) -> list[tree.Command]:
+    written = (each for cell in workspace.module.cells for each in cell.content.parsed.commands)
+    return [each for each in written if _label(each) == label]
 
 
 def _label(command: tree.Command) -> str | None:
