@@ -137,6 +137,12 @@ def test_a_number_with_no_bound_is_not_called_complete():
     )
 
 
+def test_bits_are_added_only_while_they_could_complete_the_tests():
+    text = f"{NUMBER} pred add[x: Int] {{ x > 0 and C.n' = C.n.plus[x] }}"
+    plan = plan_of(text, "init add")
+    assert plan.gaps.blocked and plan.scopes.bitwidth < 8
+
+
 def refused(plan):
     return {
         (offer.call.action.name, offer.lines[0].span.text)
@@ -199,6 +205,11 @@ def test_numbers_next_to_the_allowed_ones_are_refused_only_by_a_guard():
 def test_the_drivers_methods(step, methods):
     tests = alloy_kernel.parse(SETS + step).testgen("init step")
     assert [line.strip() for line in tests.instructions if "void" in line] == methods
+
+
+def test_a_step_that_only_picks_an_argument_is_not_the_action():
+    text = f"{SETS}{ADD}pred step {{ some k: K | add[k] }} fact {{ init and always step }}"
+    assert [each.name for each in plan_of(text, "").actions] == ["add"]
 
 
 def test_an_unnamed_branch_keeps_an_outcome_that_a_named_action_has_too():

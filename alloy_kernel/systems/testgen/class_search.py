@@ -73,15 +73,15 @@ class ClassListing(Listing):
             searches[new.space] = new
             return new.run()
 
-        def is_wide_enough(space: StateSpace) -> bool:
-            """More bits would multiply the tests of a number that has no bound."""
+        def is_in_vain(space: StateSpace) -> bool:
+            """More bits only multiply the tests of a number that has no bound."""
             return bool(space.blocked) and searches[space].space.step_count > _STEPS_WORTH_WIDENING
 
-        return searches[
-            explore_widening(
-                self._widened(0), self.watch, search, self._widened, is_wide_enough, True
-            )
-        ]
+        last = explore_widening(
+            self._widened(0), self.watch, search, self._widened, is_in_vain, stops_at_answer=True
+        )
+        narrower = list(searches)[: list(searches).index(last)]
+        return searches[narrower[-1] if is_in_vain(last) and narrower else last]
 
 
 class ClassSearch:

@@ -17,7 +17,7 @@ OTHER_STEP = DriverCall(None)
 class StepCalls:
     def __init__(self, machine: Machine) -> None:
         step = machine.step
-        found = machine_actions(machine.module, step)
+        found = _opened(machine, machine_actions(machine.module, step))
         self.actions = found or _whole_step(machine)
         self.functions = list(dict.fromkeys(each.call.function for each in self.actions))
         self._sites = {each.call for each in self.actions}
@@ -53,6 +53,16 @@ class StepCalls:
             case typed.Call():
                 return without(inlined(node))
         return node
+
+
+def _opened(machine: Machine, actions: list[Action]) -> list[Action]:
+    """If the only one is `step { some k: Key | put[k] }`, a driver needs `put` and its argument."""
+    if len(actions) == 1 and not (function := actions[0].call.function).parameters:
+        match typed.unwrapped(function.body):
+            case typed.Quantified(body=body) if isinstance(typed.unwrapped(body), typed.Call):
+                inner = replace(machine.step, body=function.body)
+                return machine_actions(machine.module, inner) or actions
+    return actions
 
 
 def _whole_step(machine: Machine) -> list[Action]:
