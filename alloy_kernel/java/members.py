@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from alloy_kernel.instances.evaluation.compiler import may_vary
-from alloy_kernel.instances.trace import Atom, State, Tuples
+from alloy_kernel.instances.trace import Atom, State, Tuples, is_internal
 from alloy_kernel.java.java_text import Names, lower_first, upper_first
 from alloy_kernel.logic.atoms import total_orders
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.typed import INT, UNIV, Expr, Field, Function, Sig, Type
 from alloy_kernel.systems.testgen.call_graph import SuitePlan
 from alloy_kernel.systems.testgen.renaming import in_order
-from alloy_kernel.text.verdicts import is_internal
 
 _CONTAINERS = {"optional": "Optional", "set": "Set", "list": "List"}
 _LAST_COLUMN = {"one": "one", "lone": "optional"}  # by multiplicity; any other is a set
