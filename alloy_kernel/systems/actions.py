@@ -121,6 +121,17 @@ def _under(wrap: Callable[[Expr], Expr], actions: list[Action]) -> list[Action]:
     return [Action(action.call, wrap(action.taken)) for action in actions]
 
 
+def _behind(guards: list[Expr], actions: list[Action]) -> list[Action]:
+    if not guards:
+        return actions
+    return _under(lambda taken: conjunction(taken.span, [*guards, taken]), actions)
+
+
+def only_calls(formula: Expr) -> bool:
+    """Whether it changes nothing itself, but only picks a predicate to call."""
+    return _Finder().delegates(formula)
+
+
 class _Finder:
     def __init__(self) -> None:
         self._entered: set[Function] = set()
@@ -133,7 +144,11 @@ class _Finder:
                 return
             case typed.Nary(op="and"):
                 for operand in node.operands:
-                    yield from self.steps(operand, always)
+                    # In `some t | t in Ready and (a[t] or b[t])`, the rest says which `t` may act.
+                    rest = (each for each in node.operands if always and each is not operand)
+                    guards = [each for each in rest if not self._operators(each) & _MANY_STEPS]
+                    for actions in self.steps(operand, always):
+                        yield _behind(guards, actions)
             case typed.Unary(op="always") if not always:
                 for actions in self.steps(node.operand, always=True):
                     yield _under(
@@ -168,7 +183,7 @@ class _Finder:
                 return self._guarded(node)
             case typed.Call() if self._is_step(node) and node.function not in self._entered:
                 self._entered.add(node.function)
-                inner = self._branches(inlined(node)) if self._delegates(node.function.body) else []
+                inner = self._branches(inlined(node)) if self.delegates(node.function.body) else []
                 self._entered.remove(node.function)
                 return inner if len(inner) > 1 else [Action(node, node)]
         return []
@@ -180,20 +195,18 @@ class _Finder:
         guards = [
             part for part, its in zip(node.operands, found, strict=True) if its is not actions
         ]
-        return _under(
-            lambda taken: typed.Nary(node.span, FORMULA, "and", (*guards, taken)), actions
-        )
+        return _behind(guards, actions)
 
-    def _delegates(self, formula: Expr) -> bool:
+    def delegates(self, formula: Expr) -> bool:
         """Whether a predicate's body changes nothing itself, but only picks another to call."""
         match node := unwrapped(formula):
             case typed.Nary(op="or"):
-                return all(map(self._delegates, node.operands))
+                return all(map(self.delegates, node.operands))
             case typed.Nary(op="and"):
                 moving = [operand for operand in node.operands if self._is_step(operand)]
-                return len(moving) == 1 and self._delegates(moving[0])
+                return len(moving) == 1 and self.delegates(moving[0])
             case typed.Quantified(op="some" | "one") | typed.Let():
-                return self._delegates(node.body)
+                return self.delegates(node.body)
         return isinstance(node, typed.Call)
 
     def _is_step(self, node: Expr) -> bool:
