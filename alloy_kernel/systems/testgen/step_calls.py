@@ -5,8 +5,8 @@ from dataclasses import replace
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.search.rewriting import conjunction, inlined, negation, nodes_of
 from alloy_kernel.semantics import typed
-from alloy_kernel.semantics.typed import FORMULA, Expr
-from alloy_kernel.systems.actions import Action, calls_at, machine_actions
+from alloy_kernel.semantics.typed import FORMULA, Expr, Function
+from alloy_kernel.systems.actions import Action, calls_at, machine_actions, only_calls
 from alloy_kernel.systems.reachability import Machine
 from alloy_kernel.systems.testgen.action_parts import as_tuples
 from alloy_kernel.systems.testgen.call_graph import DriverCall
@@ -18,7 +18,10 @@ class StepCalls:
     def __init__(self, machine: Machine) -> None:
         step = machine.step
         found = _opened(machine, machine_actions(machine.module, step))
-        self.actions = found or _whole_step(machine)
+        whole = _whole_step(machine)
+        if whole and len(found) == 1 and _is_helper(found[0], whole[0].call.function):
+            found = []
+        self.actions = found or whole
         self.functions = list(dict.fromkeys(each.call.function for each in self.actions))
         self._sites = {each.call for each in self.actions}
         self._rest = self._without_actions(step.body) if found or not self.actions else None
@@ -58,11 +61,23 @@ class StepCalls:
 def _opened(machine: Machine, actions: list[Action]) -> list[Action]:
     """If the only one is `step { some k: Key | put[k] }`, a driver needs `put` and its argument."""
     if len(actions) == 1 and not (function := actions[0].call.function).parameters:
-        match typed.unwrapped(function.body):
-            case typed.Quantified(body=body) if isinstance(typed.unwrapped(body), typed.Call):
-                inner = replace(machine.step, body=function.body)
-                return machine_actions(machine.module, inner) or actions
+        inner = machine_actions(machine.module, replace(machine.step, body=function.body))
+        if len(inner) == 1 and _has_picked_arguments(inner[0]):
+            return inner
     return actions
+
+
+def _is_helper(sole: Action, step: Function) -> bool:
+    """As `keep` is in `step { n' = n.plus[1] and keep }`, where the step does the work."""
+    return not only_calls(step.body) and bool(step.parameters or not _has_picked_arguments(sole))
+
+
+def _has_picked_arguments(action: Action) -> bool:
+    """Whether the call has arguments, and a `some` around it."""
+    node = action.taken
+    while node is not action.call and not isinstance(node, typed.Quantified):
+        *_, node = typed.children(node)
+    return node is not action.call and bool(action.call.arguments)
 
 
 def _whole_step(machine: Machine) -> list[Action]:
