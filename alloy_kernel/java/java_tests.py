@@ -59,8 +59,8 @@ class JavaTests:
     def write(self, folder: str | os.PathLike[str]) -> str:
         """Says what was written. Raises `OSError`, and writes nothing, if a file is in the way."""
         paths = {Path(folder, each): text.encode() for each, text in self.files.items()}
-        unedited = {path: _unedited(path) for path in paths}
-        backups = {path: write_file(path, text, unedited[path]) for path, text in paths.items()}
+        expendable = {path: _expendable(path, text) for path, text in paths.items()}
+        backups = {path: write_file(path, text, expendable[path]) for path, text in paths.items()}
         own = ", ".join(each.name for each in paths if each.stem not in runner_classes())
         lines = [f"Wrote {own} and their runner to {next(iter(paths)).parent}."]
         lines += (backup_remark(path, backup) for path, backup in backups.items() if backup)
@@ -86,11 +86,13 @@ def _sealed(body: str) -> str:
     return f"{_HEADER} Checksum {sha256(body.encode()).hexdigest()[:16]}\n{body}"
 
 
-def _unedited(path: Path) -> bytes:
-    """What the file holds, if that is just as it was generated, and so needs no backup."""
+def _expendable(path: Path, new: bytes) -> bytes:
+    """What the file holds, if that needs no backup: it is unedited, and can be generated again."""
     check_output(path)
     held = path.read_bytes() if path.is_file() else b""
     text = held.decode(errors="replace").replace("\r\n", "\n")  # as Git may check it out
     if text.strip() and _HEADER not in text:
         raise CannotWrite(path, "testgen did not write it. Give another --name, or move that file")
+    if path.stem.endswith("Regression"):  # a mended model no longer has its counterexample
+        return held if text.encode() == new else b""
     return held if text == _sealed(text.partition("\n")[2]) else b""
