@@ -51,6 +51,10 @@ def read_system(module: Module, request: Span, warnings: list[Diagnostic], form:
     facts = [fact for claim in module.facts for fact in sorted_facts(claim.body)]
     first = [fact.formula for fact in facts if fact.kind == "first state"]
     steps = [fact.formula for fact in facts if fact.kind == "every step"]
+    if not steps and (longer := [fact.formula for fact in facts if fact.kind == "other"]):
+        message = "No fact `always STEP` reads just a state and the next. This one reads more."
+        fix = "A step can have no temporal operator but `after`. Keep the past in a `var` field."
+        raise AlloyError.at("states", longer[0].span, message, fix)
     if not steps:
         message = "No fact of the form `always STEP` says how a state leads to the next."
         raise AlloyError.at("states", request, message, form.usage)

@@ -88,7 +88,7 @@ def _left_out(plan: SuitePlan) -> Iterator[str]:
             "declaration or the scope does."
         )
     for fact in gaps.ignored_facts:
-        yield f"Not used, as it reads more than one step: `{excerpt(fact)}`."
+        yield f"Not used, as it only says what must happen some day: `{excerpt(fact)}`."
 
 
 def _regression(plan: SuitePlan) -> Iterator[str]:

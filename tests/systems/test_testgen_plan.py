@@ -182,6 +182,11 @@ def test_numbers_next_to_the_allowed_ones_are_refused_only_by_a_guard():
             ["void idle()", "void mix(Set<String> a, Set<String> b)"],
         ),
         ("pred step[k: K] { On' = On + k }", ["void step(String k)"]),
+        ("pred grow { On in On' } pred step { grow and one On' - On }", ["void step()"]),
+        (
+            "pred grow { On in On' } pred step[k: K] { grow and On' - On = k }",
+            ["void step(String k)"],
+        ),
         (f"{ADD}pred step {{ On' = On or some k: K | add[k] }}", ["void add(String k)"]),
         (
             f"{ADD}pred step {{ no On' or some k: K | add[k] }}",
@@ -207,9 +212,88 @@ def test_the_drivers_methods(step, methods):
     assert [line.strip() for line in tests.instructions if "void" in line] == methods
 
 
-def test_a_step_that_only_picks_an_argument_is_not_the_action():
-    text = f"{SETS}{ADD}pred step {{ some k: K | add[k] }} fact {{ init and always step }}"
-    assert [each.name for each in plan_of(text, "").actions] == ["add"]
+@pytest.mark.parametrize("system", ["", "init step"])
+@pytest.mark.parametrize("step", ["add[k]", "lone On and add[k]", "let j = k | add[j]"])
+def test_a_step_that_only_picks_an_argument_is_not_the_action(step, system):
+    text = f"{SETS}{ADD}pred step {{ some k: K | {step} }} fact {{ init and always step }}"
+    assert [each.name for each in plan_of(text, system).actions] == ["add"]
+
+
+GUARDED_CHOICE = f"""{SETS} pred peek[k: K] {{ On' = On }} pred drop[k: K] {{ On' = On - k }}
+    pred step {{ some k: K | k in On and (peek[k] or drop[k]) }}
+    fact {{ one On and always step }}"""
+
+
+@pytest.mark.parametrize("system", ["", "{ one On } step"])
+def test_a_condition_before_a_choice_of_actions_guards_each(system):
+    graph = plan_of(GUARDED_CHOICE, f"{system} for exactly 2 K", refusals=True).graph
+    for state, offers in graph.offers.items():
+        [on] = (rows for relation, rows in graph.states[state].items() if relation.is_var)
+        assert [each.is_refused for each in offers] == [e.call.arguments[0] != on for e in offers]
+        assert len(offers) == 4
+
+
+def test_a_trace_names_no_call_that_the_condition_before_a_choice_forbids():
+    instance = alloy_kernel.parse(f"{GUARDED_CHOICE} run {{}} for exactly 2 K").solve().instance
+    assert [len(step.calls) for step in instance.actions] == [1]
+
+
+STEP = f"{SETS}{ADD}pred clear {{ no On' }} pred step {{ clear or some k: K | add[k] }}"
+
+
+@pytest.mark.parametrize(
+    "fact",
+    [
+        "always all k: K | add[k] implies historically k not in On",
+        "all k: K | always (add[k] implies after always not add[k])",
+        "always (clear implies not before clear)",
+        "always On in On''",
+        "after no On",
+        "lone On until On = K",
+        "eventually historically some On",
+        "always (some On implies (eventually no On and before lone On))",
+    ],
+)
+def test_a_fact_that_forbids_calls_over_many_steps_is_refused(fact):
+    with pytest.raises(AlloyError, match="reads more than one step, which tests"):
+        plan_of(f"{STEP} fact {{ {fact} }}")
+
+
+@pytest.mark.parametrize(
+    "fact",
+    [
+        "always eventually clear",
+        "eventually always clear",
+        "all k: K | (eventually always k not in On) implies always eventually add[k]",
+        "always all k: On | eventually k not in On",
+        "always (once some On implies after eventually clear)",
+        "some k: K | eventually add[k]",
+        "always some k: K | eventually add[k]",
+        "always (some On implies eventually no On else eventually some On)",
+        "all i: Int | i.plus[1] = #On implies always eventually #On > i",
+        "not always no On",
+    ],
+)
+def test_fairness_is_left_out_and_told_of(fact):
+    tests = alloy_kernel.parse(f"{STEP} fact {{ {fact} }}").testgen("init step")
+    assert "Not used, as it only says what must happen some day" in str(tests)
+
+
+@pytest.mark.parametrize("other", ["", "fact { always On in On' }"])
+def test_a_step_among_the_facts_that_reads_the_past_is_pointed_at(other):
+    text = f"""{SETS}{ADD} pred step {{ some k: K | historically k not in On and add[k] }}
+        fact {{ init and always step }} {other}"""
+    with pytest.raises(AlloyError, match="reads more") as raised:
+        plan_of(text, "")
+    assert "step" in raised.value.diagnostics[0].span.text
+
+
+def test_a_regression_test_that_another_replaces_is_backed_up(tmp_path):
+    model = alloy_kernel.parse(f"{STEP} fact {{ init and always step }}")
+    for claim in ("no On", "no On", "lone On"):
+        said = model.testgen(counterexample=f"check {{ always {claim} }}").write(tmp_path)
+    assert [each.name for each in tmp_path.rglob("*.bak")] == ["ModelCheck1Regression.java.1.bak"]
+    assert "held is now in" in said
 
 
 def test_an_unnamed_branch_keeps_an_outcome_that_a_named_action_has_too():

@@ -17,6 +17,7 @@ from alloy_kernel.systems.reachability import Listing, Machine
 from alloy_kernel.systems.reachable import StateSpace
 from alloy_kernel.systems.state_variables import State, StateVariables
 from alloy_kernel.systems.testgen.call_graph import Arrival, StaticPart
+from alloy_kernel.systems.testgen.fairness import refuse_facts_over_many_steps
 from alloy_kernel.systems.testgen.renaming import (
     Namer,
     Renaming,
@@ -88,6 +89,7 @@ class ClassSearch:
     def __init__(self, machine: Machine, system: System, watch: Watch, limit: int) -> None:
         self._machine, self._watch, self._limit = machine, watch, limit
         self._most_steps = STEPS_PER_CLASS * limit
+        refuse_facts_over_many_steps(system)
         self.space = space = ClassSpace(system, watch)
         _refuse_lasting_skolems(space)
         self._enumeration = Enumeration(watch)
