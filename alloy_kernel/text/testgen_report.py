@@ -61,9 +61,11 @@ def _covered(plan: SuitePlan) -> Iterator[str]:
         )
     if len(graph.setups) > 1:
         yield f"They start from {len(graph.setups):,} setups, which differ in what is static."
-    if plan.tests_refusals:
-        refused = _many(transition_count(graph, is_refused=True), "call")
+    if plan.tests_refusals and (count := transition_count(graph, is_refused=True)):
+        refused = _many(count, "call")
         yield f"They also make {refused} with a false guard, which the code must refuse."
+    elif plan.tests_refusals:
+        yield "No call has a false guard, so no refusal is tested."
     if any(len(offer.arrivals) > 1 for offer in graph.every_offer()):
         yield "Some calls have several outcomes. Any passes, and the test goes on from it."
 

@@ -99,7 +99,7 @@ final class AlloySession<D> implements AutoCloseable {
       action.call(driver, new AlloyBinding.Given(call.arguments, runner.binding.isWide));
       return null;
     } catch (InterruptedException stop) { // JUnit's timeout, and no refusal
-      Thread.currentThread().interrupt();
+      java.lang.Thread.currentThread().interrupt();
       throw new AssertionError("The test was interrupted in the last of:\n" + history(), stop);
     } catch (Exception | AssertionError | StackOverflowError thrown) {
       return thrown;
