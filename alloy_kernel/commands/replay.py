@@ -1,34 +1,25 @@
 """`alloy-kernel replay`, from its arguments to its exit code."""
 
-from __future__ import annotations
-
 import sys
+from argparse import Namespace
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from alloy_kernel.commands.batch.findings import exit_code
-from alloy_kernel.commands.batch.plan import Plan, read_module
+from alloy_kernel.commands.batch.plan import Plan, Task, model_of
 from alloy_kernel.commands.batch.solving import Wanted, findings
-from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source, Span
+from alloy_kernel.diagnostics import AlloyError, Source, Span
 from alloy_kernel.model import Exploration
 from alloy_kernel.notebook.jobs import Survey
 from alloy_kernel.notebook.outputs import Failure
 from alloy_kernel.systems.replay.log_lines import log_file
 
-if TYPE_CHECKING:
-    from argparse import Namespace
-
 
 def replay_log(options: Namespace) -> int:
-    warnings: list[Diagnostic] = []
     try:
-        task: Survey | Failure = _survey(options, warnings)
+        task = _task(options)
     except AlloyError as error:
         task = Failure.of(error)
-    warnings = [each for each in warnings if not (options.ints and each.code == "ints")]
-    for warning in warnings:
-        print(f"{warning}\n", file=sys.stderr)
-    plans = [Plan(options.model, [task], warnings)]
+    plans = [Plan(options.model, [task])]
     [finding] = findings(plans, Wanted(instances=1), None)
     if options.json:
         from alloy_kernel.commands.batch.formats import json_text
@@ -39,11 +30,14 @@ def replay_log(options: Namespace) -> int:
     return exit_code([finding])
 
 
-def _survey(options: Namespace, warnings: list[Diagnostic]) -> Survey:
-    model, settings = read_module(options.model, warnings)
+def _task(options: Namespace) -> Task:
+    model, settings, messages = model_of(options.model, options.ints)
+    if model is None:
+        return Failure("\n\n".join(messages))
     system = Span(Source("--system", options.system), 0, len(options.system))
     exploration = Exploration.of_log(log_file(options.log), model, system)
-    warnings += exploration.warnings
+    for warning in (*messages, *exploration.warnings):
+        print(f"{warning}\n", file=sys.stderr)
     names = ("ints", "timeout", "memory")
     given = {name: value for name in names if (value := getattr(options, name))}
     return Survey(exploration, replace(settings, **given))

@@ -50,7 +50,7 @@ class Atoms:
         self._reserving -= {
             sig for sig in self._unsliced - named if sig.multiplicity != "one" or sig.is_var
         }
-        orders = [o for o in _orders(module) if SWITCHES.pins_orders or o.elements.is_enum]
+        orders = [o for o in total_orders(module) if SWITCHES.pins_orders or o.elements.is_enum]
         orders = [o for o in orders if o.elements.is_enum or top_level(o.elements) not in named]
         (self._pin_pools if pooled else self._pin)(orders)
         for sig in limits:
@@ -152,7 +152,7 @@ def surplus_atoms(atoms: Atoms, classes: list[list[int]]) -> frozenset[int]:
     return frozenset(surplus)
 
 
-def _orders(module: Module) -> Iterator[Order]:
+def total_orders(module: Module) -> Iterator[Order]:
     for owner in module.sigs:
         if owner.multiplicity == "one" and not owner.is_var:
             yield from filter(None, (_as_order(owner, fact) for fact in owner.facts))
@@ -176,8 +176,8 @@ def _own_field(owner: Sig, node: typed.Expr) -> Field | None:
 
 
 def ordered_sigs(module: Module) -> list[Sig]:
-    return [order.elements for order in _orders(module) if not order.elements.is_enum]
+    return [order.elements for order in total_orders(module) if not order.elements.is_enum]
 
 
 def enum_orders(module: Module) -> list[Order]:
-    return [order for order in _orders(module) if order.elements.is_enum]
+    return [order for order in total_orders(module) if order.elements.is_enum]

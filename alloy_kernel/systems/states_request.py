@@ -61,6 +61,11 @@ def read_system(module: Module, request: Span, warnings: list[Diagnostic], form:
     facts = [f for each in module.facts for f in sorted_facts(each.body, with_past=form.with_past)]
     first = [fact.formula for fact in facts if fact.kind == "first state"]
     steps = [fact.formula for fact in facts if fact.kind == "every step"]
+    if not steps and (longer := [fact.formula for fact in facts if fact.kind == "other"]):
+        message = "No fact `always STEP` reads just a state and the next. This one reads more."
+        fix = "A step can have no temporal operator but `after`. Keep the past in a `var` field."
+        fix = "A step can read the past, but not beyond the next state." if form.with_past else fix
+        raise AlloyError.at("states", longer[0].span, message, fix)
     if not steps:
         message = "No fact of the form `always STEP` says how a state leads to the next."
         raise AlloyError.at("states", request, message, form.usage)
