@@ -23,7 +23,7 @@ class AmbiguousName(Misnamed):
     """It could be of several top-level signatures, unless another use of it says which."""
 
 
-class Member(NamedTuple):
+class AtomKind(NamedTuple):
     """That an atom is in one of some signatures, none of which is `var`."""
 
     atom: str
@@ -49,7 +49,7 @@ class Naming:
     def __init__(self, module: Module) -> None:
         self.place = 0
         self.atoms: dict[Sig, dict[str, int]] = {}  # by top-level signature; no `one sig`'s
-        self.members: dict[Member, int] = {}
+        self.members: dict[AtomKind, int] = {}
         self.strings: dict[str, int] = {}
         self.integers: dict[int, int] = {}
         self.longest_sequence = 0
@@ -93,7 +93,7 @@ class Naming:
         for sigs in [column, *([frozenset([sig])] if sig else [])]:
             if not any(each.is_var or each is UNIV for one in sigs for each in lineage(one)):
                 own = frozenset(each for each in sigs if top_level(each) is root)
-                self.members.setdefault(Member(atom, own), self.place)
+                self.members.setdefault(AtomKind(atom, own), self.place)
         return atom
 
     def _string(self, text: str) -> str:

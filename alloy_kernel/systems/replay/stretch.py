@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from alloy_kernel.instances.naming import Member
+from alloy_kernel.instances.naming import AtomKind
 from alloy_kernel.instances.trace import State, Tuples
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.terms import NUMBER, Relation
@@ -49,12 +49,12 @@ class Course:
             Equations(terms, True),
         )
         varying = set(terms.varying)
-        firsts: dict[Given | Member, int] = {}
+        firsts: dict[Given | AtomKind, int] = {}
         for index, event in enumerate(log.events):
             for given in (each for each in event.state if each[0] not in varying):
                 firsts.setdefault(given, index)
         # What the log says of the configuration, by the state that first says it.
-        self.static: dict[int, list[Given | Member]] = {}
+        self.static: dict[int, list[Given | AtomKind]] = {}
         for claim, index in sorted((firsts | log.naming.members).items(), key=lambda each: each[1]):
             self.static.setdefault(index + 1, []).append(claim)
 
@@ -239,8 +239,8 @@ class Stretch:
         return self._algebra.equal(self._translator.at(term, time), value)
 
     def _static(self, time: int) -> int:
-        def holds(claim: Given | Member) -> int:
-            if not isinstance(claim, Member):
+        def holds(claim: Given | AtomKind) -> int:
+            if not isinstance(claim, AtomKind):
                 return self._agrees(claim, time)
             meanings, atom = self._terms.problem.meanings, self._terms.atoms.number(claim.atom)
             sets = (self._translator.at(meanings[sig], time) for sig in claim.sigs)
