@@ -17,7 +17,7 @@ from alloy_kernel.systems.reachability import Listing, Machine
 from alloy_kernel.systems.reachable import StateSpace
 from alloy_kernel.systems.state_variables import State, StateVariables
 from alloy_kernel.systems.testgen.call_graph import Arrival, StaticPart
-from alloy_kernel.systems.testgen.fairness import refuse_facts_over_many_steps
+from alloy_kernel.systems.testgen.long_facts import refuse_facts_over_many_steps
 from alloy_kernel.systems.testgen.renaming import (
     Namer,
     Renaming,
