@@ -12,7 +12,7 @@ from alloy_kernel.instances.evaluation.code import Bindings
 from alloy_kernel.instances.evaluation.compiler import may_vary
 from alloy_kernel.instances.trace import State, Trace
 from alloy_kernel.semantics import typed
-from alloy_kernel.semantics.typed import Expr
+from alloy_kernel.semantics.typed import Expr, Field, Module
 from alloy_kernel.systems.replay.path_evaluator import (
     PartlyKnown,
     path_evaluator,
@@ -46,6 +46,8 @@ def explain_refusal(replayed: Replayed, trace: Trace) -> list[Reason] | str:
             evaluator.world.numbers.has_faulted = False
             truth = evaluator.value(formula, bindings, position)
             if truth is False or (truth is None and evaluator.world.numbers.has_faulted):
+                if field := _declared_by(formula, rules.module):
+                    return f"the declaration of `{field.name}` ({field.span})"
                 return list(_ungrouped(explain_with(evaluator, formula, bindings, position)))
     for (atom, sigs), index in log.naming.members.items():
         if index == at and not any((atom,) in before[sig] for sig in sigs):
@@ -58,6 +60,11 @@ def explain_invariant(replayed: Replayed, trace: Trace) -> list[Reason]:
     assert replayed.broken
     evaluator = path_evaluator(replayed.question.rules, trace.scopes, trace.states)
     return [explain_with(evaluator, replayed.broken[0].body, {}, replayed.broken[1])]
+
+
+def _declared_by(formula: Expr, module: Module) -> Field | None:
+    """The rule of a declaration has no text of its own to quote, only the field's name."""
+    return next((each for each in module.fields if each.span == formula.span), None)
 
 
 def _ungrouped(reason: Reason) -> Iterator[Reason]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
@@ -60,12 +61,21 @@ class Naming:
         self._taken.update(f"{sig.name}$0" for sig in filter(is_single, self._sigs))
         self._given: dict[tuple[Sig, str], str] = {}
         self._read: dict[tuple[type, object, frozenset[Sig]], Atom] = {}
+        self._inferred: list[tuple[int, str, frozenset[Sig], set[Sig]]] = []
 
     def atom(self, value: str | int | bool, column: frozenset[Sig]) -> Atom:
         key = (type(value), value, column)
         if key not in self._read:
             self._read[key] = self._atom(value, column - {NONE})
         return self._read[key]
+
+    def ambiguities(self) -> Iterator[tuple[int, AmbiguousName]]:
+        """Each place where a name had one meaning when it was read, and has several by now."""
+        for place, name, column, roots in self._inferred:
+            try:
+                self._root_for(name, column, roots)
+            except AmbiguousName as error:
+                yield place, error
 
     def _atom(self, value: str | int | bool, column: frozenset[Sig]) -> Atom:
         roots = {top_level(sig) for sig in column}
@@ -83,10 +93,19 @@ class Naming:
             return self._string(name)
         sig = self._sig_in(name)
         if sig and top_level(sig) not in roots:
-            raise Misnamed(f"`{shown(name)}` is a `{sig.name}`, and {_wanted(column)}.", None)
+            homes = sorted(each.name for each in roots if not each.is_builtin and has_room(each))
+            is_namesake = homes and "$" not in name
+            fix = (
+                f"For another atom of that name, write `{homes[0]}${name}`."
+                if is_namesake
+                else None
+            )
+            raise Misnamed(f"`{shown(name)}` is a `{sig.name}`, and {_wanted(column)}.", fix)
         if sig and is_single(sig):
             return self._single(sig)
         root = top_level(sig) if sig else self._root_for(name, column, roots)
+        if not sig and len(roots) > 1:
+            self._inferred.append((self.place, name, column, roots))
         if root is STRING:
             return self._string(name)
         atom = self._named(root, f"{sig.name}$0" if sig and "$" not in name else name)
@@ -141,8 +160,10 @@ class Naming:
         raise AmbiguousName(f"`{shown(name)}` could be a {_either(names)}.", fix)
 
     def _named(self, root: Sig, name: str) -> str:
-        """The name itself, unless it could be taken for something else."""
-        if (root, name) not in self._given:
+        """The name itself, unless it could be taken for something else. `Key$a` is `a`."""
+        prefix, _, rest = name.rpartition("$")
+        key = root, rest if self._by_name.get(prefix) is root else name
+        if key not in self._given:
             text = name if name.isprintable() and name.strip() else json.dumps(name)
             spellings = [] if re.fullmatch(r'-?\d+|".*', text) else [text]
             free = (f"{root.name}${text}" + "_" * n for n in count())
@@ -150,9 +171,9 @@ class Naming:
                 each for way in (spellings, free) for each in way if each not in self._taken
             )
             self._taken.add(atom)
-            self._given[root, name] = atom
+            self._given[key] = atom
             self.atoms.setdefault(root, {})[atom] = self.place
-        return self._given[root, name]
+        return self._given[key]
 
 
 def has_room(sig: Sig) -> bool:

@@ -328,3 +328,71 @@ def test_running_out_of_time_is_undecided():
 def test_a_bad_system_gets_a_message(system, message):
     with pytest.raises(AlloyError, match=message):
         parse(POOL).replay(churn(3), system)
+
+
+MIXED = """
+    sig K {} sig V {} one sig Admin {} var sig H in K + V {}
+    pred any[x: K + V] { x not in H and H' = H + x }
+    pred key[x: K] { H' = H + x }
+    pred value[x: V] { H' = H + x }
+    fact { no H and always (some k: K, v: V, x: K + V | key[k] or value[v] or any[x]) }"""
+
+
+@pytest.mark.parametrize("name", ["a", 1])
+def test_a_name_is_the_same_atom_with_its_signature_in_front(name):
+    both = [event("key", x=name), event("value", x=name)]
+    assert fault(MIXED, [*both, event("any", x=f"K${name}")]) == 3
+    assert fault(MIXED, [event("key", x=f"K${name}"), event("any", x=name)]) == 2
+    assert fault(MIXED, [event("key", x=name), event("any", x=f"V${name}")]) is None
+
+
+@pytest.mark.parametrize("at", range(3))
+def test_a_name_in_two_signatures_is_ambiguous_wherever_it_stands(at):
+    events = [event("key", x="a"), event("value", x="a")]
+    events.insert(at, event("any", x="a"))
+    with pytest.raises(AlloyError, match=f"line {at + 1}: error: `a` could be a `K` or `V`"):
+        parse(MIXED).replay(events)
+
+
+def test_the_namesake_of_a_one_sig_is_told_how_to_write_itself():
+    with pytest.raises(AlloyError, match=r"write `K\$Admin`"):
+        parse(MIXED).replay([event("key", x="Admin")])
+    assert fault(MIXED, [event("key", x="K$Admin")]) is None
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "always lone Held",
+        "always lone Held and always Held in Key",
+        "all k: Key | always (k in Held implies Held = k)",
+    ],
+)
+@pytest.mark.parametrize("system", ["check Alone", "init step Alone"])
+def test_an_assertion_about_every_state_is_an_invariant(body, system):
+    model, events = f"{POOL} assert Alone {{ {body} }}", churn(3)
+    assert fault(model, events[:1], system) is None
+    assert fault(model, events, system) == 2
+
+
+def test_an_invariant_that_looks_ahead_is_not_told_to_become_a_fact():
+    with pytest.raises(AlloyError, match="Look back from the later state"):
+        parse(POOL).replay([], "check { always Held in Held' }")
+
+
+@pytest.mark.parametrize(
+    ("field", "fact", "blamed"),
+    [
+        ("set", "always lone held", "`lone held` is false"),
+        ("lone", "", "breaks the declaration of `held`"),
+        ("disj set", "", "breaks the declaration of `held`"),
+    ],
+)
+def test_a_rule_that_the_action_would_break_is_blamed_and_not_the_action(field, fact, blamed):
+    model = f"""
+        sig Key {{}} sig Box {{ var held: {field} Key }}
+        pred put[b: Box, k: Key] {{ held' = held + b -> k }}
+        fact {{ no held and always (some b: Box, k: Key | put[b, k]) {fact} }}"""
+    second = event("put", b="y", k="a") if "disj" in field else event("put", b="x", k="b")
+    why = parse(model).replay([event("put", b="x", k="a"), second]).explain()
+    assert blamed in why and "held' =" not in why, why

@@ -58,6 +58,8 @@ def read_log(source: Source, module: Module, actions: Iterable[Function]) -> Log
         event = reader.read(index, line, may_wait=False)
         assert event
         events[index] = event
+    for index, error in reader.naming.ambiguities():
+        raise AlloyError.at("log", spans[index], *error.args)
     ordered = [events[index] for index in range(len(lines))]
     return Log(source, ordered, lines, spans, reader.naming, list(reader.unread))
 

@@ -82,12 +82,17 @@ class Follower:
         return False
 
     def outcome_unobserved(self) -> State | None:
-        """Where the next event could lead, if it said nothing of the state."""
-        stretch = self._from(self.done)
-        stretch.add(self.course.log.events[self.done]._replace(state=()))
-        holds = stretch.solve(self.done + 1)
+        """Where the next event could lead, if it said nothing of the state.
+
+        If the facts allow no such state, it is one that breaks them, so that they are blamed.
+        """
         assert self._configuration
-        return stretch.moment(self.done + 1, holds, self._configuration).state if holds else None
+        for add in (Stretch.add, Stretch.add_step_alone):
+            stretch = self._from(self.done)
+            add(stretch, self.course.log.events[self.done]._replace(state=()))
+            if holds := stretch.solve(self.done + 1):
+                return stretch.moment(self.done + 1, holds, self._configuration).state
+        return None
 
     def _step(self) -> bool:
         terms, state = self.course.terms, self.path[-1].state

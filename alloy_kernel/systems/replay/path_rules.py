@@ -18,6 +18,8 @@ from alloy_kernel.systems.replay.narrowing import narrowed
 if TYPE_CHECKING:
     from alloy_kernel.systems.reachability import Machine
 
+_LOOK_BACK = "Look back from the later state, with `before` or `once`."
+
 
 class StepRule(NamedTuple):
     formula: Expr
@@ -30,7 +32,7 @@ class PathRules:
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
         self.module = module = machine.module
-        self.invariants = [replace(goal, body=_asserted(goal.body)) for goal in machine.goals]
+        self.invariants = [replace(goal, body=_invariant(goal.body)) for goal in machine.goals]
         self.initial: list[Expr] = []
         self.lasting: list[Expr] = []
         self.declared: list[Expr] = []  # lasting too, and lowered with the declarations
@@ -51,7 +53,7 @@ class PathRules:
             steps = [step.body, *others]
             self.initial.append(machine.init.body)
         for invariant in self.invariants:
-            _require_reach(invariant, 0, "An invariant")
+            _require_reach(invariant, 0, "An invariant", _LOOK_BACK)
         self.actions = machine_actions(module, step)
         self._step = conjunction(step.span, steps)
         self._steps = {Invocation(): StepRule(self._step, ())}
@@ -84,16 +86,28 @@ class PathRules:
         return [*self.initial, *self.lasting, *self.declared, *self.far, self._step, *own]
 
 
+def _invariant(violation: Expr) -> Expr:
+    """What is to hold in each state. Of an assertion `always P`, that is `P`."""
+    asserted = _asserted(violation)
+    facts = list(sorted_facts(asserted, with_past=True))
+    if states_ahead(asserted) > 0 and all(each.kind == "every state" for each in facts):
+        parts = [each.formula for each in facts]
+        return parts[0] if len(parts) == 1 else conjunction(asserted.span, parts)
+    return asserted
+
+
 def _asserted(violation: Expr) -> Expr:
     is_negated = isinstance(violation, typed.Unary) and violation.op == "not"
     return typed.children(violation)[0] if is_negated else negation(violation)
 
 
-def _require_reach(claim: Claim, most: int, subject: str) -> None:
+def _require_reach(
+    claim: Claim, most: int, subject: str, fix: str = "Say the rest in a fact."
+) -> None:
     if states_ahead(claim.body) > most:
         limit = "the next state" if most else "its own state"
         message = f"{subject} can read no further than {limit}, and `{claim.span.text}` does."
-        raise AlloyError.at("states", claim.span, message, "Say the rest in a fact.")
+        raise AlloyError.at("states", claim.span, message, fix)
 
 
 def _calls(fact: Expr, body: Expr) -> bool:

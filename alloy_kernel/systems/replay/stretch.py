@@ -113,15 +113,25 @@ class Stretch:
         return self
 
     def add(self, event: Event) -> None:
+        time = self.end + 1
+        parts = [self.goals[-1], self._step(event), self._static(time)]
+        self._close_state([*parts, *self._observed(event, time)], time)
+
+    def add_step_alone(self, event: Event) -> None:
+        """The state that it leads to may break the facts and the declarations."""
+        time, step = self.end + 1, self._step(event)
+        for name in self._terms.varying:
+            self._translator.at(self._terms.problem.meanings[name], time)
+        self._add_goal([self.goals[-1], step])
+
+    def _step(self, event: Event) -> int:
         time, rule = self.end, self._terms.steps[event.invocation]
         self._course.watch.check()
         self._fill(event, time + 1)
         self._bind(rule, event.arguments)
         self._assign(self._course.step_equations, rule, time, time + 1)
         self._require_room(time + 1)
-        step = self._translator.at(rule.term, time)
-        parts = [self.goals[-1], step, self._static(time + 1), *self._observed(event, time + 1)]
-        self._close_state(parts, time + 1)
+        return int(self._translator.at(rule.term, time))
 
     def with_far_facts(self) -> Stretch:
         far = [self._translator.at(term, 0) for term in self._terms.far]
@@ -262,9 +272,12 @@ class Stretch:
                     parts.append(self._algebra.subset(translator.at(term.data.lower, time), value))
         for term in () if self.goals else terms.static:
             translator.at(term, time)  # so that its axioms are in the first goal
+        self._add_goal(parts)
+
+    def _add_goal(self, parts: list[int]) -> None:
         self.goals.append(self.circuit.all([*parts, *self._axioms()]))
-        self._choices.append(list(translator.choices))
-        translator.choices.clear()
+        self._choices.append(list(self._translator.choices))
+        self._translator.choices.clear()
 
     def _axioms(self) -> list[int]:
         axioms = list(self._universe.axioms)
