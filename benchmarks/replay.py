@@ -30,6 +30,13 @@ pred put[k: Key, v: Value] { Store.map' = Store.map ++ k -> v }
 pred get[k: Key, v: Value] { Store.map[k] = v and map' = map }
 fact { no map and always (some k: Key, v: Value | put[k, v] or get[k, v]) }
 """
+POOL = """
+sig Key {}
+var sig Held in Key {}
+pred put[k: Key] { k not in Held and Held' = Held + k }
+pred drop[k: Key] { k in Held and Held' = Held - k }
+fact { no Held and always (some k: Key | put[k] or drop[k]) }
+"""
 ACCOUNT = """
 one sig Account { var total: Int }
 pred pay[n: Int] { Account.total' = Account.total.plus[n] }
@@ -80,6 +87,16 @@ def partly_hidden(events, random):
         yield kept if "action" in kept else {"state": kept.get("state")}
 
 
+def pool_log(count, random):
+    """One key in ten is left out."""
+    held = set()
+    for _ in range(count):
+        key = f"k{random.randrange(200)}"
+        event = {"action": "drop" if key in held else "put"}
+        held ^= {key}
+        yield event if random.random() < 0.1 else event | {"args": {"k": key}}
+
+
 def refused(events, last):
     return [*list(events)[:-1], last]
 
@@ -98,6 +115,7 @@ def cases(count):
     get = {"action": "get", "args": {"k": "z", "v": "v0"}}
     yield "the same, refused at the end", STORE, refused(store_log(count, random), get), "unsat"
     yield "wide integers and `once`, all given", ACCOUNT, account_log(count, random), "sat"
+    yield "set of 200 keys, one key in ten hidden", POOL, pool_log(count, random), "sat"
 
 
 def main() -> None:

@@ -43,9 +43,11 @@ def explain_refusal(replayed: Replayed, trace: Trace) -> list[Reason] | str:
         after = PartlyKnown({**guess, **dict(event.state)})
         evaluator = path_evaluator(rules, trace.scopes, [*trace.states, after])
         for formula, bindings, position in required:
-            evaluator.world.numbers.has_faulted = False
+            numbers = evaluator.world.numbers
+            numbers.has_faulted = numbers.has_overflowed = False
             truth = evaluator.value(formula, bindings, position)
-            if truth is False or (truth is None and evaluator.world.numbers.has_faulted):
+            has_no_value = numbers.has_faulted or (numbers.has_overflowed and guess is guesses[-1])
+            if truth is False or (truth is None and has_no_value):
                 if field := _declared_by(formula, rules.module):
                     return f"the declaration of `{field.name}` ({field.span})"
                 return list(_ungrouped(explain_with(evaluator, formula, bindings, position)))

@@ -18,7 +18,7 @@ from alloy_kernel.logic.problem import AsSystem, Constraint, Kind, Problem
 from alloy_kernel.logic.skolems import Site, Skolemizer
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.terms import PARTIAL, conjuncts
-from alloy_kernel.semantics.typed import Command, Field, Module, Sig, Type
+from alloy_kernel.semantics.typed import Command, Field, Module, Sig, Type, Var
 
 # The most bits that a stored count adds at first. `search/widths.py` tries wider ones.
 _WIDEST_AT_FIRST = 8
@@ -35,19 +35,20 @@ def lower(
     as_system: AsSystem | None = None,
     in_binary: bool | None = None,
     named: frozenset[Sig] = frozenset(),
+    arguments: frozenset[Var] = frozenset(),
 ) -> Problem:
     """The problem whose solutions are the instances of a run, or the counterexamples of a check.
 
     `like` gives the strings and steps of other scopes, which the problem will have too. With
     `itemize`, any constraint but the "structure" can be left out, to find an unsat core.
     `in_binary` stores integers as bit vectors; by default the bit width decides. For `named`, see
-    `Atoms`.
+    `Atoms`, and for `arguments`, `Skolemizer`.
     """
 
     def lowered(bitwidth: int) -> _Lowering:
         is_wide = bitwidth >= SWITCHES.binary_from_width if in_binary is None else in_binary
         integers = Integers(Builder(), bitwidth, ints == "exact", is_wide and bitwidth > 0)
-        return _Lowering(module, command, integers, itemize, as_system, named)
+        return _Lowering(module, command, integers, itemize, as_system, named, arguments)
 
     if ints == "exact" and command.scope.bitwidth is None:
         least_width = max(least_width, bits_for(command.scope.max_seq or 0))
@@ -84,6 +85,7 @@ class _Lowering:
         itemize: bool,
         as_system: AsSystem | None,
         named: frozenset[Sig],
+        arguments: frozenset[Var],
     ) -> None:
         self._module, self._command, self.integers = module, command, integers
         self._build, self._bitwidth = integers.build, integers.bitwidth
@@ -96,7 +98,7 @@ class _Lowering:
         self._expressions = self._declarations.expressions
         every_atom = self._declarations.every_atom
         self._skolemizer = Skolemizer(
-            self._expressions, every_atom, self._atoms_in, itemize, as_system is not None
+            self._expressions, every_atom, self._atoms_in, itemize, as_system is not None, arguments
         )
         self._constraints = list(self._declarations.constraints(self._limits, self._exact))
         self._skolemizer.marks_steps = as_system is not None

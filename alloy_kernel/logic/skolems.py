@@ -62,11 +62,14 @@ class Skolemizer:
         atoms_in: Callable[[typed.Type], int],
         itemize: bool,
         as_system: bool,
+        arguments: frozenset[Var],
     ) -> None:
         """With `itemize`, conjunctions are split even where they hold no existential.
 
         With `as_system`, steps are marked as such: in facts, and in an assertion's premise.
+        `arguments` are variables that pick one step, and are sooner chosen than expanded.
         """
+        self._arguments = arguments
         self._expressions = expressions
         self._build = expressions.build
         self._every_atom = every_atom
@@ -282,7 +285,10 @@ class Skolemizer:
     def _has_few_bindings(self, node: typed.Quantified) -> bool:
         if self._expressions.integers.in_binary and any(_is_int(d.bound) for d in node.decls):
             return False
-        sizes = [self._atoms_in(variable.type) for variable, _, _ in bindings(node.decls)]
+        variables = [variable for variable, _, _ in bindings(node.decls)]
+        sizes = [self._atoms_in(each.type) for each in variables]
+        if self._arguments.issuperset(variables) and max(sizes) >= SWITCHES.few_arguments:
+            return False
         return (prod(sizes) if len(sizes) > 2 else 0) < SWITCHES.few_bindings
 
     def _expanded(self, node: typed.Quantified, site: Site, universal: bool) -> tuple[Span, Term]:

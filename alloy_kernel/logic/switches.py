@@ -63,6 +63,7 @@ class Switches:
     refutes_from_any_state: bool = True  # a few events that fit no state at all refuse a log
     folds_known_states: bool = True  # what an event gives, or an `x' = e` says, is no unknown
     narrows_steps: bool = True  # an event's action and arguments stand in for the step's choice
+    few_arguments: int = 32  # a hidden argument with fewer values is expanded, not skolemized
     atoms_of_a_crowd: int = 8  # with so many in use, a hard search is first tried with more room
     recalls_steps: bool = True  # an event in a state met before leads where it led then
 

@@ -259,18 +259,21 @@ class Translator:
 
     def _choice(self, term: Term) -> Value:
         slot, domain, body = self._binder(term)
-        variable, is_atom = term.data[1]
 
         def value() -> Any:
             over, saved = domain(), self._slots[slot]
-            chosen = self.universe.unknown(variable.name, over.arity, over.cells, is_atom)
-            self._slots[slot] = chosen
-            self.choices.append((variable, chosen))
+            self._slots[slot] = self._chosen(term, over)
             literal = body()
             self._slots[slot] = saved
             return literal
 
         return value
+
+    def _chosen(self, choice: Term, domain: Matrix) -> Matrix:
+        variable, is_atom = choice.data[1]
+        chosen = self.universe.unknown(variable.name, domain.arity, domain.cells, is_atom)
+        self.choices.append((variable, chosen))
+        return chosen
 
     def _conditional(self, term: Term) -> Value:
         condition, then, otherwise = (self._compile(arg, term.free) for arg in term.args)

@@ -18,13 +18,20 @@ from alloy_kernel.sat.matrix import Matrix
 from alloy_kernel.sat.solving.watch import TooLarge
 from alloy_kernel.sat.universe import Universe
 from alloy_kernel.semantics.hierarchy import top_level
-from alloy_kernel.semantics.typed import SEQ_INT, STRING, Command, Module, Scope, Sig, SigScope
+from alloy_kernel.semantics.typed import SEQ_INT, STRING, Command, Module, Scope, Sig, SigScope, Var
 
 MOST_ORDERED = 50  # atoms whose order is the solver's to find; the formula grows with their cube
 
 
 def lower_with_names(
-    module: Module, command: Command, naming: Naming, ints: Ints, room: int, width: int, spare: int
+    module: Module,
+    command: Command,
+    naming: Naming,
+    ints: Ints,
+    room: int,
+    width: int,
+    spare: int,
+    arguments: frozenset[Var] = frozenset(),
 ) -> Problem:
     """Where the command states no scope, there is `room` for so many atoms that have no name.
 
@@ -49,7 +56,9 @@ def lower_with_names(
     strings = (*naming.strings, *(next(others) for _ in range(spare)))
     like = Scopes({}, frozenset(), ints, 0, 0, strings, None)
     width = min(width, WIDEST) if may_widen else 0
-    problem = lower(module, replace(command, scope=scope), ints, width, like, named=roots)
+    problem = lower(
+        module, replace(command, scope=scope), ints, width, like, named=roots, arguments=arguments
+    )
     for sig in ordered_sigs(module):
         is_pinned = sig in problem.scopes.exact and top_level(sig) not in roots
         if not is_pinned and (size := problem.scopes.limits.get(sig, 0)) > MOST_ORDERED:

@@ -60,6 +60,7 @@ REPLAY_VALUES = {
     "refutes_from_any_state": [False],
     "folds_known_states": [False],
     "narrows_steps": [False],
+    "few_arguments": [0],
     "atoms_of_a_crowd": [0, 10**9],
     "recalls_steps": [False],
 }

@@ -275,16 +275,18 @@ def test_an_event_may_name_one_of_several_actions_of_a_step():
     assert fault(model, [event("up", {"On": ["b"]}, t="a")]) == 1
 
 
+STORE = """
+    sig Key, Value {} one sig S { var map: Key -> lone Value }
+    pred put[k: Key, v: Value] { S.map' = S.map ++ k -> v }
+    pred get[k: Key, v: Value] { S.map[k] = v and map' = map }
+    fact { no map and always (some k: Key, v: Value | put[k, v] or get[k, v]) }"""
+
+
 def test_many_names_work_or_meet_a_stated_limit():
-    model = """
-        sig Key, Value {} one sig S { var map: Key -> lone Value }
-        pred put[k: Key, v: Value] { S.map' = S.map ++ k -> v }
-        pred get[k: Key, v: Value] { S.map[k] = v and map' = map }
-        fact { no map and always (some k: Key, v: Value | put[k, v] or get[k, v]) }"""
     puts = [event("put", k=f"k{n % 200}", v=f"v{n * 7 % 199}") for n in range(1000)]
-    assert fault(model, [*puts, puts[-9] | {"action": "get"}]) is None
+    assert fault(STORE, [*puts, puts[-9] | {"action": "get"}]) is None
     with pytest.raises(AlloyError, match="the limit for their product is 20,000,000"):
-        fault(model, [event("put", k="k0"), *puts])
+        fault(STORE, [{}, *puts])
 
 
 def test_the_work_grows_in_proportion_to_the_log(monkeypatch):
@@ -396,3 +398,28 @@ def test_a_rule_that_the_action_would_break_is_blamed_and_not_the_action(field, 
     second = event("put", b="y", k="a") if "disj" in field else event("put", b="x", k="b")
     why = parse(model).replay([event("put", b="x", k="a"), second]).explain()
     assert blamed in why and "held' =" not in why, why
+
+
+def test_a_number_past_a_stated_width_is_blamed():
+    model = """
+        sig Box { var n: Int }
+        pred add[b: Box] { n' = n ++ b -> plus[b.n, 4] }
+        fact { Box.n = 0 and always (some b: Box | add[b]) }"""
+    result = parse(model).replay([event("add", b="x")] * 2, "for 4 Int")
+    assert result.replay.line == 2 and "it needs the atom 8" in result.explain()
+
+
+def test_atoms_without_a_name_are_used_only_if_they_are_needed():
+    events = [event(state={"Held": ["a"]}), {}, event("drop"), event("put", k="c")]
+    assert parse(POOL).replay(events).instance.eval("Key") == {("a",), ("c",)}
+    assert len(parse(POOL).replay([event("put")] * 3).instance.eval("Key")) == 3
+
+
+def test_a_relation_is_assigned_whole_under_a_hidden_argument_of_many_values(monkeypatch):
+    monkeypatch.setattr(stretch, "MOST_HIDDEN", 10_000)
+    events = [event("put", k=f"k{n}", v=f"v{n}") for n in range(40)]
+    events += [event("put"), event("put", k="k1"), event("get", k="k1", v="v7")]
+    events += [event("get", k="k2", v="v9"), event("get", v="v30")]
+    actions = parse(STORE).replay(events).instance.actions
+    assert list(map(str, actions[40:42])) == ["put[k2, v9]", "put[k1, v7]"]
+    assert fault(STORE, [*events, event("get", k="k3", v="v4")]) == 46

@@ -336,6 +336,12 @@ def test_a_regression_test_ends_at_the_fault(claim, calls, is_endless):
         (SETS, "", {}, "No fact of the form `always STEP`"),
         (SETS, "init", {}, "An initial condition and a step are needed"),
         (SETS + ADD, "init add init", {}, "take no invariant"),
+        (
+            SETS + ADD + "fact { init and always (some k: K | add[k]) }",
+            "check init",
+            {},
+            "take no invariant",
+        ),
         (SETS + ADD, "init add for 5 steps", {}, "leave out steps"),
         (SETS + ADD, "{ some none } add", {}, "no initial state"),
         (SETS + ADD, "init add for 0", {}, "nothing to test"),

@@ -27,7 +27,7 @@ class Arithmetic:
     def __init__(self, scopes: Scopes) -> None:
         self.width = scopes.bitwidth
         self.atoms = scopes.integers
-        self.has_faulted = False
+        self.has_faulted = self.has_overflowed = False
 
     def fit(self, number: int) -> int:
         return number
@@ -71,6 +71,7 @@ class Arithmetic:
         return Fault(span, reason)
 
     def _no_atom(self, number: int, span: Span) -> Undefined:
+        self.has_overflowed = True
         needed = max(number, ~number).bit_length() + 1
         reason = f"it needs the atom {number}, which a bit width of {self.width} does not have"
         return Undefined(span, reason, f"Run the command with `{needed} Int` in its scope.")

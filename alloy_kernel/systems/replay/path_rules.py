@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -55,6 +56,7 @@ class PathRules:
         for invariant in self.invariants:
             _require_reach(invariant, 0, "An invariant", _LOOK_BACK)
         self.actions = machine_actions(module, step)
+        self.binders = {decls for each in self.actions for decls in _binders(each.taken)}
         self._step = conjunction(step.span, steps)
         self._steps = {Invocation(): StepRule(self._step, ())}
 
@@ -84,6 +86,14 @@ class PathRules:
     def formulas(self) -> list[Expr]:
         own = [each.body for each in self.invariants]
         return [*self.initial, *self.lasting, *self.declared, *self.far, self._step, *own]
+
+
+def _binders(taken: Expr) -> Iterator[tuple[typed.Decl, ...]]:
+    """Of the quantifiers on the way to an action's call."""
+    while not isinstance(taken, typed.Call):
+        if isinstance(taken, typed.Quantified):
+            yield taken.decls
+        taken = typed.children(taken)[-1]
 
 
 def _invariant(violation: Expr) -> Expr:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.instances.trace import Ints
+from alloy_kernel.logic.builder import Builder
 from alloy_kernel.logic.terms import VARYING, Relation, Term, conjuncts, subterms
 from alloy_kernel.search.named_atoms import PinnedAtoms, lower_with_names
 from alloy_kernel.search.rewriting import conjunction
@@ -34,6 +35,7 @@ class OpenTerm(NamedTuple):
 
     term: Term
     slots: Sequence[tuple[int, int]] = ()  # each with its arity
+    choices: Sequence[Term] = ()  # whose variables are free in it too, outermost first
 
 
 class PathTerms:
@@ -48,7 +50,9 @@ class PathTerms:
         far = [Claim(None, each.span, each) for each in rules.far]
         module = replace(rules.module, facts=[*(each.claim for each in opened), *far])
         command = replace(rules.machine.command, kind="run")
-        self.problem = problem = lower_with_names(module, command, log.naming, ints, *sizes)
+        picked = frozenset(v for decls in rules.binders for decl in decls for v in decl.variables)
+        problem = lower_with_names(module, command, log.naming, ints, *sizes, arguments=picked)
+        self.problem = problem
         self.atoms = PinnedAtoms(problem, log.naming, log.spans.__getitem__)
         owned = {
             each: [r.formula for r in problem.constraints if r.owner is each]
@@ -57,7 +61,10 @@ class PathTerms:
         self.initial, self.lasting, self.invariant, *steps = (
             each.rule(owned[each.claim]) for each in opened
         )
-        self.steps = dict(zip(invocations, steps, strict=True))
+        self.steps = {
+            invocation: _choosing_first(step, problem.build)
+            for invocation, step in zip(invocations, steps, strict=True)
+        }
         self.far = [term for claim in far for term in owned[claim]]
         # A declaration that reads other states is among the `rules` already.
         declared = conjuncts(r.formula for r in problem.constraints if r.kind != "fact")
@@ -79,6 +86,16 @@ class PathTerms:
 
     def _primes(self, term: Term) -> int:
         return (term.op == "next") + max(map(self.primes, term.args), default=0)
+
+
+def _choosing_first(rule: OpenTerm, build: Builder) -> OpenTerm:
+    """Takes a hidden argument's choice out of a step, so that the equations under it are found."""
+    parts = conjuncts([rule.term])
+    for at, part in enumerate(parts):
+        if part.op == "choose" and not rule.term.free >> part.data[0] & 1:
+            term = build.all_of([*parts[:at], part.args[1], *parts[at + 1 :]])
+            return _choosing_first(OpenTerm(term, rule.slots, (*rule.choices, part)), build)
+    return rule
 
 
 class _Opened:

@@ -51,6 +51,10 @@ class PathTranslator(Translator):
             self._slots += [None] * (slot + 1 - len(self._slots))
             self._slots[slot] = matrix
 
+    def choose(self, choice: Term, time: int) -> None:
+        """Binds the variable of a "choose" term to new unknowns."""
+        self.bind([(choice.data[0], self._chosen(choice, self.at(choice.args[0], time)))])
+
     def _matrix(self, relation: Relation) -> Matrix:
         if not relation.varies:
             return self.static.get(relation) or self.unknowns.matrix(relation, 0)

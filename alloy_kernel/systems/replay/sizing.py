@@ -180,7 +180,7 @@ class Sizer:
 
     def _reads_all_integers(self) -> bool:
         """In another way than to choose an argument, or to declare a number."""
-        chosen = {decls for each in self._rules.actions for decls in _binders(each.taken)}
+        chosen = self._rules.binders
         bounds = [
             decl.bound
             for node in self._nodes
@@ -198,14 +198,6 @@ class Sizer:
 def _may_read_width(function: Function) -> bool:
     """The functions on `seq` count only up to its length."""
     return not (is_in_library(function.span) and "sequniv" in function.span.source.name)
-
-
-def _binders(taken: Expr) -> Iterator[tuple[typed.Decl, ...]]:
-    """Of the quantifiers on the way to an action's call."""
-    while not isinstance(taken, typed.Call):
-        if isinstance(taken, typed.Quantified):
-            yield taken.decls
-        taken = typed.children(taken)[-1]
 
 
 def _plain_columns(bound: Expr) -> Iterator[Expr]:

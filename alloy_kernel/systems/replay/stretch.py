@@ -129,6 +129,8 @@ class Stretch:
         self._course.watch.check()
         self._fill(event, time + 1)
         self._bind(rule, event.arguments)
+        for choice in rule.choices:
+            self._translator.choose(choice, time)
         self._assign(self._course.step_equations, rule, time, time + 1)
         self._require_room(time + 1)
         return int(self._translator.at(rule.term, time))
@@ -141,19 +143,24 @@ class Stretch:
     def later_claims(self, end: int) -> list[int]:
         """For each later state that says something static, all that is said up to it.
 
-        Once room has been added, the last claim is that it is all used.
+        The last claim is that no atom without a name is used, since each slows every later step.
+        Once room has been added, it is that they all are.
         """
         claims = [TRUE]
         for time in (each for each in self._course.static if each > end):
             claims.append(self.circuit.both(claims[-1], self._static(time)))
+        problem, atoms = self._terms.problem, self._terms.atoms
+        roots = (sig for sig in problem.scopes.limits if not (sig.parent or sig.is_var))
+        sets = (self._translator.at(problem.meanings[sig], 0) for sig in roots)
+        cells = [cell for each in sets for cell in each.cells.items()]
         if self._terms.sizes.room > FIRST_ROOM:
-            problem = self._terms.problem
-            roots = (sig for sig in problem.scopes.limits if not (sig.parent or sig.is_var))
-            sets = (self._translator.at(problem.meanings[sig], 0) for sig in roots)
-            claims.append(
-                self.circuit.all([claims[-1], *(x for s in sets for x in s.cells.values())])
-            )
-        return claims
+            room = [present for _, present in cells]
+        else:
+            named = {
+                atoms.number(a) for each in self._course.log.naming.atoms.values() for a in each
+            }
+            room = [-present for atom, present in cells if atom not in named and present != TRUE]
+        return [*claims, self.circuit.all([claims[-1], *room])]
 
     def solve(self, end: int, also: int = TRUE) -> Holds | None:
         goal = self.circuit.both(self.goals[end - self.start], also)
