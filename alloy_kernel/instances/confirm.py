@@ -30,12 +30,21 @@ def confirm(trace: Trace, command: Command, tick: Callable[[], None] | None = No
     evaluator = Evaluator(trace, most_integers=1 << 24)
     evaluator.world.tick = tick
     for broken in _violations(evaluator, command):
-        if isinstance(doubt := evaluator.world.doubt, Unlistable):
+        world = evaluator.world
+        if doubt := world.doubt if isinstance(world.doubt, Unlistable) else world.refusal:
             message = f"What the solver found cannot be confirmed: {doubt.reason}."
             is_written = doubt.span is not BUILT_IN and not is_in_library(doubt.span)
             span = doubt.span if is_written else command.span
-            raise AlloyError.at("scope-too-large", span, message, "Use a smaller bit width.")
+            fix = "Use a smaller bit width." if isinstance(doubt, Unlistable) else doubt.fix
+            raise AlloyError.at("scope-too-large", span, message, fix)
         raise EngineBug(f"The solver's answer to `{command.label}` breaks {broken}.")
+
+
+def answers(trace: Trace, command: Command, tick: Callable[[], None]) -> bool:
+    """Whether `confirm` would pass it, for a trace that is only a guess."""
+    evaluator = Evaluator(trace)
+    evaluator.world.tick = tick
+    return not any(_violations(evaluator, command)) and not evaluator.world.refusal
 
 
 def prepare(module: Module, command: Command) -> None:

@@ -52,6 +52,7 @@ class Evaluator:
         value = self._attempt(node, bindings or {}, position, is_thorough=False)
         if value is None and world.gave_up:
             world.memo.clear()
+            world.refusal = None
             value = self._attempt(node, bindings or {}, position, is_thorough=True)
         return value
 
@@ -69,6 +70,7 @@ class Evaluator:
     def _attempt(
         self, node: Expr, bindings: Bindings, position: int, is_thorough: bool
     ) -> Value | None:
+        self.world.is_thorough = is_thorough
         self.world.allowance = _MOST_SETS_TRIED * is_thorough
         self.world.integers_left = self._most_integers if is_thorough else 0
         try:

@@ -17,7 +17,9 @@ from alloy_kernel.logic.terms import (
     VARYING,
     Relation,
     Term,
+    subterms,
 )
+from alloy_kernel.logic.unrolling import Depths
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.typed import Field, Module, Sig
 
@@ -25,12 +27,14 @@ from alloy_kernel.semantics.typed import Field, Module, Sig
 class Declarations:
     """With `itemize`, declarations are constraints and not bounds, so a core can name them."""
 
-    def __init__(self, module: Module, integers: Integers, atoms: Atoms, itemize: bool) -> None:
+    def __init__(
+        self, module: Module, integers: Integers, atoms: Atoms, itemize: bool, depths: Depths
+    ) -> None:
         self._module = module
         self._build = build = integers.build
         self._atoms = atoms
         self._itemize = itemize
-        self.expressions = ExpressionLowerer(integers, self.meaning)
+        self.expressions = ExpressionLowerer(integers, self.meaning, self._upper, depths)
         self._ranges = integers.ranges
         self.every_atom = build.union(
             (self._constant(range(atoms.count)), build.integers, build.strings), 1
@@ -141,6 +145,8 @@ class Declarations:
         value = self.expressions.value(field.bound, frame)
         if value.sort == NUMBER or value.op == "either" or value.flags & PARTIAL:
             return None
+        if any(term.op == "every" for term in subterms([value])):
+            return None  # only a rule makes the solver settle it
         owners = self.meaning(field.sig)
         whole = self._build.binder("collect", value.sort + 1, FIRST_VARIABLE, owners, value)
         return whole if field.is_var or not whole.free & VARYING else None

@@ -3,6 +3,7 @@
 With exact integers a term can be undefined for two reasons. A *fault*, such as a division by zero,
 has no value at any bit width. A number that is used as a set and has no atom lies *outside* the
 scope. Either makes the nearest formula unknown, and `UnknownAs` says what that counts as.
+A recursive call that never ends is a fault, and one that was cut short counts as outside.
 
 The circuit gives an undefined term an arbitrary value. So `div[a, b] > 0` in a fact becomes `b != 0
 and div[a, b] > 0`: each comparison is guarded by "its operands are defined".
@@ -15,7 +16,7 @@ from typing import NamedTuple
 
 from alloy_kernel.logic.builder import Builder
 from alloy_kernel.logic.integers import LONGEST_SHIFT, PARTIAL_OPERATORS
-from alloy_kernel.logic.terms import FALLIBLE, FORMULA, PARTIAL, Term
+from alloy_kernel.logic.terms import CUT, FALLIBLE, FIRST_VARIABLE, FORMULA, PARTIAL, Term
 
 
 class UnknownAs(NamedTuple):
@@ -23,9 +24,10 @@ class UnknownAs(NamedTuple):
 
     fault: bool
     outside: bool
+    hopes: bool = False  # where recursion was cut, "hope" turns `outside` into its opposite
 
     def negated(self) -> UnknownAs:
-        return UnknownAs(not self.fault, not self.outside)
+        return UnknownAs(not self.fault, not self.outside, self.hopes)
 
 
 SURELY = UnknownAs(fault=False, outside=False)  # for what must hold: a fact, or a run's formula
@@ -40,37 +42,47 @@ class Definedness:
         self._outside = cache(self._is_outside)
 
     def read(self, formula: Term, reading: UnknownAs) -> Term:
-        return self._read(formula, reading) if formula.flags & PARTIAL else formula
+        return self._part(formula, reading._replace(hopes=True))
+
+    def _part(self, formula: Term, reading: UnknownAs) -> Term:
+        if not formula.flags & PARTIAL:
+            return formula
+        return self._read(formula, reading if formula.flags & CUT else UnknownAs(*reading[:2]))
 
     def _reading(self, formula: Term, reading: UnknownAs) -> Term:
         build, args = self._build, formula.args
         if not formula.flags & FALLIBLE and reading.fault != reading.outside:
-            return self.read(formula, UnknownAs(reading.outside, reading.outside))
+            return self._part(formula, reading._replace(fault=reading.outside))
         match formula.op:
             case "not":
-                return build.not_(self.read(args[0], reading.negated()))
+                return build.not_(self._part(args[0], reading.negated()))
             case "surely":
-                return self.read(args[0], SURELY)
+                return self._part(
+                    args[0], reading._replace(fault=False) if reading.hopes else SURELY
+                )
             case "and":
-                return build.all_of([self.read(part, reading) for part in args])
+                return build.all_of([self._part(part, reading) for part in args])
             case "next":
-                return build.next(self.read(args[0], reading))
+                return build.next(self._part(args[0], reading))
             case "step":
-                return build.step(self.read(args[0], reading))
+                return build.step(self._part(args[0], reading))
             case "always" | "until" | "since" | "before":
-                return build.temporal(formula.op, *[self.read(part, reading) for part in args])
-            case "choose":
+                return build.temporal(formula.op, *[self._part(part, reading) for part in args])
+            case "choose" | "every":
                 slot, tag = formula.data
-                body = self.read(args[1], reading)
-                return build.binder("choose", FORMULA, slot, args[0], body, tag)
+                body = self._part(args[1], reading)
+                return build.binder(formula.op, FORMULA, slot, args[0], body, tag)
+            case "apply":
+                value = self._applied(self._part(args[0], reading), formula)
+                return self._guarded(value, args[1:], reading)
             case "forall":
-                value = build.forall(formula.data[0], args[0], self.read(args[1], reading))
+                value = build.forall(formula.data[0], args[0], self._part(args[1], reading))
                 return self._guarded(value, args[:1], reading)
             case "if":
-                branches = [self.read(branch, reading) for branch in args[1:]]
+                branches = [self._part(branch, reading) for branch in args[1:]]
                 return self._guarded(build.if_(args[0], *branches), args[:1], reading)
             case "given":
-                return self._guarded(self.read(args[0], reading), args[1:], reading)
+                return self._guarded(self._part(args[0], reading), args[1:], reading)
         return self._guarded(formula, args, reading)
 
     def _guarded(self, value: Term, operands: tuple[Term, ...], reading: UnknownAs) -> Term:
@@ -81,14 +93,23 @@ class Definedness:
             return build.or_(doubt, rest) if truth else build.and_(build.not_(doubt), rest)
 
         value = unless(build.any_of(map(self._undefined, operands)), reading.fault, value)
-        if reading.fault == reading.outside:
+        if reading.fault == reading.outside and not reading.hopes:
             return value
-        return unless(build.any_of(map(self._outside, operands)), reading.outside, value)
+        is_outside = build.any_of(map(self._outside, operands))
+        if reading.hopes and any(operand.flags & CUT for operand in operands):
+            hope = build.signed(build.make("hope", FORMULA), not reading.outside)
+            return build.if_(is_outside, hope, value)
+        return unless(is_outside, reading.outside, value)
+
+    def _applied(self, body: Term, call: Term) -> Term:
+        """Another body with the same arguments."""
+        reads_them = body.free >> FIRST_VARIABLE
+        return self._build.apply(body, call.args[1:], call.data) if reads_them else body
 
     def _can_go_either_way(self, formula: Term, reading: UnknownAs) -> Term:
         build = self._build
-        otherwise = self.read(formula, reading.negated())
-        return build.and_(self.read(formula, reading), build.not_(otherwise))
+        otherwise = self._part(formula, reading.negated())
+        return build.and_(self._part(formula, reading), build.not_(otherwise))
 
     def _is_undefined(self, term: Term) -> Term:
         """That a set or number is undefined, or a formula unknown, for either reason."""
@@ -103,6 +124,8 @@ class Definedness:
                 return build.next(doubts[0])
             case "if":
                 return build.or_(doubts[0], build.if_(args[0], doubts[1], doubts[2]))
+            case "apply":
+                return build.or_(*doubts[1:], self._applied(doubts[0], term))
             case "collect" | "sum":
                 return build.or_(doubts[0], build.exists(term.data[0], args[0], doubts[1]))
         return build.or_(*doubts, self._is_fault(term), self._lacks_atom(term))
@@ -123,6 +146,8 @@ class Definedness:
                 operands, own = args[:1], build.if_(args[0], inner[1], inner[2])
             case "collect" | "sum":
                 operands, own = args[:1], build.exists(term.data[0], args[0], inner[1])
+            case "apply":
+                operands, own = args[1:], self._applied(inner.pop(0), term)
             case _:
                 operands, own = args, self._lacks_atom(term)
         are_defined = build.not_(build.any_of(map(self._undefined, operands)))
@@ -130,6 +155,8 @@ class Definedness:
 
     def _is_fault(self, term: Term) -> Term:
         build = self._build
+        if term.op == "unfinished":
+            return build.signed(build.true, not term.data)
         if term.op != "arithmetic" or term.data not in PARTIAL_OPERATORS:
             return build.false
         right, zero = term.args[1], build.number(0)
@@ -139,6 +166,8 @@ class Definedness:
 
     def _lacks_atom(self, term: Term) -> Term:
         build = self._build
+        if term.op == "unfinished" and term.data:
+            return build.make("cut", FORMULA, data=term.data)
         if (term.op, term.data) not in (("atom", "needed"), ("arithmetic", ">>>")):
             return build.false
         number = term.args[0]

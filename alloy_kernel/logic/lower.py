@@ -18,6 +18,7 @@ from alloy_kernel.logic.problem import AsSystem, Constraint, Kind, Problem
 from alloy_kernel.logic.skolems import Site, Skolemizer
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.terms import PARTIAL, conjuncts
+from alloy_kernel.logic.unrolling import Depths
 from alloy_kernel.semantics.typed import Command, Field, Module, Sig, Type, Var
 
 # The most bits that a stored count adds at first. `search/widths.py` tries wider ones.
@@ -35,6 +36,7 @@ def lower(
     as_system: AsSystem | None = None,
     in_binary: bool | None = None,
     named: frozenset[Sig] = frozenset(),
+    depths: Depths | None = None,
     arguments: frozenset[Var] = frozenset(),
 ) -> Problem:
     """The problem whose solutions are the instances of a run, or the counterexamples of a check.
@@ -48,7 +50,9 @@ def lower(
     def lowered(bitwidth: int) -> _Lowering:
         is_wide = bitwidth >= SWITCHES.binary_from_width if in_binary is None else in_binary
         integers = Integers(Builder(), bitwidth, ints == "exact", is_wide and bitwidth > 0)
-        return _Lowering(module, command, integers, itemize, as_system, named, arguments)
+        return _Lowering(
+            module, command, integers, itemize, as_system, named, depths or {}, arguments
+        )
 
     if ints == "exact" and command.scope.bitwidth is None:
         least_width = max(least_width, bits_for(command.scope.max_seq or 0))
@@ -85,6 +89,7 @@ class _Lowering:
         itemize: bool,
         as_system: AsSystem | None,
         named: frozenset[Sig],
+        depths: Depths,
         arguments: frozenset[Var],
     ) -> None:
         self._module, self._command, self.integers = module, command, integers
@@ -94,7 +99,7 @@ class _Lowering:
         if itemize:
             self._limits, self._exact = scopes.loosen(command, self._limits, self._exact)
         self._atoms = Atoms(module, self._limits, self._exact, itemize, named)
-        self._declarations = Declarations(module, integers, self._atoms, itemize)
+        self._declarations = Declarations(module, integers, self._atoms, itemize, depths)
         self._expressions = self._declarations.expressions
         every_atom = self._declarations.every_atom
         self._skolemizer = Skolemizer(

@@ -2,16 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, assert_never
 
 from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.logic.integers import Integers
 from alloy_kernel.logic.terms import FIRST_VARIABLE, FORMULA, NUMBER, Op, Term
+from alloy_kernel.logic.unrolling import Depths, Unroller
 from alloy_kernel.semantics import typed
-from alloy_kernel.semantics.typed import Decl, Expr, Field, Function, Sig, Var
+from alloy_kernel.semantics.recursion import is_recursive
+from alloy_kernel.semantics.typed import (
+    Decl,
+    Declared,
+    Expr,
+    Field,
+    Function,
+    Sig,
+    Var,
+    declared_by,
+)
 
 
 class SlotFrame(NamedTuple):
@@ -27,6 +37,12 @@ class SlotFrame(NamedTuple):
         """Like `let`, for a quantified variable, which takes up the next slot."""
         return SlotFrame({**self.values, variable: term}, self.depth + 1)
 
+    def term(self, variable: Var) -> Term:
+        """Of a quantified variable."""
+        value = self.values[variable]
+        assert isinstance(value, Term)
+        return value
+
 
 class Postponed(NamedTuple):
     """A formula named by `let`. It is lowered where it is used, in that place's polarity."""
@@ -40,17 +56,15 @@ _SET_OPERATORS: dict[str, Op] = {"&": "intersection", "-": "difference", "++": "
 _BOUNDS = ("set_of", "one_of", "lone_of", "some_of")
 
 
-def bindings(decls: Sequence[Decl]) -> list[tuple[Var, Decl, Sequence[Var]]]:
-    """Each variable, with its declaration and the variables that it must be disjoint from."""
-    return [
-        (variable, decl, decl.variables[:index] if decl.disjoint else ())
-        for decl in decls
-        for index, variable in enumerate(decl.variables)
-    ]
-
-
 class ExpressionLowerer:
-    def __init__(self, integers: Integers, meaning: Callable[[Sig | Field], Term]) -> None:
+    def __init__(
+        self,
+        integers: Integers,
+        meaning: Callable[[Sig | Field], Term],
+        upper: Callable[[Sig], Term],
+        depths: Depths,
+    ) -> None:
+        """`upper` and `depths` are for the `Unroller`."""
         self.build = integers.build
         self.integers = integers
         self.meaning = meaning
@@ -58,7 +72,7 @@ class ExpressionLowerer:
         self.saw_time = False
         self._calls: dict[tuple[Any, ...], Term] = {}
         self._unfoldings = 0
-        self._active: list[Function] = []
+        self._unroller = Unroller(self.build, upper, self._body, depths)
         self._lowerers: dict[type, Callable[[Any, SlotFrame], Term]] = {
             typed.Name: self._name,
             typed.Constant: self._constant,
@@ -98,27 +112,12 @@ class ExpressionLowerer:
             return frame.let(node.variable, Postponed(node.value, frame))
         return frame.let(node.variable, self.value(node.value, frame))
 
-    @contextmanager
-    def enter_call(self, node: typed.Call, arguments: Sequence[Term]) -> Iterator[SlotFrame]:
-        function = node.function
-        if function in self._active:
-            raise AlloyError.at(
-                "recursion",
-                node.span,
-                f"`{function.name}` calls itself, and recursion cannot be analysed.",
-                "Say it with a closure (`x.^next` is all that `x` reaches), or keep the result "
-                "in a field and define that field by a fact.",
-            )
+    def enter_call(self, node: typed.Call, arguments: Sequence[Term]) -> SlotFrame:
         self.count_unfolding(node)
-        free = 0
-        for argument in arguments:
-            free |= argument.free
-        self._active.append(function)
-        try:
-            values = dict(zip(function.variables, arguments, strict=True))
-            yield SlotFrame(values, max(FIRST_VARIABLE, free.bit_length()))
-        finally:
-            self._active.pop()
+        return _frame_of(node.function, arguments)
+
+    def _body(self, function: Function, arguments: Sequence[Term]) -> Term:
+        return self.value(function.body, _frame_of(function, arguments))
 
     def count_unfolding(self, node: Expr) -> None:
         self._unfoldings += 1
@@ -129,11 +128,13 @@ class ExpressionLowerer:
 
     def _call(self, node: typed.Call, frame: SlotFrame) -> Term:
         arguments = [self.value(argument, frame) for argument in node.arguments]
+        if is_recursive(node.function):
+            return self._unroller.call(node, arguments)
         key = (node.function, *arguments)
         result = self._calls.get(key)
         if result is None:
-            with self.enter_call(node, arguments) as inner:
-                result = self._calls[key] = self.value(node.function.body, inner)
+            inner = self.enter_call(node, arguments)
+            result = self._calls[key] = self.value(node.function.body, inner)
         return result
 
     def _name(self, node: typed.Name, frame: SlotFrame) -> Term:
@@ -318,9 +319,7 @@ class ExpressionLowerer:
     ) -> tuple[list[tuple[int, Term]], SlotFrame]:
         """Each variable's slot and domain, outermost first, and the frame of the body."""
         binders = []
-        for variable, decl, others in bindings(node.decls):
-            if not decl.is_first_order:
-                raise _not_skolemizable(variable)
+        for variable, decl, others in declared_by(node.decls):
             binders.append((frame.depth, self.domain(decl, others, frame)))
             if node.op != "set":
                 self.integers.places.note_quantifier(*binders[-1], node.span)
@@ -329,6 +328,8 @@ class ExpressionLowerer:
 
     def _quantified(self, node: typed.Quantified, frame: SlotFrame) -> Term:
         build, op = self.build, node.op
+        if not all(decl.is_first_order for decl in node.decls):
+            return self._over_sets(node, frame)
         binders, frame = self.binders(node, frame)
         body = self.number(node.body, frame) if op == "sum" else self.value(node.body, frame)
         if op in ("some", "no"):
@@ -344,13 +345,59 @@ class ExpressionLowerer:
             return build.counted(op, body)
         return build.signed(body, op != "some")
 
+    def _over_sets(self, node: typed.Quantified, frame: SlotFrame) -> Term:
+        build, variables = self.build, declared_by(node.decls)
+
+        def always(claim: Callable[[Term, SlotFrame], Term], depth: int = frame.depth) -> Term:
+            """That a claim about the body holds for all values of the variables."""
+            inner = SlotFrame(frame.values, depth)
+            return self._for_all(variables, inner, lambda at: claim(self.value(node.body, at), at))
+
+        def is_alone(body: Term, own: SlotFrame) -> Term:
+            def is_same(other: SlotFrame) -> Term:
+                pairs = ((own.term(each), other.term(each)) for each, *_ in variables)
+                return build.all_of(build.equal(*pair) for pair in pairs)
+
+            alone = always(lambda matches, at: build.implies(matches, is_same(at)), own.depth)
+            return build.implies(body, alone)
+
+        if node.op == "all":
+            return always(lambda body, _: body)
+        none = always(lambda body, _: build.not_(body))
+        if node.op in ("no", "some"):
+            return build.signed(none, node.op == "no")
+        counted = build.and_(
+            always(is_alone), build.true if node.op == "lone" else build.not_(none)
+        )
+        # As over atoms, nothing can be counted if the body is unknown for some value.
+        return build.given(counted, always(lambda body, _: build.or_(body, build.not_(body))))
+
+    def _for_all(
+        self, variables: Sequence[Declared], frame: SlotFrame, body: Callable[[SlotFrame], Term]
+    ) -> Term:
+        if not variables:
+            return body(frame)
+        build, (variable, decl, others), slot = self.build, variables[0], frame.depth
+        domain = self.domain(decl, others, frame)
+        value = build.variable(slot, domain.sort)
+        frame = frame.bind(variable, value)
+        rest = self._for_all(variables[1:], frame, body)
+        if decl.is_first_order:
+            return build.forall(slot, domain, rest)
+        rule = build.given(build.implies(self.declared(value, domain, decl, frame), rest), domain)
+        upper = self.integers.ranges.superset(domain)
+        return build.binder("every", FORMULA, slot, upper, rule, (variable, False))
+
+    def declared(self, value: Term, domain: Term, decl: Decl, frame: SlotFrame) -> Term:
+        """That a value suits a variable's declaration."""
+        counts = self.multiplicities(value, decl.bound, frame)
+        return self.build.and_(counts, self.integers.member(value, domain))
+
     def domain(self, decl: Decl, others: Sequence[Var], frame: SlotFrame) -> Term:
         """What a variable ranges over, less the values of the `others`."""
         domain = self.set(decl.bound, frame)
         for other in others:
-            taken = frame.values[other]
-            assert isinstance(taken, Term)
-            domain = self.build.like("difference", domain, taken)
+            domain = self.build.like("difference", domain, frame.term(other))
         return domain
 
     def conforms(self, value: Term, bound: Expr, frame: SlotFrame) -> Term:
@@ -399,12 +446,7 @@ class ExpressionLowerer:
         return build.subset(indices, build.union((zero, build.join(indices, build.index_next)), 1))
 
 
-def _not_skolemizable(variable: Var) -> AlloyError:
-    return AlloyError.at(
-        "higher-order",
-        variable.span,
-        f"`{variable.name}` ranges over sets or relations, and here every one of them would have "
-        "to be tried. That cannot be analysed: the solver can only look for one.",
-        "Such a variable works under `some` in a run or a fact, and under `all` in a check. "
-        "Otherwise quantify over single atoms, or keep the sets in a field of a new signature.",
-    )
+def _frame_of(function: Function, arguments: Sequence[Term]) -> SlotFrame:
+    depth = max((argument.free.bit_length() for argument in arguments), default=0)
+    values = dict(zip(function.variables, arguments, strict=True))
+    return SlotFrame(values, max(FIRST_VARIABLE, depth))

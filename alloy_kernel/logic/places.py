@@ -38,7 +38,7 @@ class Places:
             self._keep(term, declared.span)
 
     def of(self, term: Term) -> Span | None:
-        if term.op == "choose":
+        if term.op in ("choose", "every"):
             variable: Var = term.data[1][0]
             return None if is_in_library(variable.span) else variable.span
         if term.op in ("forall", "collect", "sum") and term not in self._spans:

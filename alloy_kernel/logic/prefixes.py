@@ -78,7 +78,7 @@ class _Reader:
             case "iff":
                 both_ways = build.and_(build.implies(*args), build.implies(*args[::-1]))
                 return self.read(both_ways, strongly)
-            case "forall" | "choose" if not self._reach(args[0]):
+            case "forall" | "choose" | "every" if not self._reach(args[0]):
                 slot, tag = formula.data
                 return build.binder(formula.op, FORMULA, slot, args[0], part(1), tag)
             case "next":

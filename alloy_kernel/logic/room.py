@@ -17,7 +17,7 @@ from typing import NamedTuple
 from alloy_kernel.logic.integers import LONGEST_SHIFT, bits_for
 from alloy_kernel.logic.problem import Problem
 from alloy_kernel.logic.scopes import DEFAULT_BITWIDTH, DEFAULT_SCOPE, WIDEST
-from alloy_kernel.logic.terms import FORMULA, NUMBER, Relation, Term, subterms
+from alloy_kernel.logic.terms import FIRST_VARIABLE, FORMULA, NUMBER, Relation, Term, subterms
 
 _BEYOND = 1 << WIDEST  # stands for every magnitude that no width holds
 _ORDINARY = (1 << DEFAULT_BITWIDTH - 1) - 1  # every unknown is taken to get this far
@@ -233,8 +233,13 @@ class _Survey:
                 return next(value for slot, value in reversed(binders) if slot == term.data)
             case "relation":
                 return self._relation(term.data)
-            case "forall" | "choose" | "collect" | "sum":
+            case "forall" | "choose" | "every" | "collect" | "sum":
                 return self._binder(term, binders)
+            case "apply":
+                arguments = (self._value(arg, binders) for arg in term.args[1:])
+                return self._value(term.args[0], tuple(enumerate(arguments, FIRST_VARIABLE)))
+            case "unfinished":
+                return Estimate((Column(),) * abs(term.sort), True)
         operands = [self._value(arg, binders) for arg in term.args]
         if term.sort == FORMULA:
             self._compare(term, operands)
@@ -274,7 +279,7 @@ class _Survey:
     def _binder(self, term: Term, binders: Binders) -> Estimate:
         domain = self._value(term.args[0], binders)
         columns = tuple(self._owned(column, term) for column in domain.columns)
-        variable = Estimate(columns, term.op != "choose" or term.data[1][1])
+        variable = Estimate(columns, term.op not in ("choose", "every") or term.data[1][1])
         body = self._value(term.args[1], (*binders, (term.data[0], variable)))
         if term.op == "sum":
             return Estimate((_summed(body.columns[0], domain.size),), True)

@@ -13,13 +13,14 @@ from math import prod
 from typing import Literal, NamedTuple
 
 from alloy_kernel.diagnostics import Span
-from alloy_kernel.logic.lower_expressions import ExpressionLowerer, Postponed, SlotFrame, bindings
+from alloy_kernel.logic.lower_expressions import ExpressionLowerer, Postponed, SlotFrame
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.terms import FORMULA, PARTIAL, VARYING, Relation, Term, conjuncts, subterms
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.library import is_in_library
 from alloy_kernel.semantics.quoting import declarations_span
-from alloy_kernel.semantics.typed import Expr, Var
+from alloy_kernel.semantics.recursion import is_recursive
+from alloy_kernel.semantics.typed import Expr, Var, declared_by
 
 # "now": read once, in the first state. "later": read once, in some state. "often": many times.
 When = Literal["now", "later", "often"]
@@ -121,7 +122,7 @@ class Skolemizer:
                 expressions.count_unfolding(node)
                 frame = SlotFrame(named.frame.values, site.frame.depth)
                 yield from self.parts(named.node, site.within(frame))
-            case typed.Call():
+            case typed.Call() if not is_recursive(node.function):
                 yield from self._call(node, site)
             case typed.Quantified(op="all" | "some" | "no"):
                 yield from self._quantified(node, site)
@@ -198,7 +199,6 @@ class Skolemizer:
         key = (node, positive)
         known = self._has_existential.get(key)
         if known is None:
-            self._has_existential[key] = False  # for recursive calls, which are refused later
             known = self._has_existential[key] = self._finds_existential(node, positive)
         return known
 
@@ -218,7 +218,7 @@ class Skolemizer:
             case typed.Unary(op="not" | "always" | "eventually" | "after"):
                 return holds(node.operand, positive != (node.op == "not"))
             case typed.Call():
-                return holds(node.function.body, positive)
+                return not is_recursive(node.function) and holds(node.function.body, positive)
             case typed.Let():
                 return holds(node.body, positive)
             case typed.Conditional():
@@ -261,9 +261,8 @@ class Skolemizer:
         parts = self._calls.get(key)
         if parts is None:
             owner, witnesses = node.function.name.rpartition("/")[2], len(self.skolems)
-            with expressions.enter_call(node, arguments) as frame:
-                inner = Site(frame, owner, site.positive, site.when)
-                parts = list(dict.fromkeys(self.parts(node.function.body, inner)))
+            inner = Site(expressions.enter_call(node, arguments), owner, site.positive, site.when)
+            parts = list(dict.fromkeys(self.parts(node.function.body, inner)))
             if len(self.skolems) == witnesses:  # else another call needs witnesses of its own
                 self._calls[key] = parts
         if is_in_library(node.function.span):
@@ -285,7 +284,7 @@ class Skolemizer:
     def _has_few_bindings(self, node: typed.Quantified) -> bool:
         if self._expressions.integers.in_binary and any(_is_int(d.bound) for d in node.decls):
             return False
-        variables = [variable for variable, _, _ in bindings(node.decls)]
+        variables = [variable for variable, _, _ in declared_by(node.decls)]
         sizes = [self._atoms_in(each.type) for each in variables]
         if self._arguments.issuperset(variables) and max(sizes) >= SWITCHES.few_arguments:
             return False
@@ -302,7 +301,7 @@ class Skolemizer:
     def _witnessed(self, node: typed.Quantified, site: Site) -> Parts:
         build, frame = self._build, site.frame
         declared = []
-        for variable, decl, others in bindings(node.decls):
+        for variable, decl, others in declared_by(node.decls):
             domain = self._expressions.domain(decl, others, frame)
             upper = self._expressions.integers.ranges.superset(domain)
             if domain.on_lasso or (site.when == "later" and domain.free & VARYING):
@@ -311,7 +310,7 @@ class Skolemizer:
             name = f"{site.owner}_{variable.name}" if site.owner else variable.name
             witness = build.relation(Relation(name, upper, unique=int(is_atom)))
             self.skolems.append(Skolem(name, variable, witness, is_atom))
-            declared.append((domain, self._declared(witness, domain, decl, frame)))
+            declared.append((domain, self._expressions.declared(witness, domain, decl, frame)))
             frame = frame.let(variable, witness)
         parts = self.parts(node.body, site.within(frame))
         if not any(domain.flags & PARTIAL for domain, _ in declared):
@@ -332,11 +331,11 @@ class Skolemizer:
     def _chosen(self, node: typed.Quantified, site: Site) -> Term:
         build, frame = self._build, site.frame
         binders = []
-        for variable, decl, others in bindings(node.decls):
+        for variable, decl, others in declared_by(node.decls):
             domain = self._expressions.domain(decl, others, frame)
             chosen, slot = build.variable(frame.depth, domain.sort), frame.depth
             frame = frame.bind(variable, chosen)
-            rule = self._declared(chosen, domain, decl, frame)
+            rule = self._expressions.declared(chosen, domain, decl, frame)
             binders.append((slot, domain, rule, (variable, decl.is_first_order)))
         body = self._whole(node.body, site.within(frame).at("often"))
         superset = self._expressions.integers.ranges.superset
@@ -344,10 +343,6 @@ class Skolemizer:
             body = build.given(build.and_(rule, body), domain)
             body = build.binder("choose", FORMULA, slot, superset(domain), body, tag)
         return body
-
-    def _declared(self, value: Term, domain: Term, decl: typed.Decl, frame: SlotFrame) -> Term:
-        counts = self._expressions.multiplicities(value, decl.bound, frame)
-        return self._build.and_(counts, self._expressions.integers.member(value, domain))
 
 
 def _is_int(bound: Expr, callers: tuple[typed.Function, ...] = ()) -> bool:

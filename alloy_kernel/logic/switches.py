@@ -19,6 +19,8 @@ class Switches:
     most_witnesses: int = 500  # later existentials are expanded, since calls can multiply them
     few_bindings: int = 200  # under `all`, an existential with fewer is expanded, not skolemized
     few_atoms: int = 4  # a run with twice as many of a kind is first tried with so many
+    bounds_recursion: bool = True  # a call deeper than there are different calls never ends
+    first_depth: int = 20  # to which calls are unrolled where that bound is not known
 
     # Symmetry
     pins_witnesses: bool = True  # a witness takes one of the first atoms of its kind
@@ -34,6 +36,8 @@ class Switches:
     folds_forced_inputs: bool = True  # what a simple rule fixes is a constant in the other rules
     functional_columns: bool = True  # a join through a `one` or `lone` column is a selection
     few_for_pairwise: int = 6  # up to so many literals (2 or more), "at most one" is pairwise
+    few_tuples: int = 4  # a quantifier over the subsets of so many is expanded, and not refined
+    most_cases: int = 1024  # into which the arguments of a recursive call are split
 
     # Numbers. Up to these sizes a literal for each value makes tighter clauses than adders do.
     small_table: int = 300  # pairs of operands

@@ -6,7 +6,7 @@ with `not`. A bound variable is a slot, numbered by depth (a de Bruijn level).
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -14,7 +14,7 @@ from typing import Any, Literal
 Op = Literal[
     # Formulas
     "true", "not", "and", "iff", "subset", "within", "equal", "some", "lone", "forall", "choose",
-    "at_most", "less", "same", "holds", "fits", "given", "surely",
+    "at_most", "less", "same", "holds", "fits", "given", "surely", "every", "cut", "hope",
     "always", "until", "since", "before", "step",
     # Sets
     "relation", "variable", "atoms", "integers", "int_next", "string", "strings", "union",
@@ -24,12 +24,14 @@ Op = Literal[
     # Numbers
     "number", "count", "total", "sum", "arithmetic",
     # Any sort. An "either" is a number in one branch and a set in the other.
-    "if", "either", "next",
+    "if", "either", "next", "apply", "unfinished",
 ]
 # fmt: on
 # "choose" is a skolemized existential under `all`; "collect" a comprehension; "total" the sum of a
 # set; "atom" a number as a set; "holds" is `set = number`; "within" is `in` a product; "fits" says
 # that a number has an atom. `formulas.py` explains "given" and "step", `TermTable` "closed".
+# "every" is `all` over the subsets of a domain. "apply", "unfinished" and "cut" are for recursion
+# (`unrolling.py`), and "hope" says what a formula that was cut short counts as.
 
 # A term's sort is one of these two, or the arity of a set.
 FORMULA = 0
@@ -44,7 +46,8 @@ ON_LASSO = VARYING | 1 << LAP | 1 << LENGTH
 PARTIAL = 1  # may be undefined or unknown, with exact integers
 OPEN = 2  # would hold more integers if the bit width were greater
 LOOPS = 4  # has a binder or a closure, so its circuit may be large
-FALLIBLE = 8  # may have no value at any bit width: it divides or shifts
+FALLIBLE = 8  # may have no value at any bit width: it divides, shifts or recurs
+CUT = 16  # may need deeper calls than were unrolled
 
 
 @dataclass(eq=False, repr=False)
@@ -145,6 +148,15 @@ class TermTable:
         term = self.make(op, sort, domain, body, data=(slot, tag))
         term.flags |= LOOPS
         term.free = domain.free | body.free & ~(1 << slot)
+        return term
+
+    def apply(self, body: Term, arguments: Sequence[Term], changes: tuple[bool, ...]) -> Term:
+        """The body, with the arguments in the first slots. `changes` marks those not fixed."""
+        term = self.make("apply", body.sort, body, *arguments, data=changes)
+        term.free, term.flags = body.free & ON_LASSO, body.flags & ~OPEN | LOOPS
+        for argument in arguments:
+            term.free |= argument.free
+            term.flags |= argument.flags
         return term
 
     def closed(self, term: Term) -> Term:

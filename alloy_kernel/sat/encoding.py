@@ -1,21 +1,35 @@
 """A problem loaded into an incremental solver, with one formula for all trace lengths."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from alloy_kernel.logic.problem import Problem
 from alloy_kernel.logic.switches import SWITCHES
-from alloy_kernel.logic.terms import LOOPS, VARYING, Term, conjuncts
+from alloy_kernel.logic.terms import CUT, LOOPS, VARYING, Term, conjuncts
+from alloy_kernel.logic.unrolling import Cut
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.matrix import Matrix
+from alloy_kernel.sat.refinement import Refiner
 from alloy_kernel.sat.solving.solver import SatAnswer, Solver
-from alloy_kernel.sat.solving.watch import Watch
+from alloy_kernel.sat.solving.watch import Exhausted, Watch
 from alloy_kernel.sat.symmetry import joint_swaps, lex_leader_rules, swaps
 from alloy_kernel.sat.translate import Translator
 from alloy_kernel.semantics.typed import Field, Sig
 
 # A solver call is charged one unit of work for every so many gates of the circuit.
 _GATES_PER_WORK = 20
+
+
+class TooDeep(Exhausted):
+    """There is no solution unless deeper calls turn out as it needs. `inputs` is such a one."""
+
+    def __init__(self, cuts: Collection[Cut], inputs: list[int]) -> None:
+        function, depth = max(cuts, key=lambda cut: (cut.depth, cut.function.name))
+        super().__init__(
+            f"`{function.name}` may call itself more than {depth} deep. Limit its arguments, and "
+            "see that each reaches a base case: `n <= 0` is safer than `n = 0`."
+        )
+        self.cuts, self.inputs = cuts, inputs
 
 
 class Encoding:
@@ -34,12 +48,14 @@ class Encoding:
         *,
         pins: bool = False,
         is_small: bool = False,
+        refines: bool = True,
     ) -> None:
         """`required` is all of the problem's constraints unless given.
 
         `pins` breaks symmetry on the skolems (see `Unknowns`). That keeps the verdict, but a given
         instance may then exist only under another naming of its atoms. `is_small` leaves out the
         surplus atoms: an instance is then one of the whole problem, but finding none says nothing.
+        `refines` must be off if the circuit is used other than through `solve`.
         """
         self.problem = problem
         self.circuit = Circuit(watch)
@@ -48,13 +64,16 @@ class Encoding:
             pins and SWITCHES.pins_witnesses,
             problem.surplus if is_small else frozenset(),
         )
-        self.translator = Translator(problem, self.circuit, pins, absent)
-        self.algebra = self.translator.universe.algebra
         self.solver = Solver(self.circuit)
+        self._refiner = Refiner(self.circuit, self.solver)
+        refiner = self._refiner if refines else None
+        self.translator = Translator(problem, self.circuit, pins, absent, refiner)
+        self.algebra = self.translator.universe.algebra
         self._folds = required is None and SWITCHES.folds_forced_inputs
         in_order = sorted(problem.constraints, key=lambda rule: rule.kind != "command")
         everything = [constraint.formula for constraint in in_order]
         self._ahead = max((formula.ahead for formula in everything), default=0)
+        self._may_cut = any(formula.flags & CUT for formula in everything)
         self._initial: list[Term] = []
         self._invariant: list[Term] = []
         self._of_lasso: list[Term] = []
@@ -106,6 +125,7 @@ class Encoding:
     def require(self, *literals: int) -> None:
         axioms = self.translator.universe.axioms
         self.solver.require([*axioms, *literals])
+        self._refiner.note_required(literals)
         axioms.clear()
 
     def solve(
@@ -117,10 +137,28 @@ class Encoding:
         rival: Callable[[], Sequence[int]] | None = None,
         meanwhile: Callable[[], None] | None = None,
     ) -> SatAnswer:
-        """See `Solver.solve`."""
-        self.require()
-        self.circuit.watch.spend(len(self.circuit.gates) // _GATES_PER_WORK)
-        return self.solver.solve(assumptions, conflicts, prefer, rival, meanwhile)
+        """See `Solver.solve`. Raises `TooDeep` if the answer hangs on calls that were cut."""
+
+        def refined(*more: int) -> SatAnswer:
+            def ask() -> SatAnswer:
+                self.require()
+                self.circuit.watch.spend(len(self.circuit.gates) // _GATES_PER_WORK)
+                second = (lambda: [*rival(), *more]) if rival else None
+                return self.solver.solve(
+                    [*assumptions, *more], conflicts, prefer, second, meanwhile
+                )
+
+            return self._refiner.solve(ask, assumptions, conflicts)
+
+        if not self._may_cut:
+            return refined()
+        hope = self.translator.hope
+        answer = refined(-hope)
+        if answer.outcome is False and self.translator.cuts:
+            answer = refined(hope)
+            if answer.outcome:
+                raise TooDeep(self.translator.cuts, answer.literals)
+        return SatAnswer(answer.outcome, [x for x in answer.literals if abs(x) != hope])
 
     def goal(self, length: int) -> int:
         """What to assume so that the solver's answer is an instance of so many states."""

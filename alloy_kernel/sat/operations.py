@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from alloy_kernel.logic.switches import SWITCHES
-from alloy_kernel.logic.terms import Term
+from alloy_kernel.logic.terms import NUMBER, Term
 from alloy_kernel.sat.gates import TRUE
 from alloy_kernel.sat.universe import Universe
 
@@ -41,6 +41,8 @@ def operation_for(term: Term, universe: Universe) -> Callable[..., Any]:
             return lambda: TRUE
         case "number":
             return lambda: arithmetic.constant(data)
+        case "unfinished":  # its value is arbitrary, as that of a division by zero is
+            return lambda: arithmetic.zero if term.sort == NUMBER else algebra.empty(term.sort)
         case "column":
             return lambda a: algebra.projection(a, data)
         case "star":

@@ -7,13 +7,25 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, cached_property, partial
+from itertools import combinations
 from operator import itemgetter
 from typing import Any
 
 from alloy_kernel.logic.problem import Problem
 from alloy_kernel.logic.switches import SWITCHES
-from alloy_kernel.logic.terms import FORMULA, LAP, LENGTH, NUMBER, ON_LASSO, STATE, Term
+from alloy_kernel.logic.terms import (
+    FIRST_VARIABLE,
+    FORMULA,
+    LAP,
+    LENGTH,
+    NUMBER,
+    ON_LASSO,
+    STATE,
+    Term,
+)
+from alloy_kernel.logic.unrolling import Cut
+from alloy_kernel.sat.arguments import Arguments, within_reason
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.lasso import Lasso
@@ -21,6 +33,8 @@ from alloy_kernel.sat.matrix import Matrix
 from alloy_kernel.sat.numeric.listing import blaming
 from alloy_kernel.sat.numeric.numbers import CircuitInt
 from alloy_kernel.sat.operations import integer_step, operation_for
+from alloy_kernel.sat.refinement import Refiner
+from alloy_kernel.sat.solving.watch import TooLarge
 from alloy_kernel.sat.universe import Universe
 from alloy_kernel.sat.unknowns import Unknowns
 from alloy_kernel.semantics.typed import Var
@@ -28,6 +42,7 @@ from alloy_kernel.semantics.typed import Var
 # Gives a literal, a Matrix or a CircuitInt, as the term's sort says.
 Value = Callable[[], Any]
 _ANYWHERE = -1
+_MOST_TUPLES_EXPANDED = 16
 
 
 class Translator:
@@ -37,8 +52,11 @@ class Translator:
         circuit: Circuit,
         pins: bool = False,
         absent: frozenset[int] = frozenset(),
+        refiner: Refiner | None = None,
     ) -> None:
-        self._circuit = circuit
+        """Without a `refiner` the circuit says it all: sets are listed, and no call is cut."""
+        self._circuit, self._refiner = circuit, refiner
+        self.cuts: set[Cut] = set()
         self.universe = Universe(problem, circuit)
         self._algebra = self.universe.algebra
         self._arithmetic = self.universe.arithmetic
@@ -54,6 +72,15 @@ class Translator:
             problem, self.universe, lambda t: this._in_first_state(t), pins, absent
         )
         self.choices: list[tuple[Var, Matrix]] = []
+
+    @cached_property
+    def hope(self) -> int:
+        """The input that lets a formula count as met if its calls were cut short."""
+        return self._circuit.input() if self._refiner else FALSE
+
+    @cached_property
+    def _arguments(self) -> Arguments:
+        return Arguments(self.universe)
 
     def value(self, term: Term, state: int = 0, length: int = 1) -> Any:
         """The value of a term that has no free variable."""
@@ -269,6 +296,73 @@ class Translator:
 
         return value
 
+    def _every(self, term: Term) -> Value:
+        slot, domain, body = self._binder(term)
+        slots, algebra = self._slots, self._algebra
+        constant = cache(algebra.constant)
+
+        def body_for(outer: list[Any], subset: Matrix) -> int:
+            saved = slots.copy()
+            slots[: len(outer)], slots[slot] = outer, subset
+            literal: int = body()
+            slots[: len(saved)] = saved
+            return literal
+
+        def value() -> int:
+            over, outer = domain(), slots.copy()
+            arity, count = over.arity, len(over.cells)
+            if self._refiner and count > SWITCHES.few_tuples:
+                return self._refiner.claim(
+                    over.cells, lambda cells: body_for(outer, algebra.matrix(arity, cells))
+                )
+            if count > _MOST_TUPLES_EXPANDED:
+                variable = term.data[1][0]
+                raise TooLarge.at(
+                    variable.span,
+                    f"`{variable.name}` ranges over the subsets of {count} tuples. The limit is "
+                    f"{_MOST_TUPLES_EXPANDED}, except in a `run` or `check` with a bound on steps.",
+                )
+            self._circuit.watch.spend(1 << count)
+            tuples = sorted(over.cells)
+            subsets = (each for size in range(count + 1) for each in combinations(tuples, size))
+            return self._circuit.all(body_for(outer, constant(each, arity)) for each in subsets)
+
+        return value
+
+    def _application(self, term: Term) -> Value:
+        body, *arguments = term.args
+        if body.on_lasso and not self._refiner:
+            raise TooLarge("A recursive call with temporal operators needs a bound on steps.")
+        slots, own = self._slots, slice(FIRST_VARIABLE, FIRST_VARIABLE + len(arguments))
+        slots += [None] * (own.stop - len(slots))
+        operands = [self._compile(argument, term.free) for argument in arguments]
+        result, select = self._compile(body, _ANYWHERE), self._of_sort(term).select
+
+        def value() -> Any:
+            cases = self._arguments.cases([operand() for operand in operands], term.data)
+            self._circuit.watch.spend(len(cases))
+            saved, options = slots[own], []
+            for condition, slots[own] in cases:
+                options.append((condition, within_reason(result())))
+            slots[own] = saved
+            return select(options) if len(options) > 1 else options[0][1]
+
+        return value
+
+    def _cut(self, term: Term) -> Value:
+        def value() -> int:
+            function, depth = term.data
+            if not self._refiner:
+                raise TooLarge.at(
+                    function.span,
+                    f"`{function.name}` may call itself more than {depth} deep. Only a `run` or a "
+                    "`check` with a bound on steps can follow it further.",
+                )
+            self.cuts.add(term.data)
+            return TRUE
+
+        return value
+
     def _chosen(self, choice: Term, domain: Matrix) -> Matrix:
         variable, is_atom = choice.data[1]
         chosen = self.universe.unknown(variable.name, domain.arity, domain.cells, is_atom)
@@ -324,6 +418,10 @@ _SPECIAL: dict[str, Callable[[Translator, Term], Value]] = {
     "some": Translator._some,
     "forall": Translator._forall,
     "choose": Translator._choice,
+    "every": Translator._every,
+    "apply": Translator._application,
+    "cut": Translator._cut,
+    "hope": lambda translator, _: lambda: translator.hope,
     "next": Translator._next,
     "join": Translator._join,
     **dict.fromkeys(["intersection", "difference"], Translator._unless_empty),

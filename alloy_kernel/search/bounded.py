@@ -6,13 +6,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from alloy_kernel.instances.confirm import confirm
+from alloy_kernel.instances.confirm import answers, confirm
 from alloy_kernel.instances.trace import Scopes, Trace
 from alloy_kernel.logic.lower import lower
 from alloy_kernel.logic.problem import Problem
 from alloy_kernel.logic.scopes import stages
+from alloy_kernel.logic.unrolling import DEEPEST, Depths
 from alloy_kernel.sat.circuit import WEIGHED_AT_ONCE
-from alloy_kernel.sat.encoding import Encoding
+from alloy_kernel.sat.encoding import Encoding, TooDeep
 from alloy_kernel.sat.solving.watch import OutOfEffort, TooLarge, Watch, timing
 from alloy_kernel.search.answer import Answer, Outcome
 from alloy_kernel.search.cost import Cost
@@ -22,7 +23,7 @@ from alloy_kernel.search.shortest import find_shortest
 from alloy_kernel.search.tour import Tour
 from alloy_kernel.search.widths import Found, NoRoom, search_wider
 from alloy_kernel.search.working import working
-from alloy_kernel.semantics.typed import Command, Module
+from alloy_kernel.semantics.typed import Command, Function, Module
 
 _SMALL = Effort(conflicts=100, work=8_000)
 _PHASES = ("lowering", "translating", "solving", "searching", "confirming")
@@ -62,6 +63,7 @@ class _Search:
         self._length: int | None = None  # of the traces being tried
         self._reason: str | None = None
         self._is_exhaustive = True
+        self._guesses: list[Solution] = []  # that only the evaluator vouches for
         self._longest_dead_end: int | None = 0
 
     def answer(self, command: Command) -> Answer:
@@ -70,7 +72,8 @@ class _Search:
             with timing(self._watch.phases, "total"), working(command, self._watch):
                 if solution := self._solve_stages(command):
                     trace = self._confirmed(solution, command)
-                    tour, self._reason = Tour(self._encoding, solution), None
+                    self._reason = None
+                    tour = None if solution in self._guesses else Tour(self._encoding, solution)
         except Undecided as error:
             self._is_exhaustive, self._reason = False, str(error)
         self._watch.mute()
@@ -122,10 +125,31 @@ class _Search:
         if command.scope.unbounded_steps:
             settled = self._solve_unbounded(command)
             return settled.found[1] if settled.found else None
-        solution = self._solve_small(command) or self._shortest(self._encoding, None)
-        if solution is None and self._encoding.problem.may_widen:
-            self._encoding, solution = self._solve_wider(command) or (self._encoding, None)
+        if solution := self._solve_small(command):
+            return solution
+        problem = self._encoding.problem  # deeper calls are no reason for wider integers
+        self._encoding, solution = self._deep_enough(self._encoding, None)
+        if solution is None and problem.may_widen:
+            self._encoding, solution = self._solve_wider(problem) or (self._encoding, None)
         return solution
+
+    def _deep_enough(self, encoding: Encoding, conflicts: int | None) -> Found:
+        """Unrolls recursion further for as long as the answer hangs on deeper calls."""
+        command, width = encoding.problem.command, encoding.problem.scopes.bitwidth
+        depths: dict[Function, int] = {}
+        while True:
+            try:
+                return encoding, self._shortest(encoding, conflicts)
+            except TooDeep as error:
+                # The evaluator follows calls to their end, and sees which have none.
+                guess = Solution(self._length or 1, frozenset(error.inputs))
+                if answers(decode(encoding, guess), command, self._watch.check):
+                    self._guesses.append(guess)
+                    return encoding, guess
+                if all(depths.get(function) == DEEPEST for function, _ in error.cuts):
+                    raise OutOfEffort if conflicts else error from None
+                depths |= {cut.function: cut.deeper for cut in error.cuts}
+                encoding = self._encoded(command, width, depths)
 
     def _solve_small(self, command: Command) -> Solution | None:
         """A glance at a run with few atoms. Not for a trace, which might then not be shortest."""
@@ -136,17 +160,21 @@ class _Search:
             and not (problem.scopes.steps or self._options.effort)
         ):
             small = Encoding(problem, self._watch, pins=True, is_small=True)
-            with suppress(OutOfEffort, TooLarge), self._watch.limited(_SMALL.work):
+            with suppress(OutOfEffort, TooLarge, TooDeep), self._watch.limited(_SMALL.work):
                 if solution := self._shortest(small, _SMALL.conflicts):
                     self._encoding = small
                     return solution
             self._watch.stop()
         return None
 
-    def _encoded(self, command: Command, least_width: int) -> Encoding:
+    def _encoded(
+        self, command: Command, least_width: int, depths: Depths | None = None
+    ) -> Encoding:
         self._watch.stop()  # an earlier encoding gives its processes back
         with timing(self._watch.phases, "lowering"):
-            problem = lower(self._module, command, self._options.ints, least_width, self._like)
+            problem = lower(
+                self._module, command, self._options.ints, least_width, self._like, depths=depths
+            )
         return Encoding(problem, self._watch, pins=True)
 
     def _shortest(self, encoding: Encoding, conflicts: int | None) -> Solution | None:
@@ -158,12 +186,12 @@ class _Search:
         finally:
             encoding.translator.forget()  # frees most of the memory
 
-    def _solve_wider(self, command: Command) -> Found | None:
-        def attempt(width: int, conflicts: int | None) -> Found:
-            encoding = self._encoded(command, width)
-            return encoding, self._shortest(encoding, conflicts)
+    def _solve_wider(self, problem: Problem) -> Found | None:
+        command = problem.command
 
-        problem = self._encoding.problem
+        def attempt(width: int, conflicts: int | None) -> Found:
+            return self._deep_enough(self._encoded(command, width), conflicts)
+
         if self._like:
             width = self._like.bitwidth
             return attempt(width, None) if width > problem.scopes.bitwidth else None

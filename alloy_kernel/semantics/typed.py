@@ -6,6 +6,7 @@ no implicit casts in the tree: whoever reads it turns a number into a set, or su
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -111,6 +112,18 @@ class Decl:
     def is_first_order(self) -> bool:
         """Whether each variable stands for one atom."""
         return isinstance(self.bound, Unary) and self.bound.op == "one_of"
+
+
+Declared = tuple[Var, Decl, tuple[Var, ...]]
+
+
+def declared_by(decls: Sequence[Decl]) -> list[Declared]:
+    """Each variable, with its declaration and the variables that it must be disjoint from."""
+    return [
+        (variable, decl, decl.variables[:index] if decl.disjoint else ())
+        for decl in decls
+        for index, variable in enumerate(decl.variables)
+    ]
 
 
 @dataclass(eq=False, repr=False)

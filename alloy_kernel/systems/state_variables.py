@@ -21,7 +21,7 @@ class StateVariables:
 
     def __init__(self, system: System, goals: Iterable[Term], watch: Watch) -> None:
         self.system = system
-        self.encoding = Encoding(system.problem, watch, required=[])
+        self.encoding = Encoding(system.problem, watch, required=[], refines=False)
         own, witnesses = system.relations(goals)
         static, varying = ([each for each in own if bool(each.free) == way] for way in (0, 1))
         self.relations = [*static, *varying, *witnesses]

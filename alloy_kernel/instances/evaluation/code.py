@@ -14,7 +14,7 @@ from alloy_kernel.instances.evaluation.arithmetic import Undefined
 from alloy_kernel.instances.evaluation.bounds import Counted
 from alloy_kernel.instances.evaluation.world import World
 from alloy_kernel.instances.trace import Tuples
-from alloy_kernel.semantics.typed import Expr, Var
+from alloy_kernel.semantics.typed import Expr, Type, Var
 
 Bindings = dict[Var, Any]  # a value, an `OpenValue` or a `Deferred`
 Run = Callable[[World, Bindings, int], Any]
@@ -22,7 +22,7 @@ Run = Callable[[World, Bindings, int], Any]
 VARIES = 1  # may differ between positions, even if its variables do not
 TEMPORAL = 2  # reads its operands at other positions
 OPEN = 4  # mentions a set that a wider `Int` would make larger
-FALLIBLE = 8  # divides or shifts, which with exact integers may give no value
+FALLIBLE = 8  # divides, shifts or recurs, which may give no value
 
 _MOST_REMEMBERED = 1 << 18
 _MISSING = object()
@@ -97,6 +97,10 @@ def _remembering(run: Run, variables: tuple[Var, ...], timed: bool) -> Run:
         return value
 
     return recall
+
+
+def admits_numbers(declared: Type) -> bool:
+    return declared.arity == 1 and any(row[0].is_builtin for row in declared.products)
 
 
 class OpenValue(NamedTuple):

@@ -5,12 +5,14 @@ The code does not depend on the trace, so one compilation serves every instance 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from alloy_kernel.instances.evaluation import expression_code, formula_code, relations
 from alloy_kernel.instances.evaluation.arithmetic import Undefined
+from alloy_kernel.instances.evaluation.calls import Calls
 from alloy_kernel.instances.evaluation.code import (
     FALLIBLE,
     OPEN,
@@ -19,13 +21,15 @@ from alloy_kernel.instances.evaluation.code import (
     Bindings,
     Code,
     Run,
+    admits_numbers,
     binder,
 )
 from alloy_kernel.instances.evaluation.expression_code import Builder
 from alloy_kernel.instances.evaluation.quantifier_code import quantified
 from alloy_kernel.instances.evaluation.world import World
 from alloy_kernel.semantics import typed
-from alloy_kernel.semantics.typed import INT, UNIV, Expr, Field, Function, Sig, Type, Var
+from alloy_kernel.semantics.recursion import Group, group_of, is_recursive
+from alloy_kernel.semantics.typed import INT, UNIV, Expr, Field, Function, Sig, Var
 
 _NO_VARIABLES: frozenset[Var] = frozenset()
 _WORTH_REMEMBERING = 8  # the cost from which a look-up by the variables' values is cheaper
@@ -44,6 +48,7 @@ class Compiler:
     def __init__(self) -> None:
         self._codes: dict[Expr | Sig | Field | Var, Code] = {}
         self._bodies: dict[Function, Code] = {}
+        self._groups: dict[Function, Group] = {}
 
     def compile(self, node: Expr) -> Code:
         # All the uses of a name share their code, unless a message may have to point at one.
@@ -62,10 +67,12 @@ class Compiler:
         match node:
             case typed.Binary() | typed.Unary() | typed.Nary() | typed.Constant():
                 return _operation(node, node.op, parts)
+            case typed.Call() if is_recursive(node.function):
+                return _recursive_call(node, parts, self._group(node.function), self._bodies)
             case typed.Call():
                 return _call(node, parts, self._body(node.function))
             case typed.Quantified():
-                return _quantified(node, parts)
+                return _quantified(node, parts, self.compile)
             case typed.Let():
                 return _let(node, parts)
             case typed.Conditional():
@@ -84,14 +91,17 @@ class Compiler:
 
     def _body(self, function: Function) -> Code:
         if function not in self._bodies:
-            self._bodies[function] = _recursion(function)
-            try:
-                body = self.compile(function.body)
-            finally:
-                del self._bodies[function]
+            body = self.compile(function.body)
             cheap = body.cost < (_WORTH_REMEMBERING if body.free else 2)
             self._bodies[function] = body if cheap else body.remembered()
         return self._bodies[function]
+
+    def _group(self, function: Function) -> Group:
+        if function not in self._groups:
+            group = group_of(function)
+            self._groups |= dict.fromkeys(group.functions, group)
+            self._bodies |= {each: self.compile(each.body) for each in group.functions}
+        return self._groups[function]
 
 
 def _combine(
@@ -132,13 +142,9 @@ def _outlasts(part: Code, whole: Code) -> bool:
 def _name(node: typed.Name) -> Code:
     target, run = node.target, expression_code.name(node, ())
     if isinstance(target, Var):
-        return Code(node, frozenset([target]), 0, 0, 1, run, _admits_numbers(target.type))
+        return Code(node, frozenset([target]), 0, 0, 1, run, admits_numbers(target.type))
     traits = VARIES if target is UNIV or may_vary(target) else 0
     return Code(node, _NO_VARIABLES, traits | (OPEN if target in (UNIV, INT) else 0), 0, 1, run)
-
-
-def _admits_numbers(declared: Type) -> bool:
-    return declared.arity == 1 and any(row[0].is_builtin for row in declared.products)
 
 
 def may_vary(relation: Sig | Field) -> bool:
@@ -163,8 +169,10 @@ def _operation(node: Any, op: str, parts: list[Code]) -> Code:
     return code
 
 
-def _quantified(node: typed.Quantified, parts: list[Code]) -> Code:
-    code = _combine(node, parts, quantified, loops=True)
+def _quantified(
+    node: typed.Quantified, parts: list[Code], compile_: Callable[[Expr], Code]
+) -> Code:
+    code = _combine(node, parts, partial(quantified, compile_=compile_), loops=True)
     code.free = code.free.difference(*(decl.variables for decl in node.decls))
     code.may_be_number = node.op == "sum"
     return code
@@ -188,7 +196,7 @@ def _let(node: typed.Let, parts: list[Code]) -> Code:
 
 def _call(node: typed.Call, arguments: list[Code], body: Code) -> Code:
     def build(node: typed.Call, arguments: Sequence[Code]) -> Run:
-        run = body.run if _admits_numbers(node.type) else body.as_set()
+        run = body.run if admits_numbers(node.type) else body.as_set()
         binders = [
             (variable, binder(_passed(argument, variable), body))
             for variable, argument in zip(node.function.variables, arguments, strict=True)
@@ -209,17 +217,39 @@ def _call(node: typed.Call, arguments: list[Code], body: Code) -> Code:
 
 def _passed(argument: Code, parameter: Var) -> Code:
     """An argument need only overlap its parameter, so a number may reach one that expects a set."""
-    if _admits_numbers(parameter.type) or not argument.may_be_number:
+    if admits_numbers(parameter.type) or not argument.may_be_number:
         return argument
     return replace(argument, run=argument.as_set(), may_be_number=False)
 
 
-def _recursion(function: Function) -> Code:
-    """Stands for a function's body inside that body."""
+def _recursive_call(
+    node: typed.Call, arguments: list[Code], group: Group, bodies: Mapping[Function, Code]
+) -> Code:
+    """Its arguments are evaluated first. `bodies` has those of the group by the time it runs."""
+    function, variables = node.function, node.function.variables
+    may_be_number = admits_numbers(node.type)
 
-    def refuse(world: World, bindings: Bindings, position: int) -> None:
-        fix = "Say it with a closure (`^` or `*`) instead."
-        raise Undefined(function.span, f"`{function.name}` calls itself", fix)
+    def build(node: typed.Call, arguments: Sequence[Code]) -> Run:
+        runs = [_passed(*pair).run for pair in zip(arguments, variables, strict=True)]
 
-    run = refuse if function.result else formula_code.unknown_if_undefined(refuse)
-    return Code(function.body, _NO_VARIABLES, 0, 0, 1, run)
+        def call(world: World, bindings: Bindings, position: int) -> Any:
+            values = [run(world, bindings, position) for run in runs]
+            moments = range(len(world.states) if group.reads_parameter_late else 0)
+            if group.late_call or any(
+                [run(world, bindings, moment) for run in runs] != values for moment in moments
+            ):
+                raise Undefined(node.span, f"`{function.name}` recurs from one state to another")
+            body = bodies[function].run if may_be_number else bodies[function].as_set()
+            compute = partial(body, world, dict(zip(variables, values, strict=True)), position)
+            calls = world.helper(Calls)
+            return calls.value((function, position, *values), compute)
+
+        return call if function.result else formula_code.unknown_if_undefined(call)
+
+    traits = VARIES | FALLIBLE | (TEMPORAL if group.reads_parameter_late else 0)
+    code = _combine(node, arguments, build, traits, loops=True)
+    code.past_depth += max(
+        bodies[each].past_depth if each in bodies else 0 for each in group.functions
+    )
+    code.may_be_number = may_be_number
+    return code

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import inf
 from typing import Any, NamedTuple
 
 from alloy_kernel.instances.evaluation.arithmetic import Undefined
@@ -25,9 +26,10 @@ from alloy_kernel.instances.evaluation.vast import (
 )
 from alloy_kernel.instances.evaluation.world import World
 from alloy_kernel.instances.trace import Row, Tuples, sorted_tuples
-from alloy_kernel.semantics.typed import INT, Quantified, Var
+from alloy_kernel.semantics.typed import INT, Expr, Quantified, Var, declared_by
 
 _FEW_INTEGERS = 32
+FEW_SETS = 64  # more are evaluated all at once, where that can be done
 
 
 class _Range(NamedTuple):
@@ -39,13 +41,14 @@ class _Range(NamedTuple):
 class Domain:
     """All the ways to bind a quantifier's variables."""
 
-    def __init__(self, node: Quantified, bounds: Sequence[Code]) -> None:
+    def __init__(self, node: Quantified, bounds: Sequence[Code], most_sets: float = inf) -> None:
+        runs = {decl: code.as_bound() for decl, code in zip(node.decls, bounds, strict=True)}
         self._ranges = [
-            _Range(variable, bound, decl.variables[:index] if decl.disjoint else ())
-            for decl, bound in zip(node.decls, (code.as_bound() for code in bounds), strict=True)
-            for index, variable in enumerate(decl.variables)
+            _Range(variable, runs[decl], others)
+            for variable, decl, others in declared_by(node.decls)
         ]
         self.variables = [variable for variable, _, _ in self._ranges]
+        self._most_sets = most_sets
 
     def bind(
         self, world: World, bindings: Bindings, position: int, depth: int = 0
@@ -56,7 +59,9 @@ class Domain:
         if world.tick:
             world.tick()
         try:
-            for value in _values(world, variable, bound(world, bindings, position)):
+            for value in _values(
+                world, variable, bound(world, bindings, position), self._most_sets
+            ):
                 if apart_from and any(value & bindings[other] for other in apart_from):
                     continue
                 bindings[variable] = value
@@ -68,11 +73,11 @@ class Domain:
             yield doubt
 
 
-def _values(world: World, variable: Var, bound: Bound) -> Iterable[Tuples]:
+def _values(world: World, variable: Var, bound: Bound, most_sets: float) -> Iterable[Tuples]:
     hints = world.hints.get(variable)
     hinted = [value for value in dict.fromkeys(hints) if fits(value, bound)] if hints else []
     if type(bound) is not Counted or bound.multiplicity != "one":
-        return _subsets(world, variable, bound, hinted)
+        return _subsets(world, variable, bound, hinted, most_sets)
     if isinstance(bound.tuples, Described):
         return _hinted_integers(world, variable, hinted)
     if (size := size_of(bound.tuples)) > _FEW_INTEGERS and (INT,) in variable.type.products:
@@ -97,24 +102,61 @@ def _hinted_integers(world: World, variable: Var, hinted: list[Tuples]) -> Itera
     )
 
 
-def _subsets(world: World, variable: Var, bound: Bound, hinted: list[Tuples]) -> Iterator[Tuples]:
+def _subsets(
+    world: World, variable: Var, bound: Bound, hinted: list[Tuples], most: float
+) -> Iterator[Tuples]:
     yield from hinted
-    too_many = count_candidates(bound) > world.allowance
+    too_many = count_candidates(bound) > min(world.allowance, most)
     for value in () if too_many else candidates(bound):
         world.allowance -= 1
         if value not in hinted and fits(value, bound):
             yield value
     if too_many:
         world.gave_up = True
-        raise Undefined(
-            variable.span,
-            f"`{variable.name}` ranges over too many sets to try them all",
-            "Put the formula in a `run` or a `check`, where the solver looks for one.",
-        )
+        reason = f"`{variable.name}` ranges over too many sets to try them all"
+        raise world.refuse(Undefined(variable.span, reason, "Use a smaller scope."))
 
 
-def quantified(node: Quantified, parts: Sequence[Code]) -> Run:
-    domain, body = Domain(node, parts[:-1]), parts[-1]
+def quantified(node: Quantified, parts: Sequence[Code], compile_: Callable[[Expr], Code]) -> Run:
+    one_by_one = _one_by_one(node, parts, inf)
+    if all(decl.is_first_order for decl in node.decls):
+        return one_by_one
+    if_few = _one_by_one(node, parts, FEW_SETS)
+
+    def over_sets(world: World, bindings: Bindings, position: int) -> Any:
+        earlier, world.refusal = world.refusal, None
+        truth = if_few(world, bindings, position)
+        if truth is None and world.refusal and world.is_thorough:
+            world.refusal = None
+            truth = _all_at_once(node, compile_, world, bindings, position)
+            if truth is None:
+                truth = one_by_one(world, bindings, position)
+        world.refusal = (world.refusal if truth is None else None) or earlier
+        return truth
+
+    return over_sets
+
+
+def _all_at_once(
+    node: Quantified,
+    compile_: Callable[[Expr], Code],
+    world: World,
+    bindings: Bindings,
+    position: int,
+) -> Truth:
+    from alloy_kernel.instances.evaluation.symbolic import SymbolicEvaluator
+
+    had_faulted = world.numbers.has_faulted
+    try:
+        return world.helper(SymbolicEvaluator, compile_).truth(node, bindings, position)
+    except (Undefined, MemoryError):
+        return None
+    finally:
+        world.numbers.has_faulted = had_faulted  # it also computes what a guard rules out
+
+
+def _one_by_one(node: Quantified, parts: Sequence[Code], most_sets: float) -> Run:
+    domain, body = Domain(node, parts[:-1], most_sets), parts[-1]
     if node.op in ("all", "some", "no"):
         return _search(domain, body.run, sought=node.op != "all", if_found=node.op == "some")
     if node.op == "sum":

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
-from typing import Any, cast
+from typing import Any, TypeVar, cast
+from weakref import proxy
 
 from alloy_kernel.instances.evaluation.arithmetic import Undefined, arithmetic_for
 from alloy_kernel.instances.evaluation.relations import EMPTY, Joiner, unary
@@ -12,6 +13,7 @@ from alloy_kernel.instances.trace import Trace, Tuples
 from alloy_kernel.semantics.typed import INT, SEQ_INT, STRING, UNIV, Sig, Var
 
 _MOST_INTEGERS_LISTED = 256
+Helper = TypeVar("Helper")
 
 
 class World:
@@ -34,11 +36,25 @@ class World:
         for witness in trace.witnesses:
             self.hints[witness.variable] = (witness.value, *self.hints.get(witness.variable, ()))
         self.is_orderly = False  # atoms are tried in the order of their names
+        self.is_thorough = False  # a quantifier goes on where its hints do not settle it
         self.allowance = 0  # how many more sets a quantifier over sets may try beyond its hints
         self.integers_left = 0.0  # the same for quantifiers over many integers
         self.tick: Callable[[], None] | None = None  # called often; raises to stop the work
         self.gave_up = False  # some quantifier had more to try
         self.doubt: Undefined | None = None  # why a formula was last unknown
+        self.refusal: Undefined | None = None  # why a value that may exist was not worked out
+        self._helpers: dict[Callable[..., Any], Any] = {}
+
+    def helper(self, kind: Callable[..., Helper], *arguments: Any) -> Helper:
+        """The one of its kind for this world, made when it is first needed."""
+        if kind not in self._helpers:
+            self._helpers[kind] = kind(proxy(self), *arguments)
+        helper: Helper = self._helpers[kind]
+        return helper
+
+    def refuse(self, doubt: Undefined) -> Undefined:
+        self.refusal = doubt
+        return doubt
 
     def unroll(self, past_depth: int) -> None:
         while len(self.states) < len(self.trace.states) + past_depth * self._period:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import inf
 from time import monotonic, perf_counter
+from typing import Self
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.sat.solving.memory import megabytes_at_hand
@@ -30,6 +31,12 @@ class TooLarge(Exception):
     """The problem is past a stated limit. The message says which."""
 
     span: Span | None = None  # of what is too large, if that is less than the command
+
+    @classmethod
+    def at(cls, span: Span, message: str) -> Self:
+        error = cls(message)
+        error.span = span
+        return error
 
 
 @contextmanager

@@ -58,6 +58,6 @@ def recurring_part(term: Term) -> Term | None:
 
 
 def _is_monotone(term: Term, index: int) -> bool:
-    if term.op in ("forall", "choose"):
+    if term.op in ("forall", "choose", "every"):
         return index == 1
     return term.op in _MONOTONE and term.sort == term.args[index].sort == FORMULA

@@ -25,7 +25,7 @@ def _only_awaits(formula: Term, positive: bool) -> bool:
             return not formula.behind
         case "always" | "next" | "step" | "given":
             return _only_awaits(parts[0], positive)
-        case "forall" | "choose":
+        case "forall" | "choose" | "every":
             return _only_awaits(parts[-1], positive)
         case "and":
             return (all if positive else any)(_only_awaits(each, positive) for each in parts)

@@ -1,0 +1,161 @@
+"""Decides "for every set" by counterexample-guided refinement, without listing the sets.
+
+Such a claim is an input of the circuit. If it is false, a witness must break its body. If a model
+has it true, a second solver looks for a set that breaks the body in that model. The claim must hold
+for that set from then on, and the first solver is asked again. Claims in a body are treated alike.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+
+from alloy_kernel.sat.circuit import Circuit
+from alloy_kernel.sat.gates import INPUT
+from alloy_kernel.sat.matrix import Cells
+from alloy_kernel.sat.solving.solver import SatAnswer, Solver
+
+_CONFLICTS_PER_ROUND = 10  # what a round counts as, where conflicts are limited
+
+
+@dataclass(eq=False)
+class _Claim:
+    domain: Cells
+    body_for: Callable[[Cells], int]
+    witness: Cells
+    body: int  # for the witness
+    context: set[int] | None = None  # the inputs that decide it
+    upheld: set[frozenset[int]] = field(default_factory=set)  # by those of them that were true
+
+
+@dataclass
+class _Side:
+    """A solver, and what it has been told about the claims."""
+
+    solver: Solver
+    witnessed: set[int] = field(default_factory=set)
+    cases: dict[int, dict[frozenset[int], int]] = field(default_factory=dict)
+
+
+class Refiner:
+    def __init__(self, circuit: Circuit, solver: Solver) -> None:
+        self._circuit = circuit
+        self._main = _Side(solver)
+        self._claims: dict[int, _Claim] = {}
+        self._required: list[int] = []
+        self._above: set[int] = set()  # the claims, and the gates that read one
+        self._scanned = 0
+
+    @cached_property
+    def _verifier(self) -> _Side:
+        return _Side(Solver(self._circuit))
+
+    def claim(self, domain: Cells, body_for: Callable[[Cells], int]) -> int:
+        """The literal for "the body holds for each subset of the domain's tuples"."""
+        witness = dict(zip(domain, self._circuit.inputs(len(domain)), strict=True))
+        claim = _Claim(domain, body_for, witness, body_for(witness))
+        literal = self._circuit.input()
+        self._claims[literal] = claim
+        self._above.add(literal)
+        return literal
+
+    def note_required(self, literals: Iterable[int]) -> None:
+        if self._claims:
+            self._required += literals
+
+    def solve(
+        self, ask: Callable[[], SatAnswer], assumptions: Sequence[int], conflicts: int | None
+    ) -> SatAnswer:
+        """What `ask` answers once no claim that it relies on is wrong."""
+        if not self._claims:
+            return ask()
+        return self._refined(self._main, ask, [*self._required, *assumptions], conflicts)
+
+    def _refined(
+        self, side: _Side, ask: Callable[[], SatAnswer], roots: list[int], conflicts: int | None
+    ) -> SatAnswer:
+        rounds = 0
+        while not conflicts or rounds * _CONFLICTS_PER_ROUND <= conflicts:
+            rounds += 1
+            relied_on = self._relied_on(side, roots)
+            answer = ask()
+            if not answer.outcome:
+                return answer
+            model, is_wrong = set(answer.literals), False
+            for literal in filter(model.__contains__, relied_on):
+                breach = self._breach(self._claims[literal], model, conflicts)
+                if breach.outcome is None:
+                    return breach
+                if breach.outcome:
+                    self._add_case(side, literal, set(breach.literals))
+                    is_wrong = True
+            if not is_wrong:
+                return answer
+        return SatAnswer(None, [])
+
+    def _relied_on(self, side: _Side, roots: list[int]) -> list[int]:
+        """The claims whose truth helps the roots. Each whose falsity does gets its witness."""
+        gates, above = self._circuit.gates, self._above
+        for index in range(self._scanned, len(gates)):
+            if not above.isdisjoint(map(abs, gates[index])):
+                above.add(index)
+        self._scanned = len(gates)
+        relied_on, seen, pending = [], set(), list(roots)
+        while pending:
+            literal = pending.pop()
+            if abs(literal) not in above or literal in seen:
+                continue
+            seen.add(literal)
+            claim = self._claims.get(abs(literal))
+            if claim is None:
+                wires = gates[abs(literal)][1:]
+                pending += wires if literal > 0 else [-wire for wire in wires]
+            elif literal > 0:
+                relied_on.append(literal)
+                pending += side.cases.get(literal, {}).values()
+            else:
+                if literal not in side.witnessed:
+                    side.witnessed.add(literal)
+                    side.solver.require([self._circuit.either(-literal, -claim.body)])
+                pending.append(-claim.body)
+        return relied_on
+
+    def _breach(self, claim: _Claim, model: set[int], conflicts: int | None) -> SatAnswer:
+        """Whether some set breaks the claim, where the inputs that it reads are as in the model."""
+        context = self._context(claim)
+        true = frozenset(context & model)
+        if true in claim.upheld:
+            return SatAnswer(False, [])
+        fixed = [*(x if x in true else -x for x in sorted(context)), -claim.body]
+        ask = partial(self._verifier.solver.solve, fixed, conflicts)
+        self._circuit.watch.spend(len(fixed))
+        answer = self._refined(self._verifier, ask, [-claim.body], conflicts)
+        if answer.outcome is False:
+            claim.upheld.add(true)
+        return answer
+
+    def _add_case(self, side: _Side, literal: int, breach: Collection[int]) -> None:
+        claim, cases = self._claims[literal], side.cases.setdefault(literal, {})
+        chosen = frozenset(index for index, x in claim.witness.items() if x in breach)
+        if chosen not in cases:  # else a claim within that case is the wrong one
+            # Less the tuples that the domain lacks, the set is a case for smaller models too.
+            body = cases[chosen] = claim.body_for({i: claim.domain[i] for i in sorted(chosen)})
+            side.solver.require([self._circuit.either(-literal, body)])
+
+    def _context(self, claim: _Claim) -> set[int]:
+        if claim.context is None:
+            gates, inputs = self._circuit.gates, set()
+            seen, pending = set(), [claim.body]
+            while pending:
+                index = abs(pending.pop())
+                if index in seen:
+                    continue
+                seen.add(index)
+                if inner := self._claims.get(index):
+                    inputs |= self._context(inner)
+                elif gates[index][0] == INPUT:
+                    inputs.add(index)
+                pending += gates[index][1:]
+            claim.context = inputs.difference(claim.witness.values())
+        return claim.context

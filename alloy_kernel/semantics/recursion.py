@@ -1,0 +1,124 @@
+"""Finds the functions that call each other, and what those calls do with their arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Literal
+from weakref import WeakKeyDictionary
+
+from alloy_kernel.semantics import typed
+from alloy_kernel.semantics.library import is_in_library
+from alloy_kernel.semantics.typed import Call, Expr, Function, Var, children
+
+# How a parameter changes from each call to the next.
+Course = Literal["fixed", "monotone", "free"]
+
+
+class Group:
+    """Functions of which each calls itself, directly or through the others."""
+
+    def __init__(self, functions: list[Function]) -> None:
+        self.functions = sorted(functions, key=lambda function: function.name)
+        self._calls = [
+            (caller, call)
+            for caller in self.functions
+            for call in _calls_in(caller.body)
+            if call.function in functions
+        ]
+
+    def course(self, parameter: Var) -> Course:
+        """Parameters of one name are taken for one that is handed from function to function."""
+        changes = set()
+        for caller, call in self._calls:
+            own = next((each for each in caller.variables if each.name == parameter.name), None)
+            passed = zip(call.function.variables, call.arguments, strict=True)
+            argument = next((arg for each, arg in passed if each.name == parameter.name), None)
+            changes.add(_change(argument, own) if own and argument else "other")
+        changes.discard("same")
+        return "monotone" if changes in ({"less"}, {"more"}) else "free" if changes else "fixed"
+
+    @cached_property
+    def late_call(self) -> Call | None:
+        """A call of the group that is read in another state than its caller."""
+        return next((call for _, call in self._calls if call in self._late), None)
+
+    @cached_property
+    def reads_parameter_late(self) -> bool:
+        """Whether an argument is read in another state than the call is."""
+        named = {node.target for node in self._late if isinstance(node, typed.Name)}
+        return any(named.intersection(function.variables) for function in self.functions)
+
+    @cached_property
+    def _late(self) -> set[Expr]:
+        late: set[Expr] = set()
+        for function in self.functions:
+            for node in reversed(list(_nodes(function.body))):  # a `let` comes after its uses
+                match node:
+                    case typed.Let() if any(_names(each, node.variable) for each in late):
+                        late.update(_nodes(node.value))
+                    case Call() if node.function not in self.functions and _moves(node.function):
+                        late.update(each for part in node.arguments for each in _nodes(part))
+                    case typed.Unary() | typed.Binary() if node.op in _TEMPORAL:
+                        late.update(_nodes(node))
+        return late
+
+
+# A group holds its functions, so only whether there is one can be kept here without a leak.
+_recurs: WeakKeyDictionary[Function, bool] = WeakKeyDictionary()
+
+
+def is_recursive(function: Function) -> bool:
+    if function not in _recurs:
+        _recurs[function] = not is_in_library(function.span) and function in _reached(function)
+    return _recurs[function]
+
+
+def group_of(function: Function) -> Group:
+    return Group([each for each in _reached(function) if function in _reached(each)])
+
+
+def _reached(function: Function) -> set[Function]:
+    reached: set[Function] = set()
+    pending = [function]
+    while pending:
+        fresh = {call.function for call in _calls_in(pending.pop().body)} - reached
+        reached |= fresh
+        pending += fresh
+    return reached
+
+
+def _moves(function: Function) -> bool:
+    nodes = (node for each in {function, *_reached(function)} for node in _nodes(each.body))
+    return any(getattr(node, "op", None) in _TEMPORAL for node in nodes)
+
+
+def _nodes(node: Expr) -> Iterator[Expr]:
+    """Each comes before all that is under it."""
+    pending = [node]
+    while pending:
+        yield (node := pending.pop())
+        pending += children(node)
+
+
+def _calls_in(node: Expr) -> Iterator[Call]:
+    return (each for each in _nodes(node) if isinstance(each, Call))
+
+
+def _names(node: Expr, variable: Var) -> bool:
+    return isinstance(node, typed.Name) and node.target is variable
+
+
+def _change(argument: Expr, parameter: Var) -> str:
+    """Whether the argument is the parameter, a part of it, or all of it and more."""
+    match argument:
+        case typed.Binary(op="-" | "&" | ":>") if _change(argument.left, parameter) in _NO_MORE:
+            return "less"
+        case typed.Binary(op="&" | "<:") if _change(argument.right, parameter) in _NO_MORE:
+            return "less"
+        case typed.Nary(op="+") if any(_names(each, parameter) for each in argument.operands):
+            return "more"
+    return "same" if _names(argument, parameter) else "other"
+
+
+_NO_MORE = ("same", "less")
