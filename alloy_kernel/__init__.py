@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from alloy_kernel.diagnostics import AlloyError
-from alloy_kernel.model import Instance, Model, Result, check_pluscal, load, parse
+from alloy_kernel.model import BestSoFar, Instance, Model, Result, check_pluscal, load, parse
 from alloy_kernel.search.options import Undecided
 
 if TYPE_CHECKING:
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AlloyError",
+    "BestSoFar",
     "Instance",
     "Model",
     "Result",

@@ -27,6 +27,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error("--theme says how --svg draws, so give --svg too")
     if getattr(options, "limit", None) and not options.count:
         parser.error("--limit says where --count stops, so give --count too")
+    if None not in (getattr(options, "minimize", None), getattr(options, "maximize", None)):
+        parser.error("give --minimize or --maximize, not both")
     options.others = others
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may not fit its encoding
@@ -118,7 +120,8 @@ def _parser() -> ArgumentParser:
 
     epilog = (
         "Exits 0 if all is as expected; 1 on a counterexample, a run with no instance, a vacuous "
-        "check or an unmet expect; 2 on a bad model or usage; 3 if a command is undecided."
+        "check or an unmet expect; 2 on a bad model or usage; 3 if a command is undecided, or its "
+        "instance is not proved best."
     )
     add = command("exec", _exec, "run the commands of .als, .md or .ipynb files", epilog)
     add("files", nargs="+", type=Path, metavar="FILE")
@@ -126,6 +129,8 @@ def _parser() -> ArgumentParser:
     add("-n", "--instances", type=_count, default=1, metavar="N", help="give up to N instances")
     add("-j", "--jobs", type=_count, default=1, metavar="N", help="solve N commands at a time")
     add("--prove", action="store_true", help="decide temporal commands for traces of any length")
+    add("--minimize", metavar="EXPR", help="find an instance in which this number is proved least")
+    add("--maximize", metavar="EXPR", help="the same, for the greatest")
     add("--ints", choices=("exact", "wrap"), help="the meaning of arithmetic (default: exact)")
     add("--timeout", type=_seconds, metavar="SECONDS", help="for each command")
     summary = "for all jobs together, such as 512M or 4G (default: all at hand)"

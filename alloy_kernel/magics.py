@@ -57,7 +57,9 @@ class ProgressLine:
             return
         words = "none found up to length" if progress.phase == "proving" else "traces of length"
         length = f", {words} {progress.length}" if progress.length else ""
-        line = {"text/plain": f"{progress.phase.capitalize()}{length}: {progress.seconds:.1f} s"}
+        best = "" if progress.best is None else f". Best so far: {progress.best}"
+        text = f"{progress.phase.capitalize()}{length}: {progress.seconds:.1f} s{best}"
+        line = {"text/plain": text}
         if self._handle is None:
             self._handle = display(line, raw=True, display_id=True)
         else:

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from alloy_kernel.search.cost import Cost
     from alloy_kernel.search.counting import Tally
     from alloy_kernel.search.options import Move, Progress
-    from alloy_kernel.semantics.typed import Command, Module, Scope
+    from alloy_kernel.semantics.typed import Command, Module, Scope, Sense
     from alloy_kernel.systems.induction.table import Table
     from alloy_kernel.systems.steps import TraceStep
     from alloy_kernel.text.state_report import LogReport, StateReport
@@ -111,18 +111,33 @@ class Model:
         timeout: float | None = None,
         memory: int | None = None,
         progress: Callable[[Progress], None] | None = None,
+        minimize: str | None = None,
+        maximize: str | None = None,
     ) -> Result:
-        """Solve a command given by its index, its label, or the text of a new one."""
+        """Solve a command given by its index, its label, or the text of a new one.
+
+        With a number to `minimize` or `maximize`, an interrupt may be a `BestSoFar`.
+        """
+        from alloy_kernel.search.answer import Interrupted
+        from alloy_kernel.semantics.objectives import with_objective
         from alloy_kernel.semantics.resolve import find_command
         from alloy_kernel.systems.strategy import solve
 
         warnings: list[Diagnostic] = []
         if isinstance(command, int | str):
             command = find_command(self.module, command, warnings)
-        answer = solve(
-            command.module or self.module, command, Options(ints, timeout, progress, memory=memory)
-        )
-        return Result(self, answer, warnings)
+        if minimize is not None and maximize is not None:
+            raise ValueError("give minimize or maximize, not both")
+        if (number := maximize if minimize is None else minimize) is not None:
+            if not isinstance(number, str):
+                raise ValueError(f'the number must be Alloy text, such as "#A", not {number!r}')
+            sense: Sense = "maximize" if minimize is None else "minimize"
+            command = with_objective(self.module, command, sense, Source(sense, number), warnings)
+        options = Options(ints, timeout, progress, memory=memory)
+        try:
+            return Result(self, solve(command.module or self.module, command, options), warnings)
+        except Interrupted as stop:
+            raise BestSoFar(Result(self, stop.answer, warnings)) from None
 
     def prove(
         self,
@@ -267,6 +282,14 @@ class Model:
         return lambda: Result(self, finish())
 
 
+class BestSoFar(KeyboardInterrupt):
+    """Stop came during a search for the best instance. `result` has the best that was found."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__(f"The best so far is {result.optimum}.")
+        self.result = result
+
+
 class Result:
     """An `Answer` for users: what costs more solving is worked out when it is first asked for."""
 
@@ -286,6 +309,9 @@ class Result:
         self.reason: str | None = answer.reason
         self.scopes: Scopes = answer.scopes
         self.seconds: float = answer.seconds
+        # The value of the number to minimize or maximize, and whether no instance has a better one.
+        self.optimum: int | None = answer.best.value if answer.best else None
+        self.is_optimal: bool = bool(answer.best and answer.best.is_proved)
         self._later: dict[str, float] = {}  # the seconds of the phases after the verdict
 
     @cached_property

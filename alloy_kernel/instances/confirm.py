@@ -13,7 +13,7 @@ from alloy_kernel.instances.evaluator import Evaluator, compile_ahead
 from alloy_kernel.instances.trace import State, Trace, Tuples, own_atoms
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.library import is_in_library
-from alloy_kernel.semantics.typed import FORMULA, Command, Expr, Field, Module, Sig, Type
+from alloy_kernel.semantics.typed import FORMULA, Command, Expr, Field, Module, Objective, Sig, Type
 
 
 class Rule(NamedTuple):
@@ -65,6 +65,23 @@ def _violations(evaluator: Evaluator, command: Command | None) -> Iterator[str]:
             yield f"{rule.description} ({rule.span})"
     if command and not _answers(evaluator, command):
         yield f"the command ({command.span})"
+    if command and command.objective and not _meets(trace, command.objective):
+        yield f"the value claimed for `{command.objective.number.span.text}`"
+
+
+def objective_value(trace: Trace, objective: Objective) -> int | None:
+    """In the first state, with the command's outermost variables at their witnesses."""
+    bindings: Bindings = {each.variable: each.value for each in reversed(trace.witnesses)}
+    value = Evaluator(trace, most_integers=1 << 24).value(objective.number, bindings)
+    return value if isinstance(value, int) else None
+
+
+def _meets(trace: Trace, objective: Objective) -> bool:
+    value = objective_value(trace, objective)
+    if value is None or objective.value is None:
+        return value is not None
+    gain = objective.sign * (value - objective.value)
+    return gain > 0 if objective.must_improve else gain == 0
 
 
 def _answers(evaluator: Evaluator, command: Command) -> bool:

@@ -14,10 +14,11 @@ from alloy_kernel.logic.declarations import Declarations
 from alloy_kernel.logic.definedness import REFUTING, SURELY, Definedness
 from alloy_kernel.logic.integers import Integers, bits_for
 from alloy_kernel.logic.lower_expressions import SlotFrame
+from alloy_kernel.logic.measures import lower_objective
 from alloy_kernel.logic.problem import AsSystem, Constraint, Kind, Problem
 from alloy_kernel.logic.skolems import Site, Skolemizer
 from alloy_kernel.logic.switches import SWITCHES
-from alloy_kernel.logic.terms import PARTIAL, conjuncts
+from alloy_kernel.logic.terms import PARTIAL, Term, conjuncts
 from alloy_kernel.semantics.typed import Command, Field, Module, Sig, Type
 
 # The most bits that a stored count adds at first. `search/widths.py` tries wider ones.
@@ -105,6 +106,7 @@ class _Lowering:
         self._fact_skolems = len(self._skolemizer.skolems)
         self._skolemizer.marks_steps = False
         self._add_command()
+        self._measure = self._add_objective()
 
     def _atoms_in(self, type_: Type) -> int:
         return sum(self._limits.get(product[0], 1 << self._bitwidth) for product in type_.products)
@@ -137,6 +139,14 @@ class _Lowering:
         for span, formula in self._skolemizer.parts(command.formula, site):
             kind: Kind = "premise" if formula in self._skolemizer.premises else "command"
             self._constraints.append(Constraint(kind, command, span, formula))
+
+    def _add_objective(self) -> Term | None:
+        if (objective := self._command.objective) is None:
+            return None
+        witnesses = self._skolemizer.skolems[self._fact_skolems :]
+        number, rule = lower_objective(objective, self._expressions, witnesses)
+        self._constraints.append(Constraint("command", self._command, objective.number.span, rule))
+        return number
 
     def _two_valued(self, rule: Constraint) -> Constraint:
         if not rule.formula.flags & PARTIAL:
@@ -189,4 +199,5 @@ class _Lowering:
             as_system=self._as_system,
             premises=set(conjuncts(premises)),
             places=self.integers.places,
+            measure=self._measure,
         )

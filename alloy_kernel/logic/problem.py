@@ -65,6 +65,7 @@ class Problem:
     as_system: AsSystem | None
     premises: Set[Term]  # the "premise" formulas, those nested under an `or` too
     places: Places
+    measure: Term | None = None  # the number of the command's objective
 
     def with_room_for(self, length: int) -> Problem:
         """The same problem, with its greatest trace length raised to `length`."""

@@ -14,12 +14,12 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from concurrent.futures import Executor
 
-    from alloy_kernel.diagnostics import Span
+    from alloy_kernel.diagnostics import Diagnostic, Source, Span
     from alloy_kernel.instances.trace import Ints
     from alloy_kernel.notebook.module.cells import Content
     from alloy_kernel.notebook.module.growing import GrowingModule
     from alloy_kernel.search.options import Progress
-    from alloy_kernel.semantics.typed import Command
+    from alloy_kernel.semantics.typed import Command, Sense
     from alloy_kernel.syntax import tree
 
 
@@ -69,6 +69,12 @@ class Job:
 
         return replace(self, command=for_any_length(self.model.module, self.command), is_proof=True)
 
+    def aiming(self, sense: Sense, number: Source, warnings: list[Diagnostic] | None = None) -> Job:
+        from alloy_kernel.semantics.objectives import with_objective
+
+        command = with_objective(self.model.module, self.command, sense, number, warnings)
+        return replace(self, command=command)
+
     def about(self, module: GrowingModule, settings: Settings) -> Job | None:
         """The same command, asked of another module. None if that module has errors."""
         assert self.written
@@ -77,6 +83,8 @@ class Job:
         if model is None:
             return None
         job = Job(model, resolve_command(model.module, command), settings, self.written)
+        if objective := self.command.objective:
+            job = job.aiming(objective.sense, objective.number.span.source)
         return job.as_proof() if self.is_proof else job
 
     def solve(self, progress: Callable[[Progress], None] | None = None) -> Result:

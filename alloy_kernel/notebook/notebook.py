@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from alloy_kernel.diagnostics import AlloyError, EngineBug, Source
-from alloy_kernel.model import Result
+from alloy_kernel.model import BestSoFar, Result
 from alloy_kernel.notebook.cell_parts import split_cell
 from alloy_kernel.notebook.expression_cell import evaluate
 from alloy_kernel.notebook.jobs import Job, Survey, unmet_expectation
@@ -113,7 +113,7 @@ class Notebook:
     def _agrees(self, result: Result, task: Job | Survey | None, above: Workspace) -> bool | None:
         """Whether the cells down to the command, which `exec` would use, give the same verdict.
 
-        None if that cannot be tried, and the verdict is that nothing was found.
+        None if that cannot be tried, and the verdict is that nothing, or nothing better, was found.
         """
         other = None
         if task and result.outcome != "undecided":
@@ -121,8 +121,10 @@ class Notebook:
                 again = task.about(above.module, replace(task.settings, ints=above.settings.ints))
                 other = again and again.solve(self.workspace.progress)
         if other and other.outcome != "undecided":
+            if result.is_optimal and other.optimum != result.optimum:
+                return False if other.is_optimal or other.outcome == "unsat" else None
             return (other.outcome, other.is_pass) == (result.outcome, result.is_pass)
-        return None if result.outcome == "unsat" else True
+        return None if result.outcome == "unsat" or result.is_optimal else True
 
     def _outputs(self, source: Source) -> Iterator[Output]:
         for step in self.steps(source):
@@ -153,6 +155,9 @@ class Notebook:
         except AlloyError as error:
             yield Failure.of(error)
             return
+        except BestSoFar as stop:
+            yield self.workspace.show(stop.result, self._standing(stop.result))
+            raise
         if isinstance(task, Job) or result.replay:
             yield self.workspace.show(result, self._standing(result, task))
         else:

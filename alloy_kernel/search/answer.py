@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -30,6 +30,14 @@ class Instances(Protocol):
     def move(self, options: Options, move: Move, start: Trace, state: int) -> Trace | None: ...
 
 
+class Best(NamedTuple):
+    """What became of a command's objective. If it is not proved, the answer's `reason` says why."""
+
+    value: int | None  # None if no instance was found in which the number has one
+    is_proved: bool
+    may_lack_value: bool  # instances in which the number has no value were passed over
+
+
 @dataclass(frozen=True, eq=False)
 class Answer:
     command: Command
@@ -48,6 +56,7 @@ class Answer:
     # It is None if the proof does not tell.
     longest_dead_end: int | None = 0
     cost: Cost | None = None  # None from a strategy that lists states
+    best: Best | None = None  # if the command has an objective, and an instance
 
     @property
     def module(self) -> Module:
@@ -64,3 +73,11 @@ class Answer:
     @property
     def is_unexamined(self) -> bool:
         return self.has_no_counterexample and self.pass_kind == "unexamined"
+
+
+class Interrupted(KeyboardInterrupt):
+    """Still an interrupt, so that it ends the caller's loop too. `answer` has the best so far."""
+
+    def __init__(self, answer: Answer) -> None:
+        super().__init__()
+        self.answer = answer

@@ -46,12 +46,10 @@ def search(
     module: Module, command: Command, options: Options, settle: Settle, like: Scopes | None
 ) -> Answer:
     """With `like`, the strings and the widest integers are those of another command's scopes."""
-    if options.ints not in ("exact", "wrap"):
-        raise ValueError(f'ints must be "exact" or "wrap", not {options.ints!r}')
-    return _Search(module, options, settle, like, command.scope.unbounded_steps).answer(command)
+    return Search(module, options, settle, like, command.scope.unbounded_steps).answer(command)
 
 
-class _Search:
+class Search:
     _encoding: Encoding  # the last that counts: of the solution, or of the widest search
 
     def __init__(

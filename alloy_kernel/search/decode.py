@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import count
 from typing import NamedTuple
@@ -26,7 +26,7 @@ class Contents(NamedTuple):
 
     length: int
     loop: int
-    tuples: list[set[int]]  # of each stored relation
+    tuples: list[set[int]]  # of each of the `_matrices`
     is_small: bool  # as its encoding was
 
 
@@ -34,7 +34,7 @@ def contents(encoding: Encoding, solution: Solution) -> Contents:
     holds = encoding.circuit.valuation(solution.inputs)
     tuples = [
         {index for index, literal in matrix.cells.items() if holds(literal)}
-        for _, _, matrix in encoding.stored(solution.length)
+        for matrix in _matrices(encoding, solution.length)
     ]
     return Contents(solution.length, _loop(encoding, solution), tuples, encoding.is_small)
 
@@ -43,12 +43,20 @@ def recall(encoding: Encoding, found: Contents) -> Solution:
     fixed = [encoding.goal(found.length)]
     if encoding.problem.scopes.steps:
         fixed.append(encoding.translator.lasso.loops(found.length)[found.loop])
-    for (_, _, matrix), present in zip(encoding.stored(found.length), found.tuples, strict=True):
+    for matrix, present in zip(_matrices(encoding, found.length), found.tuples, strict=True):
         fixed += [x if index in present else -x for index, x in matrix.cells.items()]
     answer = encoding.solve(fixed)
     if not answer.outcome:
         raise EngineBug("Two encodings of one command disagree about an instance.")
     return Solution(found.length, frozenset(answer.literals))
+
+
+def _matrices(encoding: Encoding, length: int) -> Iterator[Matrix]:
+    """What is stored. The witnesses of a best instance too: they were hard to find."""
+    yield from (matrix for _, _, matrix in encoding.stored(length))
+    if encoding.problem.measure:
+        for witness in encoding.problem.witnesses:
+            yield encoding.algebra.inputs_of(encoding.translator.value(witness.term))
 
 
 def _loop(encoding: Encoding, solution: Solution) -> int:

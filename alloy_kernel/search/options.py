@@ -24,6 +24,7 @@ class Progress:
     phase: Phase
     length: int | None  # of the traces being tried, or in a proof ruled out; None if static
     seconds: float
+    best: int | None = None  # the best value so far, of a number to minimize or maximize
 
 
 class Effort(NamedTuple):
@@ -42,6 +43,8 @@ class Options:
     memory: int | None = None  # megabytes for the kernel and its solver; by default all at hand
 
     def __post_init__(self) -> None:
+        if self.ints not in ("exact", "wrap"):
+            raise ValueError(f'ints must be "exact" or "wrap", not {self.ints!r}')
         if self.memory is not None and (type(self.memory) is not int or self.memory < 1):
             raise ValueError(f"memory must be a whole number of megabytes, not {self.memory!r}")
 

@@ -14,7 +14,7 @@ from alloy_kernel.diagnostics import BUILT_IN
 from alloy_kernel.logic.lower import lower
 from alloy_kernel.logic.scopes import stages
 from alloy_kernel.sat.encoding import Encoding
-from alloy_kernel.search.answer import Answer, Outcome
+from alloy_kernel.search.answer import Answer, Best, Outcome
 from alloy_kernel.search.cost import Cost
 from alloy_kernel.search.decode import Contents
 from alloy_kernel.search.options import Options, Undecided
@@ -83,6 +83,7 @@ class _Summary(NamedTuple):
     found: Contents | None
     longest_dead_end: int | None
     cost: Cost | None
+    best: Best | None
 
 
 def submit(
@@ -116,21 +117,23 @@ def _summarize(solve: Solve, parcel: bytes, options: Options) -> _Summary:
         answer.instances.contents if isinstance(answer.instances, Tour) else None,
         answer.longest_dead_end,
         answer.cost,
+        answer.best,
     )
 
 
 def _restored(
     module: typed.Module, command: typed.Command, options: Options, summary: _Summary
 ) -> Answer:
-    outcome, reason, seconds, stage, bitwidth, found, longest, cost = summary
-    problem = lower(module, next(islice(stages(command), stage, None)), options.ints, bitwidth)
+    outcome, reason, seconds, stage, bitwidth, found, longest, cost, best = summary
+    solved = command.with_value(best.value if best else None) if command.objective else command
+    problem = lower(module, next(islice(stages(solved), stage, None)), options.ints, bitwidth)
     if found and command.scope.unbounded_steps:
         problem = problem.with_room_for(found.length)
     tour = found and Tour(
         Encoding(problem, options.started_watch(), is_small=found.is_small), found
     )
     return Answer(
-        command,
+        command if best else solved,
         options,
         problem,
         outcome,
@@ -139,4 +142,5 @@ def _restored(
         instances=tour,
         longest_dead_end=longest,
         cost=cost,
+        best=best,
     )

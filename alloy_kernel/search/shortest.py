@@ -51,6 +51,13 @@ def find_shortest(
     return None
 
 
+def find_of_length(encoding: Encoding, length: int) -> Solution | None:
+    """For a question that most likely has no solution."""
+    search = _Lengths(encoding, None, lambda _: None)
+    search.expects_one = False
+    return search.solution(length)
+
+
 class _Lengths:
     def __init__(
         self, encoding: Encoding, effort: int | None, on_length: Callable[[int], None]
@@ -58,7 +65,7 @@ class _Lengths:
         self._encoding, self._effort, self._on_length = encoding, effort, on_length
         self._stage = _Stage.PLAIN
         command = encoding.problem.command
-        self._expects_one = command.kind == "run" if command.expect is None else command.expect > 0
+        self.expects_one = command.kind == "run" if command.expect is None else command.expect > 0
 
     def length_after(self, length: int) -> int | None:
         """The next to try. A large formula skips none, since a longer one might not fit."""
@@ -71,7 +78,7 @@ class _Lengths:
             and not self._effort
             and length >= max(SWITCHES.lengths_unskipped, allowed.start)
         )
-        stride = (SWITCHES.length_stride + 1) // 2 if self._expects_one else SWITCHES.length_stride
+        stride = (SWITCHES.length_stride + 1) // 2 if self.expects_one else SWITCHES.length_stride
         return length + 1 + may_skip * ((allowed[-1] - length - 1) % stride)
 
     def _has_room(self, length: int, longer: int) -> bool:
@@ -94,7 +101,7 @@ class _Lengths:
         goal = encoding.goal(length)
         assumed = [goal]
         # Where a static instance is expected, its many renamings make one easier to hit.
-        is_puzzle = self._expects_one and not encoding.problem.scopes.steps
+        is_puzzle = self.expects_one and not encoding.problem.scopes.steps
         if stage >= (_Stage.THOROUGH if is_puzzle else _Stage.SHORT):
             assumed.append(encoding.lasting_canonical(length, is_thorough=stage >= _Stage.THOROUGH))
         if effort:
@@ -115,7 +122,7 @@ class _Lengths:
     def _prepare(self, length: int) -> None:
         """While the solver works, gets ready for the answer that is likelier."""
         problem = self._encoding.problem
-        if self._expects_one:
+        if self.expects_one:
             prepare(problem.module, problem.command)
         elif (following := self.length_after(length)) and self._has_room(length, following):
             with suppress(Exhausted, TooLarge):  # it comes again if this length is ever needed

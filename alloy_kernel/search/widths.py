@@ -18,7 +18,7 @@ Found = tuple[Encoding, Solution | None]
 Attempt = Callable[[int, int | None], Found]
 
 # The conflicts and the work for a "glance": a cheap try at a width, which may give up.
-_GLANCE, _GLANCE_WORK = 1_000, 150_000
+GLANCE, GLANCE_WORK = 1_000, 150_000
 JAVA_INT = 32
 
 
@@ -61,8 +61,8 @@ def glance_further(searched: int, attempt: Attempt, watch: Watch) -> Found | Non
     """The estimate may be too low. Glances at 32 bits, or at 2 more if that costs too much."""
     for width in (max(JAVA_INT, searched + 8), searched + 2):
         if searched < WIDEST:
-            with suppress(OutOfEffort, TooLarge), watch.limited(_GLANCE_WORK):
-                found = attempt(min(width, WIDEST), _GLANCE)
+            with suppress(OutOfEffort, TooLarge), watch.limited(GLANCE_WORK):
+                found = attempt(min(width, WIDEST), GLANCE)
                 return found if found[1] else None
     return None
 
@@ -84,7 +84,7 @@ def _glances(least: int, widest: int) -> Iterator[int]:
 
 def _glance(attempt: Attempt, width: int) -> Found | None:
     with suppress(OutOfEffort):
-        found = attempt(width, _GLANCE)
+        found = attempt(width, GLANCE)
         return found if found[1] else None
     return None
 

@@ -6,7 +6,7 @@ no implicit casts in the tree: whoever reads it turns a number into a set, or su
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from alloy_kernel.diagnostics import BUILT_IN, Diagnostic, Span
@@ -325,6 +325,24 @@ class Scope:
     unbounded_steps: bool = False  # `1.. steps`
 
 
+Sense = Literal["minimize", "maximize"]
+
+
+@dataclass(frozen=True, eq=False)
+class Objective:
+    """A number that an instance must have a value for, in its first state."""
+
+    sense: Sense
+    number: Expr
+    decls: tuple[Decl, ...]  # the command's outermost, up to the last that the number reads
+    value: int | None = None  # that the number must have, or with `must_improve` be better than
+    must_improve: bool = False
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.sense == "maximize" else -1
+
+
 @dataclass(frozen=True, eq=False)
 class Command:
     """`formula` is what a run satisfies or a check asserts, without the facts.
@@ -341,6 +359,13 @@ class Command:
     # Where a later command brings `seq` or meta signatures with it: the module with those added.
     module: Module | None = None
     is_search: bool = False  # a check of our own making, which stands for a run of its negation
+    objective: Objective | None = field(default=None, repr=False)
+
+    def with_value(self, value: int | None) -> Command:
+        """The command whose instances are those with this value. With None, all are."""
+        if self.objective is None or value is None:
+            return replace(self, objective=None)
+        return replace(self, objective=replace(self.objective, value=value, must_improve=False))
 
     @property
     def sought(self) -> str:

@@ -15,6 +15,10 @@ from alloy_kernel.semantics.typed import Command, Module
 
 
 def solve(module: Module, command: Command, options: Options, like: Scopes | None = None) -> Answer:
+    if command.objective:
+        from alloy_kernel.search.optimum import optimize  # few commands need it
+
+        return optimize(module, command, options, _settle)
     return search(module, command, options, _settle, like)
 
 

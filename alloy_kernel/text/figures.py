@@ -33,7 +33,7 @@ def tally_text(tally: Tally, answer: Answer, report: StateReport | None) -> str:
     if not tally.number:  # the verdict's own words, which tell a pass from a vacuous check
         lines = [": ".join(headline(answer)), *remarks(answer)]
         return "\n".join([*lines, f"The count is {'0' if tally.is_exact else 'not known'}."])
-    first = f"{bound} {_amount(tally.number, command.sought)}: {command_text(command)}"
+    first = f"{bound} {_amount(tally.number, command.sought)}: {headline(answer)[1]}"
     traces = _TRACES if answer.scopes.steps else None
     scopes = scopes_text(answer.scopes, command)
     reason = (tally.reason or "").replace(". ", ".\n")  # JupyterLab wraps a long line mid-word

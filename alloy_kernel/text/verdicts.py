@@ -10,11 +10,12 @@ from alloy_kernel.semantics.typed import SEQ_INT, Field, Sig
 
 if TYPE_CHECKING:
     from alloy_kernel.instances.trace import Atom, Scopes, State, Trace, Tuples
-    from alloy_kernel.search.answer import Answer, Cause, Outcome
-    from alloy_kernel.semantics.typed import Command
+    from alloy_kernel.search.answer import Answer, Best, Cause, Outcome
+    from alloy_kernel.semantics.typed import Command, Objective
     from alloy_kernel.systems.steps import TraceStep
 
 
+_LONGEST_NUMBER = 60
 _NOT_A_PASS = "Not a pass"
 _VACUITY_CAUSES: dict[Cause, str] = {
     "steps": "it reads more states than a trace in its scope has",
@@ -31,14 +32,32 @@ def headline(answer: Answer, subject: str | None = None) -> tuple[str, str]:
     subject = subject or command_text(answer.command)
     if answer.cause:
         return _NOT_A_PASS, f"{subject} is vacuous, since {_VACUITY_CAUSES[answer.cause]}"
+    if answer.best and (objective := answer.command.objective):
+        subject += f", {_best_text(answer.best, objective)}"
     return verdict_words(answer.command, answer.outcome), subject
+
+
+def _best_text(best: Best, objective: Objective) -> str:
+    number = clipped(" ".join(objective.number.span.text.split()), _LONGEST_NUMBER)
+    most = "greatest" if objective.sense == "maximize" else "least"
+    if best.value is None:
+        return f"with no {most} `{number}`"
+    return f"with `{number}` = {best.value}, {'proved' if best.is_proved else 'not proved'} {most}"
 
 
 def remarks(answer: Answer) -> list[str]:
     """The lines under the verdict: the scopes, and what else limits it."""
     lines = [scopes_text(answer.scopes, answer.command)]
     if answer.reason and not answer.cause:
-        lines.append(answer.reason)
+        # JupyterLab wraps a long line mid-word.
+        lines += answer.reason.replace(". ", ".\n").split("\n") if answer.best else [answer.reason]
+    if answer.best and answer.best.may_lack_value:
+        sought = answer.command.sought
+        lines.append(
+            f"The number has no value in any {sought} in this scope."
+            if answer.best.value is None
+            else f"Any {sought} in which the number has no value is left out."
+        )
     is_bounded = answer.scopes.steps and not answer.command.scope.unbounded_steps
     if is_bounded and answer.has_no_counterexample and not answer.cause:
         lines.append("For traces of any length, follow this with `%prove`, or write `1.. steps`.")

@@ -71,7 +71,8 @@ def _tone(result: Result) -> Tone:
         return "good" if result.outcome == "sat" else "bad"
     if result.command.kind == "check" and result.outcome != "undecided":
         return "good" if result.is_pass else "bad"
-    return "plain" if result.outcome == "sat" else "warning"
+    is_unproved = result.command.objective and not result.is_optimal
+    return "plain" if result.outcome == "sat" and not is_unproved else "warning"
 
 
 def _opening(span: Span) -> str:

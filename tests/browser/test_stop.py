@@ -2,18 +2,10 @@
 
 import pytest
 from playwright.sync_api import expect
-
-
-def named(count, kind):
-    return f"one sig {', '.join(f'{kind}{number}' for number in range(count))} extends {kind} {{}}"
-
+from support.pigeons import PIGEONS
 
 # One instance has no home at all. To rule out another, the solver must count pigeons and holes.
-SLOW_NEXT = f"""
-abstract sig Hole {{}} {named(23, "Hole")}
-abstract sig Pigeon {{ home: disj set Hole }} {named(24, "Pigeon")}
-run {{ no home or Pigeon in home.Hole }}
-"""
+SLOW_NEXT = f"{PIGEONS}run {{ no home or Pigeon in home.Hole }}"
 
 
 @pytest.mark.parametrize(
@@ -36,14 +28,28 @@ def test_stop_ends_a_slow_next(lab, kernel, cells):
     expect(stepper).to_contain_text("Instance 1")
 
 
-def test_a_long_proof_shows_its_progress_and_stops(lab):
-    notebook = lab.new_notebook(
-        "one sig C { var x: Int } fact { C.x = 0 and always C.x' = C.x.plus[1].rem[1000003] }",
-        "%prove check { always C.x != 999999 } for 22 Int",
-    )
+def started(lab, model, slow_cell):
+    notebook = lab.new_notebook(model, slow_cell)
     notebook.run(0)
     notebook.select(1)
     lab.page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
+    return notebook
+
+
+def test_a_long_proof_shows_its_progress_and_stops(lab):
+    notebook = started(
+        lab,
+        "one sig C { var x: Int } fact { C.x = 0 and always C.x' = C.x.plus[1].rem[1000003] }",
+        "%prove check { always C.x != 999999 } for 22 Int",
+    )
     expect(notebook.output(1)).to_contain_text("Proving, none found up to length")
     lab.command("notebook:interrupt-kernel")
     expect(notebook.output(1)).to_contain_text("Interrupted")
+
+
+def test_the_best_so_far_is_shown_and_outlasts_stop(lab):
+    notebook = started(lab, PIGEONS, "%maximize {#home.Hole} run {}")
+    expect(notebook.output(1)).to_contain_text("Best so far: 23")
+    lab.command("notebook:interrupt-kernel")
+    expect(notebook.stepper(1)).to_contain_text("= 23, not proved greatest")
+    expect(notebook.output(1)).not_to_contain_text("Best so far")

@@ -12,13 +12,19 @@ from typing import TYPE_CHECKING, Any
 from alloy_kernel.commands.batch.findings import Finding, exit_code
 from alloy_kernel.commands.batch.plan import Plan, Task, plan
 from alloy_kernel.commands.batch.solving import Wanted, findings
+from alloy_kernel.diagnostics import AlloyError, Source
 from alloy_kernel.notebook.jobs import Job, Settings, Survey
+from alloy_kernel.notebook.outputs import Failure
 from alloy_kernel.sat.solving.memory import megabytes_at_hand
 from alloy_kernel.search.options import MOST_COUNTED
 
 if TYPE_CHECKING:
     from argparse import Namespace
     from concurrent.futures import Executor
+
+    from alloy_kernel.semantics.typed import Sense
+
+_SENSES: tuple[Sense, ...] = ("minimize", "maximize")
 
 
 def execute(options: Namespace) -> int:
@@ -27,6 +33,9 @@ def execute(options: Namespace) -> int:
     plans = [plan(path, options.command, options.ints) for path in options.files]
     if options.prove:
         plans = [each._replace(tasks=list(map(_as_proof, each.tasks))) for each in plans]
+    for sense in _SENSES:
+        if (number := getattr(options, sense)) is not None:
+            plans = [_aiming(each, sense, Source(f"--{sense}", number)) for each in plans]
     jobs = min(options.jobs, sum(isinstance(task, Job) for each in plans for task in each.tasks))
     # This process shrinks and explains the answers while the jobs go on, so it takes a share too.
     plans = [_overridden(each, given, shares=jobs + 1 if jobs > 1 else 1) for each in plans]
@@ -53,6 +62,19 @@ def execute(options: Namespace) -> int:
 
 def _as_proof(task: Task) -> Task:
     return task.as_proof() if isinstance(task, Job) else task
+
+
+def _aiming(planned: Plan, sense: Sense, number: Source) -> Plan:
+    warnings = list(planned.warnings)
+
+    def aimed(task: Task) -> Task:
+        try:
+            return task.aiming(sense, number, warnings) if isinstance(task, Job) else task
+        except AlloyError as error:
+            return Failure.of(error)
+
+    tasks = list(map(aimed, planned.tasks))
+    return planned._replace(tasks=tasks, warnings=list(dict.fromkeys(warnings)))
 
 
 def _overridden(planned: Plan, given: dict[str, Any], shares: int) -> Plan:

@@ -41,6 +41,9 @@ def status_of(result: Result) -> Status:
     command = result.command
     if result.outcome == "undecided":
         return "undecided"
+    is_wanted = command.kind == "run" if command.expect is None else command.expect
+    if is_wanted and command.objective and not result.is_optimal:
+        return "undecided" if result.reason else "failed"  # or else the number never has a value
     if command.expect is not None:
         return "failed" if unmet_expectation(result) else "ok"
     if command.kind == "run":

@@ -46,6 +46,8 @@ def _finding(finding: Finding) -> Json:
             "expect": command and command.expect,
             "outcome": result and result.outcome,
             "vacuous": result and result.is_vacuous,
+            "optimum": result and result.optimum,
+            "optimal": result and result.is_optimal,
             "reason": result and result.reason,
             "seconds": result and round(result.seconds, 4),
             "scopes": result and _scopes(result.scopes),

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from alloy_kernel.commands.batch.findings import Finding, status_of
 from alloy_kernel.commands.batch.plan import Plan, Task
 from alloy_kernel.diagnostics import AlloyError, EngineBug
+from alloy_kernel.model import BestSoFar
 from alloy_kernel.notebook.jobs import Job, Settings, Survey, unmet_expectation
 from alloy_kernel.notebook.outputs import Failure, Verdict, bug_report
 from alloy_kernel.search.options import Undecided
@@ -55,6 +56,9 @@ def _finish(path: Path, job: Job | Survey, find: Callable[[], Finding]) -> Findi
         return Finding(path, "error", str(error), job.command, diagnostics=error.diagnostics)
     except Undecided as reason:
         return Finding(path, "undecided", f"Undecided: {job.command.span}\n{reason}", job.command)
+    except BestSoFar as stop:
+        print(stop.result, file=sys.stderr)
+        raise
     except EngineBug as bug:
         return Finding(path, "error", bug_report(bug).text, job.command)
 

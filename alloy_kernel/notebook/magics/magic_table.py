@@ -13,6 +13,7 @@ from alloy_kernel.notebook.magics import (
     java_magics,
     log_magics,
     module_magics,
+    optimum_magics,
     option_magics,
     run_magics,
     state_magics,
@@ -60,6 +61,7 @@ MAGICS = {
     magic.name: magic
     for magic in (
         *run_magics.MAGICS,
+        *optimum_magics.MAGICS,
         *instance_magics.MAGICS,
         *explanation_magics.MAGICS,
         *figure_magics.MAGICS,

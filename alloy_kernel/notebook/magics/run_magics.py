@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from copy import copy
+from typing import NamedTuple
 
 from alloy_kernel.diagnostics import AlloyError, Source
 from alloy_kernel.notebook.cell_parts import MagicCall, isolate
@@ -20,8 +21,24 @@ from alloy_kernel.syntax.parser import parse_module
 
 _ONE_NAME = re.compile(r"[\w/\"]+")
 _NAME_AND_FOR = re.compile(r"(?!(?:run|check)\b)[\w/\"]+\s+for\b.*", re.DOTALL)
-_PROVE_USAGE = "Write `%prove safe`, or `%prove check { always lone Inside } for 4`."
 _NAME_AND_SCOPE = re.compile(r"((?!(?:for|expect)\b)\S+)?\s*(.*)")
+
+
+class Hints(NamedTuple):
+    """How a magic that takes a command reads a bare name, and what it says of a mistake."""
+
+    verb: str  # for a name that no command has
+    start: str  # of the line, up to the command
+    usage: str
+    for_scratch: str
+
+
+_TO_PROVE = Hints(
+    "check",
+    "%prove",
+    "Write `%prove safe`, or `%prove check { always lone Inside } for 4`.",
+    "Give it `1.. steps`.",
+)
 
 
 def _command(workspace: Workspace, call: MagicCall) -> Iterator[Step]:
@@ -78,36 +95,39 @@ def _scratch(workspace: Workspace, call: MagicCall) -> Iterator[Step]:
 def _prove(workspace: Workspace, call: MagicCall) -> Iterator[Step]:
     """The command is resolved anew, so the verdict is about the module as it is now."""
     require_model(workspace)
-    for step in workspace.jobs(_to_prove(workspace, call), workspace.module.assemble()):
+    content = command_asked(workspace, call, _TO_PROVE)
+    for step in workspace.jobs(content, workspace.module.assemble()):
         yield step.as_proof() if isinstance(step, Job) else step
 
 
-def _to_prove(workspace: Workspace, call: MagicCall) -> Content:
+def command_asked(workspace: Workspace, call: MagicCall, hints: Hints) -> Content:
+    """The command that the arguments write or name; with none, the last one."""
     wanted = without_comments(call.arguments.text).strip()
     content = Content(isolate(call.arguments))
     if _NAME_AND_FOR.fullmatch(wanted):
-        raise misuse(call, "A scope belongs to a command.", f"Write `%prove check {wanted}`.")
+        fix = f"Write `{hints.start} {hints.verb} {wanted}`."
+        raise misuse(call, "A scope belongs to a command.", fix)
     if wanted and not _ONE_NAME.fullmatch(wanted):
         if content.parsed.errors:
             raise AlloyError(content.parsed.errors)
         if len(content.parsed.commands) != 1 or content.parsed.declarations:
-            raise misuse(call, "One command, or its name, belongs here.", _PROVE_USAGE)
+            raise misuse(call, "One command, or its name, belongs here.", hints.usage)
         return content
     if wanted:
         named = commands_labelled(workspace, wanted)
-        if not named:  # an assertion that no command checks yet
+        if not named:  # an assertion or a predicate that has no command yet
             line = "\n" * (call.name.line - 1)
-            content = Content(Source(call.name.source.name, f"{line}check {wanted}"))
+            content = Content(Source(call.name.source.name, f"{line}{hints.verb} {wanted}"))
             if content.parsed.errors:
-                raise misuse(call, f"`{wanted}` is no name of a command.", _PROVE_USAGE)
+                raise misuse(call, f"`{wanted}` is no name of a command.", hints.usage)
             return content
         content.parsed = Parsed(commands=(named[-1],))
         return content
     if not (workspace.last_job and workspace.last_job.written):
-        raise misuse(call, "No command has been run yet.", _PROVE_USAGE)
+        raise misuse(call, "No command has been run yet.", hints.usage)
     origin, command = workspace.last_job.written
     if origin.parsed.declarations and workspace.was_scratch:
-        raise misuse(call, "That command has declarations of its own.", "Give it `1.. steps`.")
+        raise misuse(call, "That command has declarations of its own.", hints.for_scratch)
     content.parsed = Parsed(commands=(command,))
     return content
 
