@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from alloy_kernel.analysis.coverage import dead_actions
+from alloy_kernel.analysis.diagnosis import Diagnosis, diagnose
 from alloy_kernel.analysis.inquiry import Inquiry
 from alloy_kernel.analysis.larger_scopes import division_by_zero, larger_scope, wider_scope
 from alloy_kernel.analysis.vacuity import Vacuity, find_vacuity
@@ -38,6 +39,7 @@ class Explanation:
     wider_scope: Scope | None  # differs only in its bit width, and the command finds something
     division_by_zero: Span | None  # something would be found, if this formula had a value
     dead_actions: list[Action]
+    diagnosis: Diagnosis | None  # rules of Alloy that kept instances out, and their cure
 
     @property
     def is_vacuity_settled(self) -> bool:
@@ -66,6 +68,9 @@ def explain(examined: Examined) -> Explanation:
         # One by one, constraints can pass a limit that the whole did not.
         with suppress(AlloyError):
             conflict = find_conflict(answer.module, impossible, options, answer.scopes)
+    diagnosis = None
+    if impossible or not vacuity:
+        diagnosis = diagnose(Inquiry(answer, _FOR_HINTS), impossible or command, not impossible)
     return Explanation(
         answer,
         vacuity,
@@ -74,4 +79,5 @@ def explain(examined: Examined) -> Explanation:
         wider_scope(Inquiry(answer, _FOR_HINTS), "atom" in answer.problem.operators),
         division_by_zero(Inquiry(answer, _FOR_HINTS)),
         [] if impossible or vacuity else dead_actions(Inquiry(answer, _FOR_PROOFS), traces),
+        diagnosis,
     )

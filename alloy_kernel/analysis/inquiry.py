@@ -7,7 +7,7 @@ from alloy_kernel.instances.trace import Ints, Trace
 from alloy_kernel.search.answer import Answer
 from alloy_kernel.search.options import Effort, Options
 from alloy_kernel.search.rewriting import negation
-from alloy_kernel.semantics.typed import Command, Expr, Scope
+from alloy_kernel.semantics.typed import Command, Expr, Module, Scope
 from alloy_kernel.systems.strategy import solve
 
 _WORK_FOR_A_HINT = 20_000  # a few hundredths of a second
@@ -48,7 +48,11 @@ class Inquiry:
         return replace(command, kind="run", formula=formula)
 
     def ask(
-        self, command: Command, scope: Scope | None = None, ints: Ints | None = None
+        self,
+        command: Command,
+        scope: Scope | None = None,
+        ints: Ints | None = None,
+        module: Module | None = None,
     ) -> Answer | None:
         """None if the question cannot be analysed, or is not settled within the effort."""
         scope = scope or command.scope
@@ -59,7 +63,7 @@ class Inquiry:
         command = replace(command, scope=scope)
         options = replace(self.options, ints=ints or self.scopes.ints)
         try:
-            answer = solve(self.module, command, options, like=self.scopes)
+            answer = solve(module or self.module, command, options, like=self.scopes)
         except AlloyError:
             self._costs.append(WORK_TO_ASK)
             return None

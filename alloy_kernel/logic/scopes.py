@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from alloy_kernel.diagnostics import AlloyError
+from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.typed import STRING, Command, Module, Scope, Sig, SigScope
 
 DEFAULT_SCOPE = 3
@@ -14,7 +15,7 @@ DEFAULT_MAX_SEQ = 4
 DEFAULT_STEPS = 10
 MOST_ATOMS = 20_000
 MOST_STEPS = 1_000
-WIDEST = 64
+WIDEST = typed.WIDEST
 
 
 def stages(command: Command) -> Iterator[Command]:
@@ -61,9 +62,11 @@ def derive_limits(module: Module, command: Command) -> tuple[dict[Sig, int], fro
     return {sig: limits[sig] for sig in sigs}, frozenset(exact)
 
 
-def _too_large(command: Command, asked: str, limit: str) -> AlloyError:
+def _too_large(
+    command: Command, asked: str, limit: str, fix: str = "Use a smaller scope."
+) -> AlloyError:
     message = f"This scope asks for {asked}, and the limit is {limit}."
-    return AlloyError.at("scope-too-large", command.span, message, "Use a smaller scope.")
+    return AlloyError.at("scope-too-large", command.span, message, fix)
 
 
 def _check_entry(entry: SigScope, limits: dict[Sig, int]) -> None:
@@ -173,7 +176,9 @@ def loosen(
 def stated_bitwidth(command: Command) -> int:
     bitwidth = command.scope.bitwidth
     if bitwidth is not None and bitwidth > WIDEST:
-        raise _too_large(command, f"integers of {bitwidth} bits", str(WIDEST))
+        fix = "The scope of `Int` is a bit width. "
+        fix += f"For the numbers up to {bitwidth}, write `{bitwidth.bit_length() + 1} Int`."
+        raise _too_large(command, f"integers of {bitwidth} bits", str(WIDEST), fix)
     return DEFAULT_BITWIDTH if bitwidth is None else bitwidth
 
 
@@ -199,7 +204,7 @@ def string_atoms(command: Command, literals: list[str]) -> tuple[str, ...]:
         if entry.sig is not STRING:
             continue
         if not entry.exact:
-            fix = f"Write `exactly {entry.count} String`."
+            fix = f"Write `exactly {min(entry.up_to or entry.count, MOST_ATOMS)} String`."
             raise AlloyError.at("bad-scope", entry.span, "The scope of `String` is exact.", fix)
         if entry.count > MOST_ATOMS:
             raise _too_large(command, f"{entry.count:,} strings", f"{MOST_ATOMS:,}")

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-import io
-import pickle
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor
-from dataclasses import fields, replace
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from alloy_kernel.diagnostics import BUILT_IN
 from alloy_kernel.logic.lower import lower
 from alloy_kernel.logic.scopes import stages
 from alloy_kernel.sat.encoding import Encoding
@@ -18,58 +14,11 @@ from alloy_kernel.search.answer import Answer, Best, Outcome
 from alloy_kernel.search.cost import Cost
 from alloy_kernel.search.decode import Contents
 from alloy_kernel.search.options import Options, Undecided
+from alloy_kernel.search.parcels import packed, unpacked
 from alloy_kernel.search.tour import Tour
 from alloy_kernel.semantics import typed
 
 Solve = Callable[[typed.Module, typed.Command, Options], Answer]
-
-# These objects are compared with `is`, so each process has to use its own.
-_CONSTANTS = (
-    *(typed.UNIV, typed.NONE, typed.INT, typed.SEQ_INT, typed.STRING),
-    *(typed.FORMULA, typed.INTEGER, BUILT_IN, BUILT_IN.source),
-)
-# A model's long chains go through these: deep formulas, and declarations that name the next.
-_LINKS = (typed.Node, typed.Sig, typed.Field, typed.Function)
-
-
-class _Packer(pickle.Pickler):
-    """Pickle recurses, to a depth that varies with the Python and the machine. So a link is
-    written as a number, and its attributes follow later, in a record of their own."""
-
-    def __init__(self, file: io.BytesIO) -> None:
-        super().__init__(file)
-        self._numbers = {id(each): number for number, each in enumerate(_CONSTANTS)}
-        self._links: list[Any] = []
-
-    def persistent_id(self, value: object) -> tuple[int, type] | None:
-        if isinstance(value, _LINKS) and id(value) not in self._numbers:
-            self._numbers[id(value)] = len(self._numbers)
-            self._links.append(value)
-        return (self._numbers[id(value)], type(value)) if id(value) in self._numbers else None
-
-    def pack(self, value: object) -> None:
-        self.dump(value)
-        for link in self._links:  # the list grows meanwhile
-            self.dump({each.name: getattr(link, each.name) for each in fields(link)})
-
-
-class _Unpacker(pickle.Unpickler):
-    def __init__(self, file: io.BytesIO) -> None:
-        super().__init__(file)
-        self._objects: list[object] = list(_CONSTANTS)
-
-    def persistent_load(self, reference: tuple[int, type]) -> object:
-        number, kind = reference
-        if number == len(self._objects):
-            self._objects.append(object.__new__(kind))
-        return self._objects[number]
-
-    def unpack(self) -> Any:
-        value = self.load()
-        for link in islice(self._objects, len(_CONSTANTS), None):  # the list grows meanwhile
-            for name, attribute in self.load().items():
-                object.__setattr__(link, name, attribute)  # a node is frozen
-        return value
 
 
 class _Summary(NamedTuple):
@@ -90,10 +39,7 @@ def submit(
     executor: Executor, solve: Solve, module: typed.Module, command: typed.Command, options: Options
 ) -> Callable[[], Answer]:
     """Starts `solve`. The function that comes back waits for it, and raises what it raised."""
-    parcel = io.BytesIO()
-    bare = replace(module, namespace=None, commands=[])
-    _Packer(parcel).pack((bare, replace(command, module=None)))
-    summary = executor.submit(_summarize, solve, parcel.getvalue(), options)
+    summary = executor.submit(_summarize, solve, packed(module, command), options)
 
     def finish() -> Answer:
         try:
@@ -105,7 +51,7 @@ def submit(
 
 
 def _summarize(solve: Solve, parcel: bytes, options: Options) -> _Summary:
-    module, command = _Unpacker(io.BytesIO(parcel)).unpack()
+    module, command = unpacked(parcel)
     answer = solve(module, command, options)
     last = answer.problem.command.scope
     return _Summary(

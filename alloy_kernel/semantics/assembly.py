@@ -97,7 +97,7 @@ class Assembly:
                 message = (
                     f"This module needs an exact scope, which the `var` `{sig.name}` cannot have."
                 )
-                self.program.errors.append(Diagnostic("open", span, message))
+                self.program.errors.append(Diagnostic("open", span, message, _static_instead(sig)))
 
     def _declare_function(self, namespace: Namespace, paragraph: tree.Function) -> None:
         name = paragraph.names[0].text
@@ -192,3 +192,12 @@ def _function_body(namespace: Namespace, paragraph: tree.Function, function: Fun
         raise AlloyError.at("arity", body.span, message)
     cx.warnings.extend(lints.disjoint_result(body, function.result))
     return body
+
+
+def _static_instead(sig: Sig) -> str:
+    while len(above := [sig.parent] if sig.parent else sig.subset_of) == 1 and sig.is_var:
+        sig = above[0]
+    if not sig.is_var:
+        return f"Open it on `{sig.name}`, which holds all of those atoms and is not `var`."
+    static = f"Any{sig.name.rpartition('/')[2]}"
+    return f"Open it on a new `sig {static} {{}}`, and declare `var sig {sig.name} in {static}`."

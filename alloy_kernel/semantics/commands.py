@@ -110,12 +110,24 @@ def _check_range(written: tree.TypeScope) -> None:
 
 def _with_size(scope: Scope, word: str, written: tree.TypeScope) -> Scope:
     if written.exact or written.is_open or written.up_to is not None:
+        if word == "Int" and (written.is_open or written.up_to is not None):
+            message = "The scope of `Int` is a bit width, not a range of numbers."
+            raise _bad(written, message, _for_numbers(written.least, written.up_to))
         meaning = "a bit width" if word == "Int" else "the greatest length"
         message = f"The scope of `{word}` is {meaning}: one number, with no `exactly`."
-        raise _bad(written, message, f"Write `{written.least} {word}`.")
+        raise _bad(written, message, f"Write `{written.up_to or written.least} {word}`.")
     if word == "Int":
         return replace(scope, bitwidth=written.least)
     return replace(scope, max_seq=written.least)
+
+
+def _for_numbers(least: int, greatest: int | None) -> str:
+    width, bounds = "Leave it out", f"i >= {least}"
+    if greatest is not None:
+        bounds += f" and i <= {greatest}"
+        if (bits := max(greatest, ~least).bit_length() + 1) <= typed.WIDEST:
+            width = f"Write `{bits} Int`, which has {-(1 << bits - 1)} to {(1 << bits - 1) - 1}"
+    return f"{width}. For just your numbers, declare a field as `{{ i: Int | {bounds} }}`."
 
 
 def _with_steps(scope: Scope, written: tree.TypeScope) -> Scope:
@@ -140,9 +152,19 @@ def _sig_scope(root: Namespace, written: tree.TypeScope) -> SigScope:
     if sig.is_builtin and sig is not typed.STRING:
         raise _bad(written, f"`{sig.name}` takes no scope.")
     if sig.is_var and (sig.parent or sig.subset_of):
-        raise _bad(written, f"`{sig.name}` is `var` and not top-level, so it takes no scope.")
+        message = f"`{sig.name}` is `var` and not top-level, so it takes no scope."
+        raise _bad(written, message, f"Leave it out. {_in_every_state(written)}")
     if sig.is_var and written.exact:
-        raise _bad(written, f"`{sig.name}` is `var`, so its scope cannot be exact.")
+        message = f"`{sig.name}` is `var`, so its atoms come and go, and its scope cannot be exact."
+        fix = f"Write `{written.up_to or written.least} {written.target.text}`."
+        raise _bad(written, message, f"{fix} {_in_every_state(written)}")
     up_to = _ENDLESS if written.is_open else written.up_to
     up_to = None if up_to == written.least else up_to
     return SigScope(sig, written.span, written.least, written.exact, up_to, written.increment)
+
+
+def _in_every_state(written: tree.TypeScope) -> str:
+    size = (
+        f"#{written.target.text} {'=' if written.exact else '<='} {written.up_to or written.least}"
+    )
+    return f"To hold its size in every state, add `fact {{ always {size} }}`."

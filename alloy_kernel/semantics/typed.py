@@ -13,6 +13,8 @@ from alloy_kernel.diagnostics import BUILT_IN, Diagnostic, Span
 
 Multiplicity = Literal["set", "one", "lone", "some"]
 
+WIDEST = 64  # the greatest bit width
+
 
 @dataclass(eq=False, repr=False)
 class Sig:

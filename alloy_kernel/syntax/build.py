@@ -262,8 +262,10 @@ def only_type_scopes(span: Span, scopes: T) -> tuple[None, T]:
 def type_scope(
     span: Span, exactly: Flag, count: Token, dots: Flag, end: Flag, step: Flag, target: Name
 ) -> tree.TypeScope:
-    least = _count(span, count)
-    up_to = _count(span, end) if end else None
+    # A range of `Int` is refused later, with a fix for just those numbers.
+    number = _value if dots and target.text == "Int" else _count
+    least = number(span, count)
+    up_to = number(span, end) if end else None
     return tree.TypeScope(
         span,
         target,

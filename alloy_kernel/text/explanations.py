@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, assert_never
 
+from alloy_kernel.analysis.pitfalls import EmptyOrder, FewStrings, OverUniv, Pitfall, Starved
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.instances.trace import Tuples, sorted_tuples
 from alloy_kernel.semantics.library import is_in_library
@@ -14,6 +15,7 @@ from alloy_kernel.semantics.typed import Claim, Command, Field, Module, Scope, S
 from alloy_kernel.text.verdicts import clipped, path_text, value_text
 
 if TYPE_CHECKING:
+    from alloy_kernel.analysis.diagnosis import Diagnosis
     from alloy_kernel.analysis.explanation import Explanation
     from alloy_kernel.analysis.vacuity import Vacuity
     from alloy_kernel.analysis.why import Culprit, Quote, Reason
@@ -57,8 +59,11 @@ def _explanation_lines(explanation: Explanation) -> Iterator[str]:
         yield from _vacuity_lines(vacuity, explanation)
     if explanation.conflict:
         yield from _conflict_lines(explanation.conflict, explanation)
-    if explanation.larger_scope:
-        outcome = "the check has something to test" if is_check else "there is an instance"
+    outcome = "the check has something to test" if is_check else "there is an instance"
+    if diagnosis := explanation.diagnosis:
+        is_pass = is_check and not vacuity
+        yield from _diagnosis_lines(diagnosis, "there is a counterexample" if is_pass else outcome)
+    if explanation.larger_scope and not (diagnosis and diagnosis.scope):
         yield f"The scope is too small: with `{scope_text(explanation.larger_scope)}` {outcome}."
     sought = f"{explanation.answer.command.sought}s"
     if explanation.wider_scope:
@@ -69,6 +74,46 @@ def _explanation_lines(explanation: Explanation) -> Iterator[str]:
         yield f"  {_quoted(explanation.division_by_zero)}"
     if explanation.dead_actions:
         yield from _dead_action_lines(explanation.dead_actions)
+
+
+def _diagnosis_lines(diagnosis: Diagnosis, outcome: str) -> Iterator[str]:
+    for pitfall in diagnosis.pitfalls:
+        yield from _pitfall_lines(pitfall)
+    if not diagnosis.is_cured:
+        yield "Give it a scope of at least 1."
+    elif not diagnosis.scope:
+        yield f"Then {outcome}."
+    else:
+        is_rewritten = any(isinstance(each, OverUniv) for each in diagnosis.pitfalls)
+        start = "Then with" if is_rewritten else "Change the scope: with"
+        yield f"{start} `{scope_text(diagnosis.scope)}` {outcome}."
+
+
+def _pitfall_lines(pitfall: Pitfall) -> Iterator[str]:
+    match pitfall:
+        case EmptyOrder(sig, is_left_over):
+            why = ": its siblings take all of their parent's" * is_left_over
+            yield f"`{sig.name}` is ordered, so it needs a first atom, but its scope is 0{why}."
+        case Starved(_, takers, is_ordered, whole, limit, left):
+            module = "`util/ordering`" if is_ordered else "An opened module"
+            names = " and ".join(f"`{sig.name}`" for sig in takers)
+            yield f"{module} makes the scope of {names} exact: all of those atoms always exist."
+            atoms = f"the {counted(limit, 'atom')} that `{whole.name}` may have"
+            yield f"That leaves {left or 'none'} of {atoms} for anything else."
+        case FewStrings(0):
+            yield "`String` is empty: the model has no string literal, and gives it no scope."
+        case FewStrings(literals):
+            yield f"With no scope, `String` holds only the model's {counted(literals, 'literal')}."
+        case OverUniv(span, nodes) if nodes[0].type.arity == 1:
+            yield f"`univ` holds the integers too.  [{span}]"
+            yield "  Write `(univ - Int)` in its place."
+        case OverUniv(span, _, domain):
+            text, names = _clipped(span.text), " + ".join(sig.name for sig in domain)
+            kept = names if len(domain) == 1 else f"({names or 'univ - Int'})"
+            yield f"`{text}` pairs every atom of `univ` with itself, integers included.  [{span}]"
+            yield f"  Write `({kept} <: {text})` in its place."
+        case _:
+            assert_never(pitfall)
 
 
 def _vacuity_lines(vacuity: Vacuity, explanation: Explanation) -> Iterator[str]:
