@@ -11,10 +11,10 @@ from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.logic.scopes import WIDEST
 from alloy_kernel.search.answer import Answer
 from alloy_kernel.search.options import Effort, Options, Undecided
-from alloy_kernel.search.rewriting import conjunction, negation, nodes_of
+from alloy_kernel.search.rewriting import conjunction, negation
 from alloy_kernel.search.tour import Tour
 from alloy_kernel.semantics import typed
-from alloy_kernel.semantics.typed import FORMULA, Command, Expr, Function, Module, Scope
+from alloy_kernel.semantics.typed import FORMULA, Command, Expr, Function, Module, Scope, nodes_of
 from alloy_kernel.systems.strategy import solve
 from alloy_kernel.systems.subjects import some_of, subjects
 

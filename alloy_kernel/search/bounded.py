@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from alloy_kernel.instances.confirm import answers, confirm
@@ -47,12 +48,10 @@ def search(
     module: Module, command: Command, options: Options, settle: Settle, like: Scopes | None
 ) -> Answer:
     """With `like`, the strings and the widest integers are those of another command's scopes."""
-    if options.ints not in ("exact", "wrap"):
-        raise ValueError(f'ints must be "exact" or "wrap", not {options.ints!r}')
-    return _Search(module, options, settle, like, command.scope.unbounded_steps).answer(command)
+    return Search(module, options, settle, like, command.scope.unbounded_steps).answer(command)
 
 
-class _Search:
+class Search:
     _encoding: Encoding  # the last that counts: of the solution, or of the widest search
 
     def __init__(
@@ -63,6 +62,7 @@ class _Search:
         self._length: int | None = None  # of the traces being tried
         self._reason: str | None = None
         self._is_exhaustive = True
+        self._depths: dict[Function, int] = {}
         self._guesses: list[Solution] = []  # that only the evaluator vouches for
         self._longest_dead_end: int | None = 0
 
@@ -127,16 +127,19 @@ class _Search:
             return settled.found[1] if settled.found else None
         if solution := self._solve_small(command):
             return solution
-        problem = self._encoding.problem  # deeper calls are no reason for wider integers
+        # Deeper calls are no reason for wider integers, which would need deeper calls again.
+        problem = self._lowered(command, 0, {}) if self._depths else self._encoding.problem
         self._encoding, solution = self._deep_enough(self._encoding, None)
         if solution is None and problem.may_widen:
             self._encoding, solution = self._solve_wider(problem) or (self._encoding, None)
         return solution
 
+    def _attempt(self, command: Command, width: int, conflicts: int | None) -> Found:
+        return self._deep_enough(self._encoded(command, width), conflicts)
+
     def _deep_enough(self, encoding: Encoding, conflicts: int | None) -> Found:
         """Unrolls recursion further for as long as the answer hangs on deeper calls."""
         command, width = encoding.problem.command, encoding.problem.scopes.bitwidth
-        depths: dict[Function, int] = {}
         while True:
             try:
                 return encoding, self._shortest(encoding, conflicts)
@@ -146,10 +149,10 @@ class _Search:
                 if answers(decode(encoding, guess), command, self._watch.check):
                     self._guesses.append(guess)
                     return encoding, guess
-                if all(depths.get(function) == DEEPEST for function, _ in error.cuts):
+                if all(self._depths.get(cut.function) == DEEPEST for cut in error.cuts):
                     raise OutOfEffort if conflicts else error from None
-                depths |= {cut.function: cut.deeper for cut in error.cuts}
-                encoding = self._encoded(command, width, depths)
+                self._depths |= {cut.function: cut.deeper for cut in error.cuts}
+                encoding = self._encoded(command, width)
 
     def _solve_small(self, command: Command) -> Solution | None:
         """A glance at a run with few atoms. Not for a trace, which might then not be shortest."""
@@ -167,15 +170,14 @@ class _Search:
             self._watch.stop()
         return None
 
-    def _encoded(
-        self, command: Command, least_width: int, depths: Depths | None = None
-    ) -> Encoding:
+    def _encoded(self, command: Command, least_width: int) -> Encoding:
         self._watch.stop()  # an earlier encoding gives its processes back
+        return Encoding(self._lowered(command, least_width, self._depths), self._watch, pins=True)
+
+    def _lowered(self, command: Command, least_width: int, depths: Depths) -> Problem:
         with timing(self._watch.phases, "lowering"):
-            problem = lower(
-                self._module, command, self._options.ints, least_width, self._like, depths=depths
-            )
-        return Encoding(problem, self._watch, pins=True)
+            ints, like = self._options.ints, self._like
+            return lower(self._module, command, ints, least_width, like, depths=depths)
 
     def _shortest(self, encoding: Encoding, conflicts: int | None) -> Solution | None:
         def trying(length: int) -> None:
@@ -188,10 +190,7 @@ class _Search:
 
     def _solve_wider(self, problem: Problem) -> Found | None:
         command = problem.command
-
-        def attempt(width: int, conflicts: int | None) -> Found:
-            return self._deep_enough(self._encoded(command, width), conflicts)
-
+        attempt = partial(self._attempt, command)
         if self._like:
             width = self._like.bitwidth
             return attempt(width, None) if width > problem.scopes.bitwidth else None

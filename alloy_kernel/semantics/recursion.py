@@ -9,7 +9,8 @@ from weakref import WeakKeyDictionary
 
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.library import is_in_library
-from alloy_kernel.semantics.typed import Call, Expr, Function, Var, children
+from alloy_kernel.semantics.typed import Call, Expr, Function, Var, nodes_of
+from alloy_kernel.syntax.lexer import TEMPORAL_INFIXES, TEMPORAL_PREFIXES
 
 # How a parameter changes from each call to the next.
 Course = Literal["fixed", "monotone", "free"]
@@ -57,21 +58,28 @@ class Group:
                 match node:
                     case typed.Let() if any(_names(each, node.variable) for each in late):
                         late.update(_nodes(node.value))
-                    case Call() if node.function not in self.functions and _moves(node.function):
-                        late.update(each for part in node.arguments for each in _nodes(part))
-                    case typed.Unary() | typed.Binary() if node.op in _TEMPORAL:
+                    case Call() if node.function not in self.functions:
+                        if any(map(_is_temporal, nodes_of([node.function.body]))):
+                            late.update(_nodes(*node.arguments))
+                    case _ if _is_temporal(node):
                         late.update(_nodes(node))
         return late
 
 
-# A group holds its functions, so only whether there is one can be kept here without a leak.
-_recurs: WeakKeyDictionary[Function, bool] = WeakKeyDictionary()
+_meets_cycle: WeakKeyDictionary[Function, bool] = WeakKeyDictionary()
 
 
 def is_recursive(function: Function) -> bool:
-    if function not in _recurs:
-        _recurs[function] = not is_in_library(function.span) and function in _reached(function)
-    return _recurs[function]
+    return _may_recur(function) and function in _reached(function)
+
+
+def _may_recur(function: Function) -> bool:
+    """A quick test, which looks at each function of a module once."""
+    if function not in _meets_cycle:
+        _meets_cycle[function] = True  # for a call that leads back here
+        calls = () if is_in_library(function.span) else _calls_in(function.body)
+        _meets_cycle[function] = any(_may_recur(call.function) for call in calls)
+    return _meets_cycle[function]
 
 
 def group_of(function: Function) -> Group:
@@ -79,26 +87,16 @@ def group_of(function: Function) -> Group:
 
 
 def _reached(function: Function) -> set[Function]:
-    reached: set[Function] = set()
-    pending = [function]
-    while pending:
-        fresh = {call.function for call in _calls_in(pending.pop().body)} - reached
-        reached |= fresh
-        pending += fresh
-    return reached
+    return {node.function for node in nodes_of([function.body]) if isinstance(node, Call)}
 
 
-def _moves(function: Function) -> bool:
-    nodes = (node for each in {function, *_reached(function)} for node in _nodes(each.body))
-    return any(getattr(node, "op", None) in _TEMPORAL for node in nodes)
+def _is_temporal(node: Expr) -> bool:
+    return getattr(node, "op", None) in {"'", *TEMPORAL_PREFIXES, *TEMPORAL_INFIXES}
 
 
-def _nodes(node: Expr) -> Iterator[Expr]:
-    """Each comes before all that is under it."""
-    pending = [node]
-    while pending:
-        yield (node := pending.pop())
-        pending += children(node)
+def _nodes(*parts: Expr) -> Iterator[Expr]:
+    """Each comes before all that is under it. No call is entered."""
+    return nodes_of(parts, enters=lambda _: False)
 
 
 def _calls_in(node: Expr) -> Iterator[Call]:

@@ -7,9 +7,17 @@ from math import inf
 from typing import Literal, NamedTuple
 
 from alloy_kernel.instances.evaluation.compiler import may_vary
-from alloy_kernel.search.rewriting import inlined, nodes_of
+from alloy_kernel.search.rewriting import inlined
 from alloy_kernel.semantics import typed
-from alloy_kernel.semantics.typed import FORMULA, Claim, Expr, Function, children, unwrapped
+from alloy_kernel.semantics.typed import (
+    FORMULA,
+    Claim,
+    Expr,
+    Function,
+    children,
+    nodes_of,
+    unwrapped,
+)
 
 Kind = Literal["static", "first state", "every state", "every step", "other"]
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.search.options import Effort, Options
-from alloy_kernel.search.rewriting import conjunction, nodes_of
+from alloy_kernel.search.rewriting import conjunction
 from alloy_kernel.semantics import typed
-from alloy_kernel.semantics.typed import FORMULA, Command, Expr, Field, Module, Sig
+from alloy_kernel.semantics.typed import FORMULA, Command, Expr, Field, Module, Sig, nodes_of
 from alloy_kernel.systems.strategy import solve
 
 _EFFORT = Effort(conflicts=10_000, work=1_000_000)

@@ -49,32 +49,6 @@ def test_a_wide_existential_under_a_universal_is_chosen_for_each_binding():
     assert solve(f"run {{ no ^e & iden and {path} }} for exactly 6 N").outcome == "unsat"
 
 
-@pytest.mark.parametrize(
-    "command",
-    [
-        "run { all s: set N | s in N }",
-        "check { some s: set N | s = N }",
-        "run { some N iff some s: set N | some s }",
-        "run { one s: set N | no s }",
-    ],
-)
-def test_a_universal_over_sets_gets_no_verdict(command):
-    with pytest.raises(alloy_kernel.AlloyError) as caught:
-        solve(command)
-    assert caught.value.diagnostics[0].span.text == "s"
-    assert caught.value.diagnostics[0].fix
-
-
-def test_recursion_is_refused_at_the_call_and_only_when_reached():
-    model = alloy_kernel.parse(
-        "sig N { up: lone N }\npred rooted[n: N] {\nno n.up or rooted[n.up] }"
-    )
-    assert model.solve("run {}").outcome == "sat"
-    with pytest.raises(alloy_kernel.AlloyError, match="calls itself") as caught:
-        model.solve("run rooted")
-    assert caught.value.diagnostics[0].line == 3
-
-
 def test_a_call_that_is_shared_is_written_out_once():
     layers = [f"pred p{i + 1} {{ p{i} and (p{i} or no A) }}" for i in range(60)]
     model = alloy_kernel.parse("\n".join(["sig A {} pred p0 { some x: A | lone x }", *layers]))

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from alloy_kernel.diagnostics import Source, Span
 from alloy_kernel.logic.switches import SWITCHES
-from alloy_kernel.search.rewriting import conjunction, inlined, negation, nodes_of
+from alloy_kernel.search.rewriting import conjunction, inlined, negation
 from alloy_kernel.semantics import typed
-from alloy_kernel.semantics.typed import FORMULA, Expr, Function, Var, unwrapped
+from alloy_kernel.semantics.typed import FORMULA, Expr, Function, Var, nodes_of, unwrapped
 
 
 class _Way(NamedTuple):

@@ -14,8 +14,7 @@ from alloy_kernel.instances.evaluation.compiler import may_vary
 from alloy_kernel.instances.evaluation.formula_code import PAST
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.instances.trace import Scopes, State, Trace, Tuples
-from alloy_kernel.search.rewriting import nodes_of
-from alloy_kernel.semantics.typed import Expr, Field, Sig, Var
+from alloy_kernel.semantics.typed import Expr, Field, Sig, Var, nodes_of
 from alloy_kernel.systems.replay.events import Event, Log
 from alloy_kernel.systems.replay.path_rules import PathRules
 

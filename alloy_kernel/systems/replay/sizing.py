@@ -16,10 +16,9 @@ from alloy_kernel.search.named_atoms import (
     has_unscoped_strings,
     unscoped_sigs,
 )
-from alloy_kernel.search.rewriting import nodes_of
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.library import is_in_library
-from alloy_kernel.semantics.typed import INT, SEQ_INT, UNIV, Expr, Function
+from alloy_kernel.semantics.typed import INT, SEQ_INT, UNIV, Expr, Function, nodes_of
 from alloy_kernel.systems.replay.events import Log
 from alloy_kernel.systems.replay.following import Follower
 from alloy_kernel.systems.replay.path_evaluator import broken_far_fact, path_evaluator

@@ -7,10 +7,10 @@ from alloy_kernel.diagnostics import Span
 from alloy_kernel.instances.evaluation.code import Bindings
 from alloy_kernel.instances.evaluator import Evaluator, Value
 from alloy_kernel.instances.trace import Tuples
-from alloy_kernel.search.rewriting import inlined, nodes_of
+from alloy_kernel.search.rewriting import inlined
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.library import is_in_library
-from alloy_kernel.semantics.typed import Expr, Field, Function, Sig, Var, unwrapped
+from alloy_kernel.semantics.typed import Expr, Field, Function, Sig, Var, nodes_of, unwrapped
 from alloy_kernel.systems.fact_kinds import is_temporal, substitutions
 from alloy_kernel.systems.testgen.call_graph import ModelLine
 

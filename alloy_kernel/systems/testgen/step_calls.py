@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from alloy_kernel.instances.evaluator import Evaluator
-from alloy_kernel.search.rewriting import conjunction, inlined, negation, nodes_of
+from alloy_kernel.search.rewriting import conjunction, inlined, negation
 from alloy_kernel.semantics import typed
-from alloy_kernel.semantics.typed import FORMULA, Expr, Function
+from alloy_kernel.semantics.typed import FORMULA, Expr, Function, nodes_of
 from alloy_kernel.systems.actions import Action, calls_at, machine_actions, only_calls
 from alloy_kernel.systems.reachability import Machine
 from alloy_kernel.systems.testgen.action_parts import as_tuples
