@@ -1,4 +1,4 @@
-"""The IPython front door: `%%alloy`, `%%check` and `%alloy`. The Alloy kernel uses it too."""
+"""The IPython front door: `%%alloy`, `%%check`, `%%example` and `%alloy`. The kernel uses it."""
 
 from __future__ import annotations
 
@@ -187,7 +187,7 @@ def _assist_in_alloy_cells(kernel: Any, workspace: Workspace) -> None:
 
 def _allow_empty_body(lines: list[str]) -> list[str]:
     """IPython refuses a cell magic with no body, such as an exercise that is not tried yet."""
-    is_bare = len(lines) == 1 and lines[0].split()[:1] in (["%%alloy"], ["%%check"])
+    is_bare = len(lines) == 1 and lines[0].split()[:1] in (["%%alloy"], ["%%check"], ["%%example"])
     return [*lines, "\n"] if is_bare else lines
 
 
@@ -208,6 +208,11 @@ def register(shell: InteractiveShell, is_python: bool = True) -> ShellSession:
         """Look for a counterexample to the formula below: `%%check [name] [for …] [expect N]`."""
         session.run(from_python_notebook("check", line, cell))
 
+    def example(line: str, cell: str) -> None:
+        """Whether the model allows the tuples below: `%%example [name] [for …] [expect N]`."""
+        session.run(from_python_notebook("example", line, cell))
+
+    shell.register_magic_function(example, "cell")
     shell.register_magic_function(no_var_expand(alloy), "line_cell")
     shell.register_magic_function(check, "cell")
     shell.input_transformers_cleanup.append(_allow_empty_body)

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from alloy_kernel.semantics.typed import Command, Module, Scope
     from alloy_kernel.systems.induction.table import Table
     from alloy_kernel.systems.steps import TraceStep
-    from alloy_kernel.text.state_report import LogReport, StateReport
+    from alloy_kernel.text.state_report import ExampleReport, LogReport, StateReport
 
 
 def load(path: str | os.PathLike[str]) -> Model:
@@ -233,6 +233,18 @@ class Model:
         result.warnings = exploration.warnings
         return result
 
+    def example(
+        self,
+        text: str,
+        *,
+        ints: Ints = "exact",
+        timeout: float | None = None,
+        memory: int | None = None,
+    ) -> Result:
+        """Whether the model allows these atoms and tuples. The text may be a whole `%%example`."""
+        span = Span(Source("example", text), 0, len(text))
+        return Exploration.of_example(self, span).search(ints, timeout, memory=memory)
+
     def solve_all(
         self,
         executor: Executor | None = None,
@@ -334,6 +346,13 @@ class Result:
         return self.report if isinstance(self.report, LogReport) else None
 
     @property
+    def example(self) -> ExampleReport | None:
+        """Of `Model.example`: the `broken` rules, and the `explanation`. Otherwise None."""
+        from alloy_kernel.text.state_report import ExampleReport
+
+        return self.report if isinstance(self.report, ExampleReport) else None
+
+    @property
     def facts(self) -> list[Span]:
         """The facts that the verdict rests on. Each span's `source.name` is its cell or file."""
         return self.model.facts
@@ -366,7 +385,7 @@ class Result:
 
         if not isinstance(limit, int) or limit < 1:
             raise ValueError(f"limit must be a whole number from 1 up, not {limit!r}")
-        if self.replay:
+        if self.replay or self.example:
             return Tally(int(self.outcome == "sat"), "at least", self.reason)
         if self.induction:
             failures = sum(cell.status == "fails" for cell in self.induction.cells)
@@ -436,8 +455,8 @@ class Result:
 
     def explain(self, instance: Instance | None = None) -> str:
         """Why nothing was found, or why an instance is a counterexample. May be empty."""
-        if self.replay:
-            return self.replay.explanation
+        if report := self.replay or self.example:
+            return report.explanation
         if self.outcome == "sat":
             shown = self.command.kind == "check" and (instance or self.instance)
             return shown.explain() if shown else ""
@@ -537,6 +556,19 @@ class Exploration:
         return cls(question.command, strategy, log_report, model, warnings)
 
     @classmethod
+    def of_example(cls, model: Model, text: Span) -> Exploration:
+        from alloy_kernel.analysis.examples.example_check import check_example
+        from alloy_kernel.analysis.examples.example_reading import read_example
+        from alloy_kernel.text.example_report import example_report
+
+        example = read_example(model.module, text)
+
+        def strategy(options: Options, most_states: int) -> Answer:
+            return check_example(example, options)
+
+        return cls(example.command, strategy, partial(example_report, example), model)
+
+    @classmethod
     def of_algorithm(cls, arguments: Span, text: Span) -> Exploration:
         from alloy_kernel.pluscal.check import check_algorithm
         from alloy_kernel.pluscal.parse.algorithm import read_algorithm
@@ -629,6 +661,12 @@ class Instance:
         from alloy_kernel.instances.xml import to_xml
 
         return to_xml(self.trace, self.command)
+
+    def to_example(self) -> str:
+        """The instance as an `%%example` cell."""
+        from alloy_kernel.text.example_writing import example_cell
+
+        return example_cell(self.trace)
 
     def to_svg(self, state: int | None = None, theme: str = "") -> str:
         """A picture of one state, by default the one that shows the bug, under a `%theme`."""

@@ -122,7 +122,7 @@ def _refuse_wrong_kernel(path: Path, document: dict[str, Any]) -> None:
 def _is_bare_alloy(text: str) -> bool:
     """Whether only the Alloy kernel could run a cell. A bare `run x` may be IPython's `%run`."""
     before, alloy, after = split_cell(Source("", text))
-    names = {call.name.text for call in before + after} - {"%%python", "%%check"}
+    names = {call.name.text for call in before + after} - {"%%python", "%%check", "%%example"}
     if any(name.startswith("%%") and name in MAGICS for name in names):
         return not _is_python(text)
     if not alloy or {"{", "check"}.isdisjoint(words(alloy.text)):

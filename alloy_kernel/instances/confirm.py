@@ -156,7 +156,7 @@ def rules_of(module: Module) -> list[Rule]:
 def _module_rules(module: Module) -> Iterator[Rule]:
     for sig in module.sigs:
         for member in sig.fields:
-            formula = _for_each_atom(sig, _declaration(member))
+            formula = _for_each_atom(sig, declaration_of(member))
             yield Rule(f"the declaration of `{member.name}`", member.span, formula)
         for fact in sig.facts:
             yield Rule(f"the fact appended to `{sig.name}`", fact.span, _for_each_atom(sig, fact))
@@ -164,7 +164,7 @@ def _module_rules(module: Module) -> Iterator[Rule]:
         yield Rule(f"the fact `{claim.name}`" if claim.name else "a fact", claim.span, claim.body)
 
 
-def _declaration(member: Field) -> Expr:
+def declaration_of(member: Field) -> Expr:
     span, this = member.span, member.sig.this
     image = Type(tuple(row[1:] for row in member.type.products))
     value = typed.Binary(

@@ -80,6 +80,18 @@ class Recording:
 
 
 @dataclass(frozen=True, eq=False)
+class Given:
+    """What an example states of a trace. The solver fills in the rest."""
+
+    values: Mapping[tuple[Sig | Field, int | None], Tuples]  # by state; None if it never varies
+    atoms: frozenset[str]  # that it names, but for those of `one` signatures
+    length: int  # its states
+
+    def value(self, relation: Sig | Field, state: int) -> Tuples | None:
+        return self.values.get((relation, state), self.values.get((relation, None)))
+
+
+@dataclass(frozen=True, eq=False)
 class Trace:
     """The last state is followed by `states[loop]`."""
 
@@ -92,6 +104,7 @@ class Trace:
     # for each binding of the quantifiers around it. The evaluator tries them first.
     choices: Mapping[Var, tuple[Tuples, ...]] = field(default_factory=dict)
     recording: Recording | None = None
+    given: Given | None = None
 
 
 def declared_relations(trace: Trace) -> Iterator[Sig | Field]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from alloy_kernel.diagnostics import Span
-from alloy_kernel.instances.trace import Scopes
+from alloy_kernel.instances.trace import Given, Scopes
 from alloy_kernel.logic.builder import Builder
 from alloy_kernel.logic.places import Places
 from alloy_kernel.logic.skolems import Skolem
@@ -65,6 +65,8 @@ class Problem:
     as_system: AsSystem | None
     premises: Set[Term]  # the "premise" formulas, those nested under an `or` too
     places: Places
+    given: Given | None = None  # of an example, as are the names of some atoms
+    names: Mapping[int, str] | None = None
 
     def with_room_for(self, length: int) -> Problem:
         """The same problem, with its greatest trace length raised to `length`."""

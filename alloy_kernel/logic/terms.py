@@ -56,6 +56,7 @@ class Relation:
     lower: Term | None = None
     varies: bool = False
     unique: int = 0  # a bit for each column whose atom the other columns determine
+    given: dict[int, Term] | None = None  # by state: a constant that stands in for it there
 
 
 class Term:

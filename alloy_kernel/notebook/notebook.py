@@ -153,7 +153,7 @@ class Notebook:
         except AlloyError as error:
             yield Failure.of(error)
             return
-        if isinstance(task, Job) or result.replay:
+        if isinstance(task, Job) or result.replay or result.example:
             yield self.workspace.show(result, self._standing(result, task))
         else:
             standing = self._standing(result, task) if task.request else None

@@ -287,8 +287,20 @@ class Algebra:
 
     def closure(self, a: Matrix) -> Matrix:
         if a not in self._closures:
-            self._closures[a] = self._warshall(a)
+            is_constant = all(x == TRUE for x in a.cells.values())
+            self._closures[a] = self._constant_closure(a) if is_constant else self._warshall(a)
         return self._closures[a]
+
+    def _constant_closure(self, a: Matrix) -> Matrix:
+        """Warshall's algorithm too, but a whole row at a time."""
+        rows = {atom: set(row.cells) for atom, row in self.rows(a).items()}
+        for middle, onward in rows.items():
+            self.circuit.watch.check()
+            for row in rows.values():
+                if middle in row:
+                    row |= onward
+        size = self.size
+        return self.matrix(2, {i * size + j: TRUE for i, row in rows.items() for j in sorted(row)})
 
     def _warshall(self, a: Matrix) -> Matrix:
         circuit = self.circuit

@@ -41,6 +41,8 @@ class Unknowns:
     def matrix(self, relation: Relation, state: int) -> Matrix:
         key = (relation, state if relation.varies else 0)
         matrix = self._matrices.get(key)
+        if matrix is None and relation.given and key[1] in relation.given:
+            matrix = self._matrices[key] = self._value(relation.given[key[1]])
         if matrix is None:
             upper = self.upper(relation)
             lower = self._support(relation.lower, relation.name) if relation.lower else ()

@@ -102,7 +102,10 @@ def decode(encoding: Encoding, solution: Solution) -> Trace:
     for variable, matrix in encoding.translator.choices:
         choices.setdefault(variable, {})[tuples(matrix)] = None
     tried = {variable: tuple(values) for variable, values in choices.items()}
-    return Trace(problem.module, problem.scopes, tuple(states), loop, (*witnesses.values(),), tried)
+    found = (*witnesses.values(),)
+    return Trace(
+        problem.module, problem.scopes, tuple(states), loop, found, tried, given=problem.given
+    )
 
 
 def _atom_names(encoding: Encoding, length: int, holds: Callable[[int], bool]) -> dict[int, str]:
@@ -113,8 +116,11 @@ def _atom_names(encoding: Encoding, length: int, holds: Callable[[int], bool]) -
             cells = encoding.matrix(sig, state, length).cells
             kinds.update({atom: sig for atom, literal in cells.items() if holds(literal)})
     counts: Counter[Sig] = Counter()
-    names = {}
+    names = dict(encoding.problem.names or {})
+    taken = set(names.values())
     for atom, sig in sorted(kinds.items(), key=lambda item: item[0]):
-        names[atom] = f"{sig.name}${counts[sig]}"
-        counts[sig] += 1
+        while atom not in names:
+            if (name := f"{sig.name}${counts[sig]}") not in taken:
+                names[atom] = name
+            counts[sig] += 1
     return names

@@ -47,7 +47,7 @@ def pair(span: Span, left: T, right: U) -> tuple[T, U]:
 
 
 def name(span: Span, token: Token) -> Name:
-    return Name(span, _unquoted(token) if token.kind == "STRING" else token.text)
+    return Name(span, unquoted(token) if token.kind == "STRING" else token.text)
 
 
 def whole_field(span: Span, token: Token) -> Name:
@@ -59,7 +59,7 @@ def number(span: Span, token: Token) -> tree.Number:
 
 
 def text(span: Span, token: Token) -> tree.Text:
-    return tree.Text(span, _unquoted(token))
+    return tree.Text(span, unquoted(token))
 
 
 def unary(span: Span, op: Token, operand: Expr) -> tree.Unary:
@@ -285,7 +285,7 @@ def _declared(*names: Name | None) -> tuple[Name, ...]:
     return declared
 
 
-def _unquoted(token: Token) -> str:
+def unquoted(token: Token) -> str:
     return _ESCAPE.sub(lambda escape: escape[1].replace("n", "\n"), token.text[1:-1])
 
 

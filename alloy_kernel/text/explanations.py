@@ -129,7 +129,7 @@ def _conflict_lines(conflict: Conflict, explanation: Explanation) -> Iterator[st
         else:
             which = "This constraint cannot" if len(listed) == 1 else "These constraints cannot all"
             yield f"{which} hold in this scope:"
-        yield from _indented(_constraint_lines(listed, explanation.answer))
+        yield from _indented(constraint_lines(listed, explanation.answer))
         if not conflict.is_minimal:
             yield "The effort ran out, so this set is not shown to be minimal."
         elif len(listed) > 1:
@@ -149,7 +149,7 @@ def _within(inner: Span, outer: Span) -> bool:
     return inner.source is outer.source and outer.start <= inner.start <= inner.end <= outer.end
 
 
-def _constraint_lines(constraints: Sequence[Constraint], answer: Answer) -> Iterator[str]:
+def constraint_lines(constraints: Sequence[Constraint], answer: Answer) -> Iterator[str]:
     """One entry for each line of the model that takes part."""
     entries: dict[str, list[tuple[str, Span]]] = {}
     for constraint in constraints:
@@ -258,12 +258,12 @@ def _quote_text(quote: Quote) -> str:
     return f"{label} = {value_text(value) if isinstance(value, int) else tuples_text(value)}"
 
 
-def tuples_text(value: Tuples) -> str:
+def tuples_text(value: Tuples, most: int = _MOST_TUPLES) -> str:
     """The first few, and how many more there are."""
-    if len(value) <= _MOST_TUPLES:
+    if len(value) <= most:
         return value_text(value)
-    rows = frozenset(islice(sorted_tuples(value), _MOST_TUPLES))
-    return f"{value_text(rows)[:-1]}, and {len(value) - _MOST_TUPLES} more}}"
+    rows = frozenset(islice(sorted_tuples(value), most))
+    return f"{value_text(rows)[:-1]}, and {len(value) - most} more}}"
 
 
 def deepening_text(last: Answer, cleared: Scope | None, reason: str | None) -> str:

@@ -57,7 +57,7 @@ class _ModelReport:
         for goal, hits in reversed(checked.broken):
             faults |= dict.fromkeys(hits, f"breaks {excerpt(goal.span)}")
         values, names = cache(self._values), cache(self._names)
-        graph = StateGraph(self._space, values, names, faults, instance=lambda s: trace([s]))
+        graph = StateGraph(self._space, values, names, faults, trace=trace)
         remarks = [
             scopes_text(replace(answer.scopes, steps=None), answer.command),
             *self._counts(),

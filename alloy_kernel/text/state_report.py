@@ -11,6 +11,7 @@ from alloy_kernel.semantics.typecheck.wording import counted
 from alloy_kernel.text.verdicts import headline, printable
 
 if TYPE_CHECKING:
+    from alloy_kernel.analysis.examples.faults import Broken
     from alloy_kernel.instances.trace import Trace
     from alloy_kernel.search.answer import Answer
     from alloy_kernel.systems.reachable import StateSpace
@@ -35,7 +36,7 @@ class StateGraph:
     actions: Callable[[int, int], list[str]]  # the names of a step; none if it is not to be drawn
     faults: Mapping[int, str]  # what is wrong with a state
     ends: frozenset[int] = frozenset()  # where the run is over
-    instance: Callable[[int], Trace] | None = None  # a state, if its picture says more
+    trace: Callable[[list[int]], Trace] | None = None  # of some states, if their picture says more
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +65,12 @@ class StateReport:
 class LogReport(StateReport):
     explanation: str = ""
     line: int | None = None  # the first of the log that no behaviour explains
+
+
+@dataclass(frozen=True, eq=False)
+class ExampleReport(StateReport):
+    explanation: str = ""
+    broken: Sequence[Broken] = ()
 
 
 def count_text(space: StateSpace, is_all: bool) -> str:

@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from alloy_kernel.instances.relation_names import RelationNames, is_filled_in
 from alloy_kernel.instances.trace import declared_relations, is_internal, sorted_tuples
 from alloy_kernel.semantics.typed import SEQ_INT, Field, Sig
 
 if TYPE_CHECKING:
-    from alloy_kernel.instances.trace import Atom, Scopes, State, Trace, Tuples
+    from alloy_kernel.instances.trace import Atom, Scopes, Trace, Tuples
     from alloy_kernel.search.answer import Answer, Cause, Outcome
     from alloy_kernel.semantics.typed import Command
     from alloy_kernel.systems.steps import TraceStep
 
 
+_FILLED_IN = "  ? filled in"
 _NOT_A_PASS = "Not a pass"
 _VACUITY_CAUSES: dict[Cause, str] = {
     "steps": "it reads more states than a trace in its scope has",
@@ -109,14 +111,25 @@ def path_text(trace: Trace, steps: Sequence[TraceStep] = ()) -> str:
     """The witnesses, what never varies, and then what varies, state by state."""
     relations = [each for each in declared_relations(trace) if not is_internal(each)]
     lines = [f"{witness.name} = {value_text(witness.value)}" for witness in trace.witnesses]
-    lines += _state_lines(trace.states[0], (each for each in relations if not _varies(trace, each)))
+    lines += _state_lines(trace, 0, (each for each in relations if not _varies(trace, each)))
+    lines += _order_lines(trace) if trace.given else ()
     if trace.scopes.steps is not None:
         varying = [each for each in relations if _varies(trace, each)]
-        for index, state in enumerate(trace.states):
+        for index in range(len(trace.states)):
             lines.append(f"State {index}")
-            lines += (f"  {line}" for line in _state_lines(state, varying))
+            lines += (f"  {line}" for line in _state_lines(trace, index, varying))
             lines += map(step_text, steps[index : index + 1])
     return "\n".join(lines)
+
+
+def _order_lines(trace: Trace) -> Iterator[str]:
+    """An example's names, unlike `Time$0` and `Time$1`, do not tell the order of their atoms."""
+    names = RelationNames(trace.module)
+    for field in trace.module.fields:
+        if is_internal(field) and field in names and field.name == "Next":
+            steps = frozenset(row[1:] for row in trace.states[0][field])
+            mark = _FILLED_IN * is_filled_in(trace.given, field, 0)
+            yield f"{names.spelled(field)} = {value_text(steps)}{mark}"
 
 
 def step_text(step: TraceStep) -> str:
@@ -134,8 +147,10 @@ def _varies(trace: Trace, relation: Sig | Field) -> bool:
     return relation.is_var or any(state[relation] != first for state in trace.states[1:])
 
 
-def _state_lines(state: State, relations: Iterable[Sig | Field]) -> Iterator[str]:
-    return (f"{relation!r} = {value_text(state[relation])}" for relation in relations)
+def _state_lines(trace: Trace, at: int, relations: Iterable[Sig | Field]) -> Iterator[str]:
+    for relation in relations:
+        mark = _FILLED_IN * is_filled_in(trace.given, relation, at)
+        yield f"{relation!r} = {value_text(trace.states[at][relation])}{mark}"
 
 
 def value_text(value: Tuples | bool | int) -> str:

@@ -56,10 +56,12 @@ class Presenter:
             return view_of(self._stepper, viewer, self._answer(), self._status, self._paired)
 
     def file(self, kind: str) -> Message:
-        """To be downloaded: the picture as "svg", its theme as "thm", or the instance as "xml"."""
+        """The picture as "svg", its theme as "thm", or the instance as "xml" or an "example"."""
         with SOLVER_LOCK:
             viewer, instance = self._current(), self._stepper.instance
             assert instance is not None
+            if kind == "example":
+                return {"cell": instance.to_example()}
             if kind == "thm":
                 return {
                     "name": "theme.thm",

@@ -56,6 +56,11 @@ class StatePresenter:
         return [each for each in self._graph.space.after(state) if each not in self._drawn]
 
     def file(self, kind: str) -> Message:
+        if kind == "example" and self._graph.trace and self._picked is not None:
+            from alloy_kernel.text.example_writing import example_cell
+
+            path = self._graph.trace(self._graph.space.path_to(self._picked))
+            return {"cell": example_cell(path, is_path=True)}
         svg = scene_svg(self._shown, self._layout, self._caption, may_darken=False)
         return {"name": f"states.{kind}", "text": svg}
 
@@ -96,8 +101,8 @@ class StatePresenter:
         following = list(graph.space.after(state))[:_MOST_STEPS_LISTED]
         steps = [(each, " or ".join(graph.actions(state, each))) for each in following]
         picture = None
-        if graph.instance:
-            viewer = Viewer(graph.instance(state))
+        if graph.trace:
+            viewer = Viewer(graph.trace([state]))
             pane = pane_of(viewer.frame.scene, viewer.layout, "")
             picture = {"pane": pane, **drawing_of(viewer.extent)}
         return {

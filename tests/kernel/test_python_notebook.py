@@ -19,6 +19,12 @@ def python(shared_python):
     return shared_python
 
 
+def test_examples(python):
+    assert python.run("%%example\nA = a + b").outcomes == ["sat"]
+    assert python.run("%%alloy\n#A").text == "2"
+    assert "expects no instance" in python.run("%%alloy example few expect 0\nno A").error
+
+
 def test_cells_checks_and_magics(python):
     assert python.run("%%check for 2\nlone A").outcomes == ["sat"]
     assert python.run("%%alloy\n#A").text == "2"

@@ -11,6 +11,7 @@ from alloy_kernel.notebook.cell_parts import magic_calls
 from alloy_kernel.notebook.lexical import commented_out, words
 from alloy_kernel.notebook.module import reports
 from alloy_kernel.notebook.module.cells import Cell, Declaration
+from alloy_kernel.notebook.module.example_cells import example_commands
 from alloy_kernel.notebook.module.from_cells import AssembledModule
 from alloy_kernel.notebook.module.saved_header import header, saved_ints
 from alloy_kernel.notebook.module.writing import cell_text, fitted, preamble
@@ -74,6 +75,7 @@ class _Flattener:
             if call.name.text not in ("%%check", "%%run")
         ]
         texts = [*map(commented_out, magics), *(self._text(cell, ran) for cell in cells)]
+        texts += example_commands(cells, self.final.model).values()
         return Piece(True, "\n".join(filter(None, texts)))
 
     def _is_alloy(self, cell: Cell) -> bool:

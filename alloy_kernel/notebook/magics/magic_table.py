@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.notebook.cell_parts import MagicCall
 from alloy_kernel.notebook.magics import (
+    example_magics,
     exercise_magics,
     explanation_magics,
     figure_magics,
@@ -60,6 +61,7 @@ MAGICS = {
     magic.name: magic
     for magic in (
         *run_magics.MAGICS,
+        *example_magics.MAGICS,
         *instance_magics.MAGICS,
         *explanation_magics.MAGICS,
         *figure_magics.MAGICS,

@@ -1,17 +1,17 @@
-"""Rewrites a Python notebook's `%alloy`, `%%alloy` and `%%check` as cells of the Alloy kernel."""
+"""Rewrites a Python notebook's magics, such as `%%alloy`, as cells of the Alloy kernel."""
 
 import re
 
 from alloy_kernel.notebook.magics.magic_table import MAGICS
 
-_CELL_MAGIC = re.compile(r"\s*%%(alloy|check)\b(.*)\n?")
+_CELL_MAGIC = re.compile(r"\s*%%(alloy|check|example)\b(.*)\n?")
 _LINE_MAGIC = re.compile(r"^%alloy\b(.*)", re.MULTILINE)
 
 
 def from_python_notebook(magic: str, line: str, body: str | None) -> str:
     """For example, `%%alloy run for 4` becomes `%%run for 4`. Line numbers are kept."""
-    if magic == "check":
-        line = f"check {line}"
+    if magic != "alloy":
+        line = f"{magic} {line}"
     word = next(iter(line.split()), "")
     if body is None and not word:
         return "%help"

@@ -52,9 +52,8 @@ def _character_width(character: str) -> float:
 
 def spelled(label: Label) -> str:
     """The label's text. An added one starts with `+`, so that colour is not the only sign."""
-    return _shortened(
-        f"+ {label.text}" if label.change == "added" else label.text, LONGEST_LINE + 4
-    )
+    text = f"+ {label.text}" if label.change == "added" else label.text
+    return _shortened(text, LONGEST_LINE + 4) + " ?" * label.is_filled_in
 
 
 def _shortened(text: str, longest: int) -> str:
@@ -131,5 +130,5 @@ def edge_text_size(edge: Edge) -> complex:
     if not lines:
         return 0j
     # Always leave room for the `+` of an added label, so that the layout can be reused.
-    width = max(text_width(spelled(Label(line.text, change="added"))) for line in lines)
+    width = max(text_width(spelled(replace(line, change="added"))) for line in lines)
     return complex(round(width) + 2, LINE_HEIGHT * len(lines))

@@ -65,14 +65,15 @@ class _Builder:
         return self._member_styles[atom].over(style) if atom in self._member_styles else style
 
     def _node(self, atom: Atom, style: Style) -> SceneNode:
+        is_invented = self._snapshot.is_invented(atom)
         return SceneNode(
             self._id(atom),
-            self._snapshot.title(atom),
+            self._snapshot.title(atom) + " ?" * is_invented,
             style.colour or "grey",
             "box" if atom in self._cards else style.shape or "box",
             tuple(self._badges.get(atom, ())),
             tuple(self._lines.get(atom, ())),
-            style.stroke or "solid",
+            "dashed" if is_invented else style.stroke or "solid",
             lit=atom in self._snapshot.atoms_at_fault,
         )
 
@@ -97,7 +98,8 @@ class _Builder:
             return
         for atom, drawn in members.items() if relation.name else ():
             is_witness, lit = relation.declaration is None, _is_at_fault(relation, drawn)
-            self._badges[atom].append(Label(relation.name, strong=is_witness, lit=lit))
+            badge = Label(relation.name, strong=is_witness, lit=lit)
+            self._badges[atom].append(replace(badge, is_filled_in=relation.is_filled_in))
         for atom, drawn in lines.items():
             name = self._name(relation, drawn[0][1])
             values = ", ".join(self._snapshot.spell(row) for row, _ in drawn)
@@ -128,7 +130,9 @@ class _Builder:
             middle = f"[{', '.join(map(self._snapshot.title, row[1:-1]))}]" if row[2:] else ""
             if relation.name or middle:
                 labels.append(_label(self._name(relation, fact) + middle, relation, [(row, fact)]))
-        style = relation.style
+        style = (
+            replace(relation.style, stroke="dashed") if relation.is_filled_in else relation.style
+        )
         return Edge(
             self._id(ends[0]),
             self._id(ends[1]),
@@ -189,7 +193,7 @@ class _Builder:
 
 def _label(text: str, relation: ShownRelation, drawn: _Drawn) -> Label:
     rows = frozenset(row for shown, fact in drawn for row in (shown, *fact) if len(row) > 1)
-    return Label(text, rows, lit=_is_at_fault(relation, drawn))
+    return Label(text, rows, lit=_is_at_fault(relation, drawn), is_filled_in=relation.is_filled_in)
 
 
 def _is_at_fault(relation: ShownRelation, drawn: _Drawn) -> bool:

@@ -21,6 +21,7 @@ class Label:
     strong: bool = False
     change: Change = ""
     lit: bool = False  # highlighted
+    is_filled_in: bool = False  # by the solver, in an example
 
 
 @dataclass(frozen=True, slots=True)

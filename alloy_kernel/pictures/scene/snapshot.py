@@ -9,12 +9,14 @@ from alloy_kernel.analysis.evidence import Evidence
 from alloy_kernel.analysis.lineage import Stored
 from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.instances.evaluator import Evaluator
+from alloy_kernel.instances.naming import is_single
 from alloy_kernel.instances.query import defined_value
+from alloy_kernel.instances.relation_names import is_filled_in
 from alloy_kernel.instances.trace import Atom, Row, Trace, Tuples, is_internal, sorted_tuples
 from alloy_kernel.pictures.scene.schema import column_sigs, drawable_functions, is_single_valued
 from alloy_kernel.pictures.theme.looks import Looks, is_hoisted
 from alloy_kernel.pictures.theme.theme import Style, theme_key
-from alloy_kernel.semantics.hierarchy import family, top_level
+from alloy_kernel.semantics.hierarchy import family, lineage, top_level
 from alloy_kernel.semantics.typed import INT, STRING, Field, Function, Sig
 from alloy_kernel.text.verdicts import atom_text
 
@@ -38,6 +40,7 @@ class ShownRelation:
     declaration: Sig | Field | Function | None
     facts: list[ProjectedRow]
     at_fault: Collection[Row] = ()  # its tuples that break the assertion
+    is_filled_in: bool = False  # by the solver, in an example
 
 
 class Snapshot:
@@ -84,6 +87,12 @@ class Snapshot:
         label = self.looks.style(sig).label
         return str(atom) if label is None else f"{label} {str(atom).rpartition('$')[2]}".strip()
 
+    def is_invented(self, atom: Atom) -> bool:
+        """Whether it is an atom that the solver added to an example."""
+        given, sig = self._trace.given, self.owner(atom)
+        is_declared = sig.is_builtin or any(map(is_single, lineage(sig)))
+        return bool(given and atom not in given.atoms and not is_declared)
+
     def retitled(self, text: str) -> str:
         """`text`, with each atom's name replaced by its title in the picture."""
         return _ATOM.sub(lambda at: self.title(at[0]) if at[0] in self.owners else at[0], text)
@@ -118,7 +127,11 @@ class Snapshot:
                 tuples = trace.states[self._state][each]
                 facts = self._dated(tuples) if self._is_date(each) else self._facts(tuples)
             at_fault = self._evidence.rows.get(Stored(each, self._state), ())
-            yield ShownRelation(theme_key(each), looks.name(each), style, each, facts, at_fault)
+            is_open = not isinstance(each, Function) and is_filled_in(
+                trace.given, each, self._state
+            )
+            key, name = theme_key(each), looks.name(each)
+            yield ShownRelation(key, name, style, each, facts, at_fault, is_open)
 
     def _is_date(self, declaration: Sig | Field) -> bool:
         """Whether it gives an atom one time, as `start: Time` does where `Time` is projected."""

@@ -33,7 +33,7 @@ class AtomTable(NamedTuple):
 def tables(snapshot: Snapshot, before: Snapshot | None = None) -> list[AtomTable]:
     """The snapshot's tables, with the values added or removed since `before` marked."""
     now, then = _Contents(snapshot, snapshot), _Contents(before or snapshot, snapshot)
-    found = []
+    found, filled = [], {each.declaration for each in snapshot.relations if each.is_filled_in}
     for sig in dict.fromkeys([*now.atoms, *then.atoms]):
         fields = [field for field in now.fields if _is_column(field, sig)]
         rows = []
@@ -41,7 +41,8 @@ def tables(snapshot: Snapshot, before: Snapshot | None = None) -> list[AtomTable
             keys = [(field, atom.text) for field in fields]
             cells = [_compare(then.cells[key], now.cells[key]) for key in keys]
             rows.append(TableRow(atom, now.badges.get(atom.text, []), cells))
-        found.append(AtomTable(sig.name, [snapshot.looks.name(field) for field in fields], rows))
+        columns = [snapshot.looks.name(field) + " ?" * (field in filled) for field in fields]
+        found.append(AtomTable(sig.name, columns, rows))
     return found + [_listing(snapshot, relation) for relation in now.others]
 
 

@@ -59,14 +59,15 @@ export function download({ name, text }) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-// Whether it worked. A page that is served over plain HTTP has no clipboard.
-export async function copyText(text) {
+// Also shows the text in `notice`: a page that is served over plain HTTP has no clipboard.
+export async function copyCell(text, notice) {
+  let words = "Copied";
   try {
     await navigator.clipboard.writeText(text);
-    return true;
   } catch {
-    return false;
+    words = "Copy this";
   }
+  refill(notice, `${words}, to paste into a cell: `, element("code", {}, text));
 }
 
 export function isDark() {

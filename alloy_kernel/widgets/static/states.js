@@ -35,7 +35,7 @@ class StateGraph extends Graph {
 
 export class StateBrowser {
   constructor(send, save) {
-    const names = "heading run graphs state picture legend tools".split(" ");
+    const names = "heading run graphs state picture legend tools copied".split(" ");
     const parts = Object.fromEntries(names.map((name) => [name, element(`div.${name}`)]));
     const graph = new StateGraph((node, { x, y }) => send("drag", { node, x, y }));
     graph.onPick = (state) => this.pick(state);
@@ -54,6 +54,7 @@ export class StateBrowser {
         element("div.panels", {}, parts.graphs, element("div.aside", {}, parts.state, parts.picture)),
         element("div.footer", {}, parts.legend, parts.tools),
       ),
+      parts.copied,
     );
   }
 
@@ -70,6 +71,7 @@ export class StateBrowser {
     refill(parts.state, this.stateView(view.picked));
     refill(parts.legend, view.legend.map(({ text, marks }) => element("span.entry", {}, swatch(marks), text)));
     refill(parts.tools, this.tools(graph));
+    refill(parts.copied);
     graph.picked = view.picked ? String(view.picked.state) : undefined;
     graph.path = view.run?.states ?? [];
     graph.show(view.pane, view);
@@ -105,13 +107,15 @@ export class StateBrowser {
 
   stateView(picked) {
     if (!picked) return element("div.remark", {}, "Click a state to see it.");
-    const { state, fault, values, steps, hidden } = picked;
+    const { state, fault, values, steps, hidden, picture } = picked;
+    const title = "Copy the path to this state as an %%example cell";
     const step = ([next, name]) => element("div", {}, button(`${name} → s${next}`, () => this.pick(next)));
     return [
       element("div", {}, element("b", {}, `State s${state}`), fault && element("span.badge.witness", {}, fault)),
       ...values.map((text) => element("div.code", {}, text)),
       ...steps.map(step),
       hidden > 0 && button("Draw its next states", () => this.send("reveal"), { kind: "button.primary" }),
+      picture && button("Copy example", () => this.save("example"), { title }),
     ];
   }
 

@@ -1,6 +1,6 @@
 // The live stepper. It draws the views of widgets/view.py, and sends each click to the kernel.
 
-import { button, copyText, download, element, isDark, leaveOnEscape, refill } from "./dom.js";
+import { button, copyCell, download, element, isDark, leaveOnEscape, refill } from "./dom.js";
 import { Graph } from "./graph.js";
 import { swatch } from "./marks.js";
 import { StateBrowser } from "./states.js";
@@ -25,7 +25,10 @@ export function mount(model, el, life) {
   const stepper = new View(send, (kind) => send("download", { kind, for: id }));
   const closed = new Promise((resolve) => life.addEventListener("abort", resolve));
   const receive = (message) => {
-    if (message.file && message.for === id) download(message.file);
+    if (message.file && message.for === id) {
+      if (message.file.cell) copyCell(message.file.cell, stepper.parts.copied);
+      else download(message.file);
+    }
     if (!message.view) return;
     if (el.firstChild !== stepper.element) el.replaceChildren(stepper.element);
     // The Lab extension listens, to swap the widget in and to keep the saved picture current.
@@ -202,15 +205,14 @@ class Stepper {
       {},
       link("SVG", "Download the picture"),
       link("XML", "Download the instance, for the Alloy Analyzer"),
+      button("Copy example", () => this.save("example"), {
+        title: "Copy this instance as an %%example cell",
+      }),
     );
   }
 
   themeTools() {
-    const copy = async () => {
-      const cell = element("code", {}, this.view.themeCell);
-      const words = (await copyText(this.view.themeCell)) ? "Copied" : "Copy this";
-      refill(this.parts.copied, `${words}, to paste into a cell: `, cell);
-    };
+    const copy = () => copyCell(this.view.themeCell, this.parts.copied);
     return element(
       "span.group",
       {},

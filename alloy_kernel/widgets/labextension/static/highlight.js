@@ -1,7 +1,7 @@
 // Alloy highlighting: as a language, for the Alloy kernel and .als files, and in the cells of
 // other notebooks that start with one of Alloy's cell magics.
 
-const ALLOY_MAGIC = /^\s*%%(alloy|check)\b/;
+const ALLOY_MAGIC = /^\s*%%(alloy|check|example)\b/;
 const PLUSCAL_MAGIC = /^\s*%%(alloy\s+)?pluscal\b/;
 const PYTHON_MAGIC = /^\s*%%python\b/;
 const NAME = /^[\p{L}_$][\p{L}\p{N}_$/"]*/u;

@@ -1,7 +1,7 @@
 // Lists and hashes the cells on the screen, so that a verdict can be checked against them.
 
 const DECLARES = /\b(sig|enum|fact|assert|pred|fun|let|open|module|load|forget|reset|options)\b/;
-const KEEPS_NOTHING = /^\s*%%(alloy\s+)?(check|run|scratch|exercise|pluscal|python)\b/;
+const KEEPS_NOTHING = /^\s*%%(alloy\s+)?(check|run|scratch|example|exercise|pluscal|python)\b/;
 const HOLDS_ALLOY = /^\s*%%?alloy\b/m;
 
 // Whether a cell may shape the module. The kernel decides, so this only has to err on the safe side.
