@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from alloy_kernel.text.induction_report import InductionReport
-from alloy_kernel.text.state_report import LogReport
+from alloy_kernel.text.state_report import ExampleReport, LogReport
 from alloy_kernel.text.verdicts import command_text, headline, remarks, scopes_text
 
 if TYPE_CHECKING:
@@ -24,9 +24,10 @@ def tally_text(tally: Tally, answer: Answer, report: StateReport | None) -> str:
     if isinstance(report, InductionReport):
         first = f"{bound} {_amount(tally.number, 'counterexample')} to induction: {report.subject}"
         return f"{first}\nOne is sought for each cell of the table, and no more are counted."
-    if isinstance(report, LogReport):
+    if isinstance(report, LogReport | ExampleReport):
         first = ": ".join(report.headline(answer))
-        return f"{first}\nOne behaviour is sought, and no more are counted."
+        sought = "behaviour" if isinstance(report, LogReport) else "instance"
+        return f"{first}\nOne {sought} is sought, and no more are counted."
     if report:
         first = f"{bound} {_amount(tally.number, 'distinct state')}: {report.subject}"
         return "\n".join(filter(None, [first, _STATES, tally.reason]))

@@ -141,6 +141,15 @@ def test_no_rule_is_blamed_for_the_first_small_scope():
     assert [each.rule.owner.name for each in result.example.broken] == ["noCycle"]
 
 
+def test_what_is_sure_is_told_though_the_effort_runs_out(monkeypatch):
+    monkeypatch.setattr("alloy_kernel.analysis.examples.blame._CONFLICTS", 1)
+    people, desks = (" + ".join(f"{kind}{n}" for n in range(9)) for kind in "pd")
+    text = f"Person = {people} + extra  Desk = {desks}  boss = p0 -> p0"
+    result = alloy_kernel.parse(OFFICE).example(text)
+    assert [each.rule.owner.name for each in result.example.broken] == ["noCycle"]
+    assert "There may be more" in result.explain()
+
+
 def test_given_tuples_take_no_variables():
     model = alloy_kernel.parse("open util/ordering[N] sig N { e: set N } fact { no iden & ^e }")
     edges = " + ".join(f"n{a} -> n{a + b}" for a in range(195) for b in range(1, 6))

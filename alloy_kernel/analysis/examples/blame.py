@@ -18,7 +18,7 @@ from alloy_kernel.search.decode import Solution, decode
 from alloy_kernel.search.shortest import lengths
 from alloy_kernel.semantics.typed import INT
 
-_CONFLICTS = 20_000  # for each question
+_CONFLICTS = 5_000  # for each question
 
 
 class Yielding(NamedTuple):
@@ -30,7 +30,7 @@ class Yielding(NamedTuple):
 
 class Blame(NamedTuple):
     yieldings: list[Yielding]
-    trace: Trace  # has the example's tuples, and keeps every rule that did not give way
+    trace: Trace  # has the example's tuples; if complete, it keeps all that did not give way
     is_complete: bool  # False if the effort ran out on some question
 
 
@@ -56,8 +56,9 @@ def blame(example: Example, problem: Problem, watch: Watch) -> Blame | None:
     sparse = [-cell for cell in encoding.cells(length, length)]
     is_complete = True
     while not (answer := encoding.solve(list(rules), _CONFLICTS, sparse)).outcome:
-        if answer.outcome is None or not answer.literals:
-            return None
+        if answer.outcome is None and rules:  # what has been found so far is still so
+            is_complete, rules = False, {}
+            continue
         core, is_minimal = _minimal(encoding, [x for x in rules if x in answer.literals])
         if not core:
             return None

@@ -51,6 +51,8 @@ def find_faults(blame: Blame, problem: Problem, tick: Callable[[], None]) -> Fin
     found = []
     for each in _Inspection(blame, problem, tick).broken():
         own = [y for y in blame.yieldings if y.rule.owner is each.rule.owner]
+        if not own and not blame.is_complete:
+            continue
         conflicts = map(_partners, [y for y in own if _is_alike(y.rule, each.rule)] or own)
         found.append(replace(each, others=min(conflicts, key=len, default=[])))
     # A scope has no formula to evaluate, and a rule may have given way before another did.
