@@ -55,8 +55,10 @@ def blame(example: Example, problem: Problem, watch: Watch) -> Blame | None:
             encoding.require(encoding.circuit.either(-switch, literal))
     sparse = [-cell for cell in encoding.cells(length, length)]
     is_complete = True
-    while not (answer := encoding.solve(list(rules), _CONFLICTS, sparse)).outcome:
-        if answer.outcome is None and rules:  # what has been found so far is still so
+    while not (
+        answer := encoding.solve(list(rules), _CONFLICTS if rules else None, sparse)
+    ).outcome:
+        if answer.outcome is None:  # what has been found so far is still so
             is_complete, rules = False, {}
             continue
         core, is_minimal = _minimal(encoding, [x for x in rules if x in answer.literals])
