@@ -275,16 +275,18 @@ def test_an_event_may_name_one_of_several_actions_of_a_step():
     assert fault(model, [event("up", {"On": ["b"]}, t="a")]) == 1
 
 
+STORE = """
+    sig Key, Value {} one sig S { var map: Key -> lone Value }
+    pred put[k: Key, v: Value] { S.map' = S.map ++ k -> v }
+    pred get[k: Key, v: Value] { S.map[k] = v and map' = map }
+    fact { no map and always (some k: Key, v: Value | put[k, v] or get[k, v]) }"""
+
+
 def test_many_names_work_or_meet_a_stated_limit():
-    model = """
-        sig Key, Value {} one sig S { var map: Key -> lone Value }
-        pred put[k: Key, v: Value] { S.map' = S.map ++ k -> v }
-        pred get[k: Key, v: Value] { S.map[k] = v and map' = map }
-        fact { no map and always (some k: Key, v: Value | put[k, v] or get[k, v]) }"""
     puts = [event("put", k=f"k{n % 200}", v=f"v{n * 7 % 199}") for n in range(1000)]
-    assert fault(model, [*puts, puts[-9] | {"action": "get"}]) is None
+    assert fault(STORE, [*puts, puts[-9] | {"action": "get"}]) is None
     with pytest.raises(AlloyError, match="the limit for their product is 20,000,000"):
-        fault(model, [event("put", k="k0"), *puts])
+        fault(STORE, [{}, *puts])
 
 
 def test_the_work_grows_in_proportion_to_the_log(monkeypatch):
@@ -328,3 +330,96 @@ def test_running_out_of_time_is_undecided():
 def test_a_bad_system_gets_a_message(system, message):
     with pytest.raises(AlloyError, match=message):
         parse(POOL).replay(churn(3), system)
+
+
+MIXED = """
+    sig K {} sig V {} one sig Admin {} var sig H in K + V {}
+    pred any[x: K + V] { x not in H and H' = H + x }
+    pred key[x: K] { H' = H + x }
+    pred value[x: V] { H' = H + x }
+    fact { no H and always (some k: K, v: V, x: K + V | key[k] or value[v] or any[x]) }"""
+
+
+@pytest.mark.parametrize("name", ["a", 1])
+def test_a_name_is_the_same_atom_with_its_signature_in_front(name):
+    both = [event("key", x=name), event("value", x=name)]
+    assert fault(MIXED, [*both, event("any", x=f"K${name}")]) == 3
+    assert fault(MIXED, [event("key", x=f"K${name}"), event("any", x=name)]) == 2
+    assert fault(MIXED, [event("key", x=name), event("any", x=f"V${name}")]) is None
+
+
+@pytest.mark.parametrize("at", range(3))
+def test_a_name_in_two_signatures_is_ambiguous_wherever_it_stands(at):
+    events = [event("key", x="a"), event("value", x="a")]
+    events.insert(at, event("any", x="a"))
+    with pytest.raises(AlloyError, match=f"line {at + 1}: error: `a` could be a `K` or `V`"):
+        parse(MIXED).replay(events)
+
+
+def test_the_namesake_of_a_one_sig_is_told_how_to_write_itself():
+    with pytest.raises(AlloyError, match=r"write `K\$Admin`"):
+        parse(MIXED).replay([event("key", x="Admin")])
+    assert fault(MIXED, [event("key", x="K$Admin")]) is None
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "always lone Held",
+        "always lone Held and always Held in Key",
+        "all k: Key | always (k in Held implies Held = k)",
+    ],
+)
+@pytest.mark.parametrize("system", ["check Alone", "init step Alone"])
+def test_an_assertion_about_every_state_is_an_invariant(body, system):
+    model, events = f"{POOL} assert Alone {{ {body} }}", churn(3)
+    assert fault(model, events[:1], system) is None
+    assert fault(model, events, system) == 2
+
+
+def test_an_invariant_that_looks_ahead_is_not_told_to_become_a_fact():
+    with pytest.raises(AlloyError, match="Look back from the later state"):
+        parse(POOL).replay([], "check { always Held in Held' }")
+
+
+@pytest.mark.parametrize(
+    ("field", "fact", "blamed"),
+    [
+        ("set", "always lone held", "`lone held` is false"),
+        ("lone", "", "breaks the declaration of `held`"),
+        ("disj set", "", "breaks the declaration of `held`"),
+    ],
+)
+def test_a_rule_that_the_action_would_break_is_blamed_and_not_the_action(field, fact, blamed):
+    model = f"""
+        sig Key {{}} sig Box {{ var held: {field} Key }}
+        pred put[b: Box, k: Key] {{ held' = held + b -> k }}
+        fact {{ no held and always (some b: Box, k: Key | put[b, k]) {fact} }}"""
+    second = event("put", b="y", k="a") if "disj" in field else event("put", b="x", k="b")
+    why = parse(model).replay([event("put", b="x", k="a"), second]).explain()
+    assert blamed in why and "held' =" not in why, why
+
+
+def test_a_number_past_a_stated_width_is_blamed():
+    model = """
+        sig Box { var n: Int }
+        pred add[b: Box] { n' = n ++ b -> plus[b.n, 4] }
+        fact { Box.n = 0 and always (some b: Box | add[b]) }"""
+    result = parse(model).replay([event("add", b="x")] * 2, "for 4 Int")
+    assert result.replay.line == 2 and "it needs the atom 8" in result.explain()
+
+
+def test_atoms_without_a_name_are_used_only_if_they_are_needed():
+    events = [event(state={"Held": ["a"]}), {}, event("drop"), event("put", k="c")]
+    assert parse(POOL).replay(events).instance.eval("Key") == {("a",), ("c",)}
+    assert len(parse(POOL).replay([event("put")] * 3).instance.eval("Key")) == 3
+
+
+def test_a_relation_is_assigned_whole_under_a_hidden_argument_of_many_values(monkeypatch):
+    monkeypatch.setattr(stretch, "MOST_HIDDEN", 10_000)
+    events = [event("put", k=f"k{n}", v=f"v{n}") for n in range(40)]
+    events += [event("put"), event("put", k="k1"), event("get", k="k1", v="v7")]
+    events += [event("get", k="k2", v="v9"), event("get", v="v30")]
+    actions = parse(STORE).replay(events).instance.actions
+    assert list(map(str, actions[40:42])) == ["put[k2, v9]", "put[k1, v7]"]
+    assert fault(STORE, [*events, event("get", k="k3", v="v4")]) == 46

@@ -113,15 +113,27 @@ class Stretch:
         return self
 
     def add(self, event: Event) -> None:
+        time = self.end + 1
+        parts = [self.goals[-1], self._step(event), self._static(time)]
+        self._close_state([*parts, *self._observed(event, time)], time)
+
+    def add_step_alone(self, event: Event) -> None:
+        """The state that it leads to may break the facts and the declarations."""
+        time, step = self.end + 1, self._step(event)
+        for name in self._terms.varying:
+            self._translator.at(self._terms.problem.meanings[name], time)
+        self._add_goal([self.goals[-1], step])
+
+    def _step(self, event: Event) -> int:
         time, rule = self.end, self._terms.steps[event.invocation]
         self._course.watch.check()
         self._fill(event, time + 1)
         self._bind(rule, event.arguments)
+        for choice in rule.choices:
+            self._translator.choose(choice, time)
         self._assign(self._course.step_equations, rule, time, time + 1)
         self._require_room(time + 1)
-        step = self._translator.at(rule.term, time)
-        parts = [self.goals[-1], step, self._static(time + 1), *self._observed(event, time + 1)]
-        self._close_state(parts, time + 1)
+        return int(self._translator.at(rule.term, time))
 
     def with_far_facts(self) -> Stretch:
         far = [self._translator.at(term, 0) for term in self._terms.far]
@@ -131,19 +143,24 @@ class Stretch:
     def later_claims(self, end: int) -> list[int]:
         """For each later state that says something static, all that is said up to it.
 
-        Once room has been added, the last claim is that it is all used.
+        The last claim is that no atom without a name is used, since each slows every later step.
+        Once room has been added, it is that they all are.
         """
         claims = [TRUE]
         for time in (each for each in self._course.static if each > end):
             claims.append(self.circuit.both(claims[-1], self._static(time)))
+        problem, atoms = self._terms.problem, self._terms.atoms
+        roots = (sig for sig in problem.scopes.limits if not (sig.parent or sig.is_var))
+        sets = (self._translator.at(problem.meanings[sig], 0) for sig in roots)
+        cells = [cell for each in sets for cell in each.cells.items()]
         if self._terms.sizes.room > FIRST_ROOM:
-            problem = self._terms.problem
-            roots = (sig for sig in problem.scopes.limits if not (sig.parent or sig.is_var))
-            sets = (self._translator.at(problem.meanings[sig], 0) for sig in roots)
-            claims.append(
-                self.circuit.all([claims[-1], *(x for s in sets for x in s.cells.values())])
-            )
-        return claims
+            room = [present for _, present in cells]
+        else:
+            named = {
+                atoms.number(a) for each in self._course.log.naming.atoms.values() for a in each
+            }
+            room = [-present for atom, present in cells if atom not in named and present != TRUE]
+        return [*claims, self.circuit.all([claims[-1], *room])]
 
     def solve(self, end: int, also: int = TRUE) -> Holds | None:
         goal = self.circuit.both(self.goals[end - self.start], also)
@@ -262,9 +279,12 @@ class Stretch:
                     parts.append(self._algebra.subset(translator.at(term.data.lower, time), value))
         for term in () if self.goals else terms.static:
             translator.at(term, time)  # so that its axioms are in the first goal
+        self._add_goal(parts)
+
+    def _add_goal(self, parts: list[int]) -> None:
         self.goals.append(self.circuit.all([*parts, *self._axioms()]))
-        self._choices.append(list(translator.choices))
-        translator.choices.clear()
+        self._choices.append(list(self._translator.choices))
+        self._translator.choices.clear()
 
     def _axioms(self) -> list[int]:
         axioms = list(self._universe.axioms)
