@@ -158,7 +158,7 @@ class Notebook:
         except BestSoFar as stop:
             yield self.workspace.show(stop.result, self._standing(stop.result))
             raise
-        if isinstance(task, Job) or result.replay:
+        if isinstance(task, Job) or result.replay or result.example:
             yield self.workspace.show(result, self._standing(result, task))
         else:
             standing = self._standing(result, task) if task.request else None
