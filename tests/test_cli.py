@@ -40,7 +40,7 @@ def execute(capsys):
         ("run { some A } expect 0", 1),
         ("check { A in A } expect 1", 1),
         ("run { B }", 2),
-        ("check { no A } run { all s: set A | some s.r }", 2),
+        ("check { no A } run { #Int > 0 } for 30 Int", 2),
         (UNBOUNDED, 3),
         (f"{UNBOUNDED} expect 0", 3),
         (f"{UNBOUNDED} check {{ no A }}", 1),
@@ -123,7 +123,7 @@ def test_junit_has_each_failures_place_and_keeps_text_as_text(execute):
 
 
 def test_jobs_give_the_same_answers_for_several_files(capsys):
-    Path("a.als").write_text("sig A {} run { some A } check { lone A } run { all s: set A | no s }")
+    Path("a.als").write_text("sig A {} run { some A } check { lone A } run { #Int > 0 } for 30 Int")
     write_notebook(Path("b.ipynb"), "sig B {}", "%%check\nB in B")
     answers = []
     for jobs in ("1", "2"):

@@ -49,7 +49,7 @@ def test_any_executor_gives_ordinary_results(model, make_executor):
     with make_executor() as executor:
         looped, holds, busy = model.solve_all(executor=executor)
         with pytest.raises(alloy_kernel.AlloyError, match="line 2"):
-            alloy_kernel.parse("sig A {}\nrun { all s: set A | no s }").solve_all(executor)
+            alloy_kernel.parse("sig A {}\nrun { #Int > 0 } for 30 Int").solve_all(executor)
     assert [looped.outcome, holds.outcome, busy.outcome] == ["sat", "unsat", "sat"]
     assert [each.outcome for each in model.solve_all()] == ["sat", "unsat", "sat"]
     assert looped.command is model.commands[0]

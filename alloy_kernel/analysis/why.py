@@ -17,6 +17,7 @@ from alloy_kernel.instances.query import defined_value, read_query
 from alloy_kernel.instances.trace import Trace
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.library import is_in_library
+from alloy_kernel.semantics.recursion import is_recursive
 from alloy_kernel.semantics.typed import Expr, Sig, Var, children, unwrapped
 
 _MOST_REASONS = 30
@@ -129,7 +130,7 @@ class _Walk:
 
     def _unknown(self, reason: Reason) -> Reason:
         formula, place = reason.formula, reason.place
-        if isinstance(formula, typed.Call) and not is_in_library(formula.function.span):
+        if isinstance(formula, typed.Call) and _is_opened(formula):
             return self._call(reason, formula)
         part, inner = self._undefined_part(formula, place) or (formula, place)
         if part is formula or part.type.arity:
@@ -160,7 +161,7 @@ class _Walk:
             case typed.Let():
                 inner = substitute([node.variable], [node.value], bindings)
                 parts, places = (node.body,), [Place(inner, position)]
-            case typed.Call() if not is_in_library(node.function.span):
+            case typed.Call() if _is_opened(node):
                 inner = substitute(node.function.variables, node.arguments, bindings)
                 parts, places = (node.function.body,), [Place(inner, position)]
             case typed.Quantified():
@@ -249,9 +250,10 @@ class _Walk:
 
     def _quantifier(self, reason: Reason, node: typed.Quantified) -> Reason:
         place = reason.place
+        self._world.refusal = None
         every = list(islice(self._places(node, place), _MOST_CASES + 1))
-        if not every:
-            return replace(reason, remark="no case")
+        if not every:  # or there are too many sets to show any
+            return reason if self._world.refusal else replace(reason, remark="no case")
         if reason.truth and node.op in ("all", "no"):
             return reason
         if node.op == "some" and not reason.truth:
@@ -328,6 +330,11 @@ class _Walk:
             return Quote(label, node, place, None, isinstance(self._world.doubt, Unlistable))
         is_vast = isinstance(value, Vast) and value.size > MOST_FILTERED
         return Quote(label, node, place, None if is_vast else value, is_vast)
+
+
+def _is_opened(call: typed.Call) -> bool:
+    """Whether to look into a call that has no value. A recursive one might lead on for ever."""
+    return not (is_in_library(call.function.span) or is_recursive(call.function))
 
 
 def _given(quotes: Sequence[Quote], reasons: Sequence[Reason]) -> tuple[Reason, ...]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from alloy_kernel.semantics.typed import Field, Module, Sig, Var
 
@@ -35,6 +35,13 @@ def own_atoms(state: State, sig: Sig) -> Tuples:
     return state[sig].difference(*[state[child] for child in sig.children])
 
 
+class Unrolling(NamedTuple):
+    """How far recursive calls are written out. No verdict depends on it."""
+
+    depth: int  # where the scope gives no bound
+    trusts_parameters: bool = True  # their declarations count towards a bound
+
+
 @dataclass(frozen=True, eq=False)
 class Scopes:
     """The scopes really used."""
@@ -47,6 +54,7 @@ class Scopes:
     strings: tuple[str, ...]  # the atoms of `String`
     steps: tuple[int, int] | None  # least and greatest trace length; None if nothing varies
     widened: bool = False  # no width was stated, and a literal or a stored count needs over 4 bits
+    unrolling: Unrolling | None = None  # None is the default, which nearly always does
 
     @property
     def integers(self) -> range:

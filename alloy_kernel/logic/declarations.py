@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
 from itertools import pairwise
 
+from alloy_kernel.instances.trace import Unrolling
 from alloy_kernel.logic.atoms import Atoms, enum_orders
 from alloy_kernel.logic.integers import Integers
 from alloy_kernel.logic.lower_expressions import ExpressionLowerer, SlotFrame
@@ -19,7 +20,6 @@ from alloy_kernel.logic.terms import (
     Term,
     subterms,
 )
-from alloy_kernel.logic.unrolling import Depths
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.typed import Field, Module, Sig
 
@@ -28,13 +28,18 @@ class Declarations:
     """With `itemize`, declarations are constraints and not bounds, so a core can name them."""
 
     def __init__(
-        self, module: Module, integers: Integers, atoms: Atoms, itemize: bool, depths: Depths
+        self,
+        module: Module,
+        integers: Integers,
+        atoms: Atoms,
+        itemize: bool,
+        unrolling: Unrolling | None,
     ) -> None:
         self._module = module
         self._build = build = integers.build
         self._atoms = atoms
         self._itemize = itemize
-        self.expressions = ExpressionLowerer(integers, self.meaning, self._upper, depths)
+        self.expressions = ExpressionLowerer(integers, self.meaning, self._upper, unrolling)
         self._ranges = integers.ranges
         self.every_atom = build.union(
             (self._constant(range(atoms.count)), build.integers, build.strings), 1

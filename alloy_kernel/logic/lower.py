@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from alloy_kernel.diagnostics import AlloyError, Span
-from alloy_kernel.instances.trace import Ints, Scopes
+from alloy_kernel.instances.trace import Ints, Scopes, Unrolling
 from alloy_kernel.logic import scopes
 from alloy_kernel.logic.atoms import Atoms, surplus_atoms
 from alloy_kernel.logic.builder import Builder
@@ -19,7 +19,6 @@ from alloy_kernel.logic.problem import AsSystem, Constraint, Kind, Problem
 from alloy_kernel.logic.skolems import Site, Skolemizer
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.terms import PARTIAL, Term, conjuncts
-from alloy_kernel.logic.unrolling import Depths
 from alloy_kernel.semantics.typed import Command, Field, Module, Sig, Type, Var
 
 # The most bits that a stored count adds at first. `search/widths.py` tries wider ones.
@@ -37,23 +36,23 @@ def lower(
     as_system: AsSystem | None = None,
     in_binary: bool | None = None,
     named: frozenset[Sig] = frozenset(),
-    depths: Depths | None = None,
+    unrolling: Unrolling | None = None,
     arguments: frozenset[Var] = frozenset(),
 ) -> Problem:
     """The problem whose solutions are the instances of a run, or the counterexamples of a check.
 
-    `like` gives the strings and steps of other scopes, which the problem will have too. With
+    `like` gives the strings, steps and unrolling of other scopes, for the problem to share. With
     `itemize`, any constraint but the "structure" can be left out, to find an unsat core.
     `in_binary` stores integers as bit vectors; by default the bit width decides. For `named`, see
     `Atoms`, and for `arguments`, `Skolemizer`.
     """
 
+    unrolling = unrolling or (like.unrolling if like else None)
+
     def lowered(bitwidth: int) -> _Lowering:
         is_wide = bitwidth >= SWITCHES.binary_from_width if in_binary is None else in_binary
         integers = Integers(Builder(), bitwidth, ints == "exact", is_wide and bitwidth > 0)
-        return _Lowering(
-            module, command, integers, itemize, as_system, named, depths or {}, arguments
-        )
+        return _Lowering(module, command, integers, itemize, as_system, named, unrolling, arguments)
 
     if ints == "exact" and command.scope.bitwidth is None:
         least_width = max(least_width, bits_for(command.scope.max_seq or 0))
@@ -90,17 +89,18 @@ class _Lowering:
         itemize: bool,
         as_system: AsSystem | None,
         named: frozenset[Sig],
-        depths: Depths,
+        unrolling: Unrolling | None,
         arguments: frozenset[Var],
     ) -> None:
         self._module, self._command, self.integers = module, command, integers
         self._build, self._bitwidth = integers.build, integers.bitwidth
+        self._unrolling = unrolling
         self._as_system, self._system = as_system, as_system or AsSystem()
         self._limits, self._exact = scopes.derive_limits(module, command)
         if itemize:
             self._limits, self._exact = scopes.loosen(command, self._limits, self._exact)
         self._atoms = Atoms(module, self._limits, self._exact, itemize, named)
-        self._declarations = Declarations(module, integers, self._atoms, itemize, depths)
+        self._declarations = Declarations(module, integers, self._atoms, itemize, unrolling)
         self._expressions = self._declarations.expressions
         every_atom = self._declarations.every_atom
         self._skolemizer = Skolemizer(
@@ -184,6 +184,7 @@ class _Lowering:
                 command, [*(like.strings if like else ()), *self._expressions.strings]
             ),
             scopes.trace_lengths(command, is_temporal),
+            unrolling=self._unrolling,
             widened=self._bitwidth > scopes.stated_bitwidth(command),
         )
         skolems, classes = self._skolemizer.skolems, self._atoms.interchangeable()
@@ -207,4 +208,5 @@ class _Lowering:
             premises=set(conjuncts(premises)),
             places=self.integers.places,
             measure=self._measure,
+            recurs_freely=self._expressions.unroller.is_unbounded,
         )

@@ -7,9 +7,10 @@ from functools import partial
 from typing import Any, NamedTuple, assert_never
 
 from alloy_kernel.diagnostics import AlloyError
+from alloy_kernel.instances.trace import Unrolling
 from alloy_kernel.logic.integers import Integers
 from alloy_kernel.logic.terms import FIRST_VARIABLE, FORMULA, NUMBER, Op, Term
-from alloy_kernel.logic.unrolling import Depths, Unroller
+from alloy_kernel.logic.unrolling import Unroller
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.recursion import is_recursive
 from alloy_kernel.semantics.typed import (
@@ -62,9 +63,9 @@ class ExpressionLowerer:
         integers: Integers,
         meaning: Callable[[Sig | Field], Term],
         upper: Callable[[Sig], Term],
-        depths: Depths,
+        unrolling: Unrolling | None,
     ) -> None:
-        """`upper` and `depths` are for the `Unroller`."""
+        """`upper` and `unrolling` are for the `Unroller`."""
         self.build = integers.build
         self.integers = integers
         self.meaning = meaning
@@ -72,7 +73,7 @@ class ExpressionLowerer:
         self.saw_time = False
         self._calls: dict[tuple[Any, ...], Term] = {}
         self._unfoldings = 0
-        self._unroller = Unroller(self.build, upper, self._body, depths)
+        self.unroller = Unroller(self.build, upper, self._body, unrolling)
         self._lowerers: dict[type, Callable[[Any, SlotFrame], Term]] = {
             typed.Name: self._name,
             typed.Constant: self._constant,
@@ -129,7 +130,7 @@ class ExpressionLowerer:
     def _call(self, node: typed.Call, frame: SlotFrame) -> Term:
         arguments = [self.value(argument, frame) for argument in node.arguments]
         if is_recursive(node.function):
-            return self._unroller.call(node, arguments)
+            return self.unroller.call(node, arguments)
         key = (node.function, *arguments)
         result = self._calls.get(key)
         if result is None:

@@ -66,6 +66,7 @@ class Problem:
     premises: Set[Term]  # the "premise" formulas, those nested under an `or` too
     places: Places
     measure: Term | None = None  # the number of the command's objective
+    recurs_freely: bool = False  # the scope gives no bound on the depth of some calls
     given: Given | None = None  # of an example, as are the names of some atoms
     names: Mapping[int, str] | None = None
 

@@ -9,7 +9,7 @@ each state of a trace, or each atom of a chain.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from math import inf, prod
 from typing import NamedTuple
@@ -22,6 +22,7 @@ from alloy_kernel.logic.terms import FIRST_VARIABLE, FORMULA, NUMBER, Relation, 
 _BEYOND = 1 << WIDEST  # stands for every magnitude that no width holds
 _ORDINARY = (1 << DEFAULT_BITWIDTH - 1) - 1  # every unknown is taken to get this far
 _CHAINED = 3  # how many new values in a row one step is taken to compute
+_MOST_CALLS = 200  # of one recursive body, that are estimated each by itself
 _NUMERIC = frozenset(["total", "atom", "holds", "int_next", "indices"])
 
 # A relation, the binder of a variable, or the term `Int` where it is just a set.
@@ -39,6 +40,7 @@ class Column(NamedTuple):
     # For the number to pass n, its unknowns may have to pass (n + slack) * scale.
     slack: int = 0
     scale: int = 1
+    recurs: bool = False  # a recursive call went into it
 
     def __or__(self, other: Column) -> Column:
         return Column(
@@ -49,6 +51,7 @@ class Column(NamedTuple):
             self.is_computed or other.is_computed,
             max(self.slack, other.slack),
             max(self.scale, other.scale),
+            self.recurs or other.recurs,
         )
 
     @property
@@ -212,6 +215,9 @@ class _Survey:
     def __init__(self, problem: Problem, magnitudes: dict[Unknown, int]) -> None:
         self._problem, self._magnitudes = problem, magnitudes
         self._values: dict[tuple[Term, Binders], Estimate] = {}
+        self._calls: Counter[Term] = Counter()
+        self._slack: int | None = None  # of the arguments of the recursive call at hand
+        self._stride = 1  # the most that one call has added to that
         self.meetings: list[Meeting] = []
         self.stored: list[Column] = []  # the numbers that need an atom
         self.chains: dict[Unknown, int] = {}  # how many of its values can follow from each other
@@ -219,6 +225,13 @@ class _Survey:
         self.bounds: list[int] = []  # the numbers that an unknown must be above or below
         for constraint in problem.constraints:
             self._value(constraint.formula, ())
+        self.meetings = [each for each in self.meetings if not self._chases_itself(each)]
+
+    def _chases_itself(self, meeting: Meeting) -> bool:
+        """In `n < f[n]` a greater n would only make `f[n]` greater, and its calls deeper."""
+        own, other, _ = meeting
+        are_single = all(self.chains.get(each, 1) == 1 for each in own.unknowns)
+        return (own.recurs or other.recurs) and own.unknowns <= other.unknowns and are_single
 
     def _value(self, term: Term, binders: Binders) -> Estimate:
         binders = tuple(each for each in binders if term.free >> each[0] & 1)
@@ -236,8 +249,7 @@ class _Survey:
             case "forall" | "choose" | "every" | "collect" | "sum":
                 return self._binder(term, binders)
             case "apply":
-                arguments = (self._value(arg, binders) for arg in term.args[1:])
-                return self._value(term.args[0], tuple(enumerate(arguments, FIRST_VARIABLE)))
+                return self._call(term, binders)
             case "unfinished":
                 return Estimate((Column(),) * abs(term.sort), True)
         operands = [self._value(arg, binders) for arg in term.args]
@@ -251,6 +263,24 @@ class _Survey:
         if term.sort == NUMBER:
             return Estimate((_number(term, operands),), True)
         return self._set(term, operands) if operands else self._constant(term)
+
+    def _call(self, term: Term, binders: Binders) -> Estimate:
+        body, *arguments = term.args
+        self._calls[body] += 1
+        passed = _passed if self._calls[body] <= _MOST_CALLS else _unlimited
+        values = [_mapped(self._value(each, binders), passed) for each in arguments]
+        slack = max((column.slack for each in values for column in each.columns), default=0)
+        outer, self._slack = self._slack, slack
+        self._stride = 1 if outer is None else max(self._stride, slack - outer)
+        result = self._value(body, tuple(enumerate(values, FIRST_VARIABLE)))
+        self._slack = outer
+        if outer is not None:
+            return result
+        # To gain 1 it may take one more call, and so an argument that is greater by a stride.
+        return _mapped(
+            result,
+            lambda c: c._replace(slack=slack, scale=max(c.scale, self._stride), recurs=True),
+        )
 
     def _owned(self, column: Column, unknown: Unknown) -> Column:
         """The column, with the given unknown in place of "any integer"."""
@@ -368,6 +398,20 @@ class _Survey:
                 self.meetings += _meetings(*pair, is_equation=True)
 
 
+def _mapped(value: Estimate, change: Callable[[Column], Column]) -> Estimate:
+    return value._replace(columns=tuple(c if not c.integers else change(c) for c in value.columns))
+
+
+def _passed(column: Column) -> Column:
+    """The slack of remainders does not add up from call to call, since they stay small."""
+    return column._replace(slack=min(column.slack, column.magnitude))
+
+
+def _unlimited(column: Column) -> Column:
+    """One estimate for all further calls, which would otherwise multiply."""
+    return column._replace(integers=_BEYOND, magnitude=_BEYOND, slack=0, scale=1)
+
+
 def _meetings(left: Column, right: Column, is_equation: bool) -> Iterator[Meeting]:
     for own, other in ((left, right), (right, left)):
         if own.unknowns:
@@ -420,4 +464,4 @@ def _arithmetic(operator: str, a: Column, b: Column) -> Column:
             scale *= max(b.magnitude, 1) if operator == "div" else power
             slack += 1  # for what rounding takes off
     magnitude, slack, scale = (min(each, _BEYOND) for each in (magnitude, slack, scale))
-    return Column(0, 1, magnitude, both.unknowns, True, slack, scale)
+    return Column(0, 1, magnitude, both.unknowns, True, slack, scale, both.recurs)

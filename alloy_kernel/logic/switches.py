@@ -21,6 +21,7 @@ class Switches:
     few_atoms: int = 4  # a run with twice as many of a kind is first tried with so many
     bounds_recursion: bool = True  # a call deeper than there are different calls never ends
     first_depth: int = 20  # to which calls are unrolled where that bound is not known
+    shallow_depth: int = 5  # which is tried before that, unless it is 0
 
     # Symmetry
     pins_witnesses: bool = True  # a witness takes one of the first atoms of its kind
@@ -37,6 +38,7 @@ class Switches:
     functional_columns: bool = True  # a join through a `one` or `lone` column is a selection
     few_for_pairwise: int = 6  # up to so many literals (2 or more), "at most one" is pairwise
     few_tuples: int = 4  # a quantifier over the subsets of so many is expanded, and not refined
+    mirrors_witnesses: bool = True  # a set that refutes such a one is given in terms of the model
     most_cases: int = 1024  # into which the arguments of a recursive call are split
 
     # Numbers. Up to these sizes a literal for each value makes tighter clauses than adders do.

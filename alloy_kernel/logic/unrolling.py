@@ -7,12 +7,13 @@ it does not, as with integers, a deeper call is *cut*: see `Encoding.solve` for 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, reduce
 from math import prod
 from typing import NamedTuple
 
 from alloy_kernel.diagnostics import AlloyError
+from alloy_kernel.instances.trace import Unrolling
 from alloy_kernel.logic.builder import Builder
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.terms import (
@@ -26,21 +27,16 @@ from alloy_kernel.logic.terms import (
     Term,
 )
 from alloy_kernel.semantics import typed
+from alloy_kernel.semantics.hierarchy import top_level
 from alloy_kernel.semantics.recursion import Group, group_of
 from alloy_kernel.semantics.typed import Function, Sig, Var
 
 DEEPEST = 320
-# For a group whose calls were cut, by its first function: how deep to go this time.
-Depths = Mapping[Function, int]
 
 
 class Cut(NamedTuple):
     function: Function  # the first of its group
-    depth: int
-
-    @property
-    def deeper(self) -> int:
-        return min(4 * self.depth, DEEPEST)
+    depth: int | None  # None if an argument was not among those that a bound counted
 
 
 class _Plan(NamedTuple):
@@ -55,14 +51,19 @@ class Unroller:
         build: Builder,
         upper: Callable[[Sig], Term],
         lower_body: Callable[[Function, Sequence[Term]], Term],
-        depths: Depths,
+        unrolling: Unrolling | None,
     ) -> None:
         """`upper` gives all the atoms that a signature may have."""
-        self._build, self._upper, self._lower_body, self._depths = build, upper, lower_body, depths
+        self._build, self._upper, self._lower_body = build, upper, lower_body
+        self._unrolling = unrolling or Unrolling(SWITCHES.first_depth)
         self._plans: dict[Function, _Plan] = {}
         self._left: dict[Group, int] = {}  # how much deeper the body being lowered may call
         self._body = cache(self._body_at)
         self._course = cache(Group.course)
+
+    @property
+    def is_unbounded(self) -> bool:
+        return not all(plan.is_bounded for plan in self._plans.values())
 
     def call(self, node: typed.Call, arguments: Sequence[Term]) -> Term:
         build, function = self._build, node.function
@@ -89,9 +90,8 @@ class Unroller:
                 )
                 for each in group.functions
             )
-            depth = self._depths.get(group.functions[0])
-            is_bounded = SWITCHES.bounds_recursion and not depth and calls <= DEEPEST
-            plan = _Plan(group, calls if is_bounded else depth or SWITCHES.first_depth, is_bounded)
+            is_bounded = SWITCHES.bounds_recursion and calls <= DEEPEST
+            plan = _Plan(group, calls if is_bounded else self._unrolling.depth, is_bounded)
             self._plans |= dict.fromkeys(group.functions, plan)
         return self._plans[function]
 
@@ -102,12 +102,21 @@ class Unroller:
             return 1
         if any(sig.is_builtin for row in products for sig in row):
             return DEEPEST + 1
-        tuples = sum(prod(len(self._upper(sig).data) for sig in row) for row in products)
-        return tuples + 1 if course == "monotone" or _is_lone(decl) else 1 << min(tuples, DEEPEST)
+        tuples = sum(prod(len(self._atoms(sig).data) for sig in row) for row in products)
+        return (
+            tuples + 1 if course == "monotone" or self._is_lone(decl) else 1 << min(tuples, DEEPEST)
+        )
+
+    def _atoms(self, sig: Sig) -> Term:
+        return self._upper(sig if self._unrolling.trusts_parameters else top_level(sig))
+
+    def _is_lone(self, decl: typed.Decl) -> bool:
+        says_so = isinstance(decl.bound, typed.Unary) and decl.bound.op in ("one_of", "lone_of")
+        return says_so and self._unrolling.trusts_parameters
 
     def _body_at(self, function: Function, sorts: tuple[int, ...], depth: int) -> Term:
         build, (group, deepest, is_bounded) = self._build, self._plans[function]
-        cut = Cut(group.functions[0], deepest)
+        cut = Cut(group.functions[0], None if is_bounded else deepest)
         if not depth:
             return self._unfinished(function, None if is_bounded else cut)
         parameters = [build.variable(FIRST_VARIABLE + at, sort) for at, sort in enumerate(sorts)]
@@ -132,9 +141,9 @@ class Unroller:
                 continue
             if value.sort == NUMBER:
                 return build.false
-            rows = [reduce(build.product, map(self._upper, row)) for row in variable.type.products]
+            rows = [reduce(build.product, map(self._atoms, row)) for row in variable.type.products]
             rules.append(build.subset(value, build.union(rows, value.sort)))
-            if course == "free" and _is_lone(decl):
+            if course == "free" and self._is_lone(decl):
                 rules.append(build.counted("lone", value))
         return build.all_of(rules)
 
@@ -162,10 +171,6 @@ class Unroller:
 
         test = build.in_each_case(body, lambda case: build.signed(build.true, case.sort == NUMBER))
         return build.if_(test, part(True, build.number(0)), part(False, build.nothing(1)))
-
-
-def _is_lone(decl: typed.Decl) -> bool:
-    return isinstance(decl.bound, typed.Unary) and decl.bound.op in ("one_of", "lone_of")
 
 
 def _refuse_time_travel(call: typed.Call, group: Group, arguments: Sequence[Term]) -> None:

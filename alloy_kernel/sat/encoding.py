@@ -1,35 +1,23 @@
 """A problem loaded into an incremental solver, with one formula for all trace lengths."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from alloy_kernel.logic.problem import Problem
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.terms import CUT, LOOPS, VARYING, Term, conjuncts
-from alloy_kernel.logic.unrolling import Cut
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.matrix import Matrix
+from alloy_kernel.sat.recursive_calls import TooDeep
 from alloy_kernel.sat.refinement import Refiner
 from alloy_kernel.sat.solving.solver import SatAnswer, Solver
-from alloy_kernel.sat.solving.watch import Exhausted, Watch
+from alloy_kernel.sat.solving.watch import Watch
 from alloy_kernel.sat.symmetry import joint_swaps, lex_leader_rules, swaps
 from alloy_kernel.sat.translate import Translator
 from alloy_kernel.semantics.typed import Field, Sig
 
 # A solver call is charged one unit of work for every so many gates of the circuit.
 _GATES_PER_WORK = 20
-
-
-class TooDeep(Exhausted):
-    """There is no solution unless deeper calls turn out as it needs. `inputs` is such a one."""
-
-    def __init__(self, cuts: Collection[Cut], inputs: list[int]) -> None:
-        function, depth = max(cuts, key=lambda cut: (cut.depth, cut.function.name))
-        super().__init__(
-            f"`{function.name}` may call itself more than {depth} deep. Limit its arguments, and "
-            "see that each reaches a base case: `n <= 0` is safer than `n = 0`."
-        )
-        self.cuts, self.inputs = cuts, inputs
 
 
 class Encoding:

@@ -3,16 +3,21 @@
 Such a claim is an input of the circuit. If it is false, a witness must break its body. If a model
 has it true, a second solver looks for a set that breaks the body in that model. The claim must hold
 for that set from then on, and the first solver is asked again. Claims in a body are treated alike.
+
+A set that is a function of the model, such as a complement, would take a round for each of its
+values. So a tuple is given as a literal that it has agreed with in every round, if there is one.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import permutations
 
+from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.sat.circuit import Circuit
-from alloy_kernel.sat.gates import INPUT
+from alloy_kernel.sat.gates import ALL, FALSE, INPUT, TRUE
 from alloy_kernel.sat.matrix import Cells
 from alloy_kernel.sat.solving.solver import SatAnswer, Solver
 
@@ -27,6 +32,7 @@ class _Claim:
     body: int  # for the witness
     context: set[int] | None = None  # the inputs that decide it
     upheld: set[frozenset[int]] = field(default_factory=set)  # by those of them that were true
+    mirrors: dict[int, list[int]] = field(default_factory=dict)  # for each input of the witness
 
 
 @dataclass
@@ -35,7 +41,7 @@ class _Side:
 
     solver: Solver
     witnessed: set[int] = field(default_factory=set)
-    cases: dict[int, dict[frozenset[int], int]] = field(default_factory=dict)
+    cases: dict[int, dict[tuple[tuple[int, int], ...], int]] = field(default_factory=dict)
 
 
 class Refiner:
@@ -88,7 +94,7 @@ class Refiner:
                 if breach.outcome is None:
                     return breach
                 if breach.outcome:
-                    self._add_case(side, literal, set(breach.literals))
+                    self._add_case(side, literal, model, set(breach.literals))
                     is_wrong = True
             if not is_wrong:
                 return answer
@@ -135,27 +141,48 @@ class Refiner:
             claim.upheld.add(true)
         return answer
 
-    def _add_case(self, side: _Side, literal: int, breach: Collection[int]) -> None:
+    def _add_case(self, side: _Side, literal: int, model: set[int], breach: set[int]) -> None:
         claim, cases = self._claims[literal], side.cases.setdefault(literal, {})
-        chosen = frozenset(index for index, x in claim.witness.items() if x in breach)
-        if chosen not in cases:  # else a claim within that case is the wrong one
+        holds, cells = self._circuit.valuation(model), {}
+        for index, x in claim.witness.items():
+            is_in = x in breach
+            mirrors = claim.mirrors[x] = [y for y in claim.mirrors.get(x, ()) if holds(y) == is_in]
             # Less the tuples that the domain lacks, the set is a case for smaller models too.
-            body = cases[chosen] = claim.body_for({i: claim.domain[i] for i in sorted(chosen)})
-            side.solver.require([self._circuit.either(-literal, body)])
+            if (cell := mirrors[0] if mirrors else TRUE if is_in else FALSE) != FALSE:
+                cells[index] = self._circuit.both(cell, claim.domain[index])
+        if (key := tuple(cells.items())) not in cases:  # else a claim within that case is wrong
+            cases[key] = claim.body_for(cells)
+            side.solver.require([self._circuit.either(-literal, cases[key])])
 
     def _context(self, claim: _Claim) -> set[int]:
         if claim.context is None:
-            gates, inputs = self._circuit.gates, set()
-            seen, pending = set(), [claim.body]
-            while pending:
-                index = abs(pending.pop())
-                if index in seen:
-                    continue
-                seen.add(index)
-                if inner := self._claims.get(index):
-                    inputs |= self._context(inner)
-                elif gates[index][0] == INPUT:
-                    inputs.add(index)
-                pending += gates[index][1:]
+            gates, cone = self._circuit.gates, self._cone(claim.body)
+            inputs = {index for index in cone if gates[index][0] == INPUT}
+            for inner in inputs & self._claims.keys():
+                inputs = inputs - {inner} | self._context(self._claims[inner])
             claim.context = inputs.difference(claim.witness.values())
+            if SWITCHES.mirrors_witnesses:
+                self._find_mirrors(claim, cone, claim.context)
         return claim.context
+
+    def _cone(self, literal: int) -> list[int]:
+        """The gates and inputs that it reads, each before those that read it."""
+        gates, seen, pending = self._circuit.gates, set(), [literal]
+        while pending:
+            if (index := abs(pending.pop())) not in seen:
+                seen.add(index)
+                pending += gates[index][1:]
+        return sorted(seen)
+
+    def _find_mirrors(self, claim: _Claim, cone: list[int], context: set[int]) -> None:
+        """For each tuple, the literals of the context that the body pairs it with."""
+        known, own = set(context), set(claim.witness.values())
+        for index in cone:
+            kind, *wires = self._circuit.gates[index]
+            if kind != INPUT and known.issuperset(map(abs, wires)):
+                known.add(index)
+            elif kind != ALL or len(wires) == 2:
+                for pair in zip(wires[::2], wires[1::2], strict=True):
+                    for x, y in permutations(map(abs, pair)):
+                        if x in own and y in known and y != TRUE:
+                            claim.mirrors.setdefault(x, []).extend((y, -y))

@@ -25,7 +25,6 @@ from alloy_kernel.logic.terms import (
     Term,
 )
 from alloy_kernel.logic.unrolling import Cut
-from alloy_kernel.sat.arguments import Arguments, within_reason
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.lasso import Lasso
@@ -33,6 +32,7 @@ from alloy_kernel.sat.matrix import Matrix
 from alloy_kernel.sat.numeric.listing import blaming
 from alloy_kernel.sat.numeric.numbers import CircuitInt
 from alloy_kernel.sat.operations import integer_step, operation_for
+from alloy_kernel.sat.recursive_calls import Arguments, overrun, within_reason
 from alloy_kernel.sat.refinement import Refiner
 from alloy_kernel.sat.solving.watch import TooLarge
 from alloy_kernel.sat.universe import Universe
@@ -355,8 +355,8 @@ class Translator:
             if not self._refiner:
                 raise TooLarge.at(
                     function.span,
-                    f"`{function.name}` may call itself more than {depth} deep. Only a `run` or a "
-                    "`check` with a bound on steps can follow it further.",
+                    f"`{function.name}` {overrun(depth)}. Only a `run` or a `check` with a bound "
+                    "on steps can follow it there.",
                 )
             self.cuts.add(term.data)
             return TRUE

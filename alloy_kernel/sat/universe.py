@@ -66,9 +66,9 @@ class Universe:
         index = atom - self._first_string
         return self._scopes.strings[index] if index >= 0 else None
 
-    def is_one_tuple(self, a: Matrix) -> bool:
-        """Whether it is the same single tuple in every solution."""
-        return list(a.cells.values()) == [TRUE] and not self.has_symbols(a)
+    def is_constant(self, a: Matrix) -> bool:
+        """Whether it is the same set in every solution."""
+        return set(a.cells.values()) <= {TRUE} and not self.has_symbols(a)
 
     def has_symbols(self, a: Matrix) -> bool:
         return self._symbolic is not None and self._symbolic.has_symbols(a)

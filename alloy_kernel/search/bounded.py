@@ -4,27 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from alloy_kernel.instances.confirm import answers, confirm
-from alloy_kernel.instances.trace import Scopes, Trace
+from alloy_kernel.instances.trace import Scopes, Trace, Unrolling
 from alloy_kernel.logic.lower import lower
 from alloy_kernel.logic.problem import Problem
 from alloy_kernel.logic.scopes import stages
-from alloy_kernel.logic.unrolling import DEEPEST, Depths
+from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.sat.circuit import WEIGHED_AT_ONCE
-from alloy_kernel.sat.encoding import Encoding, TooDeep
+from alloy_kernel.sat.encoding import Encoding
+from alloy_kernel.sat.recursive_calls import TooDeep
 from alloy_kernel.sat.solving.watch import OutOfEffort, TooLarge, Watch, timing
 from alloy_kernel.search.answer import Answer, Outcome
 from alloy_kernel.search.cost import Cost
-from alloy_kernel.search.decode import Solution, decode
+from alloy_kernel.search.decode import Solution, contents, decode, recall
 from alloy_kernel.search.options import Effort, Options, Undecided
 from alloy_kernel.search.shortest import find_shortest
 from alloy_kernel.search.tour import Tour
 from alloy_kernel.search.widths import Found, NoRoom, search_wider
 from alloy_kernel.search.working import working
-from alloy_kernel.semantics.typed import Command, Function, Module
+from alloy_kernel.semantics.typed import Command, Module
 
 _SMALL = Effort(conflicts=100, work=8_000)
 _PHASES = ("lowering", "translating", "solving", "searching", "confirming")
@@ -58,11 +60,13 @@ class Search:
         self, module: Module, options: Options, settle: Settle, like: Scopes | None, is_proof: bool
     ) -> None:
         self._module, self._options, self._settle, self._like = module, options, settle, like
+        if like:  # each search finds out for itself how deep its calls go
+            self._like = replace(like, unrolling=None)
         self._watch = options.started_watch(lambda: self._length, is_proof)
         self._length: int | None = None  # of the traces being tried
         self._reason: str | None = None
         self._is_exhaustive = True
-        self._depths: dict[Function, int] = {}
+        self._unrolling: Unrolling | None = None
         self._guesses: list[Solution] = []  # that only the evaluator vouches for
         self._longest_dead_end: int | None = 0
 
@@ -128,7 +132,7 @@ class Search:
         if solution := self._solve_small(command):
             return solution
         # Deeper calls are no reason for wider integers, which would need deeper calls again.
-        problem = self._lowered(command, 0, {}) if self._depths else self._encoding.problem
+        problem = self._lowered(command, 0, None) if self._unrolling else self._encoding.problem
         self._encoding, solution = self._deep_enough(self._encoding, None)
         if solution is None and problem.may_widen:
             self._encoding, solution = self._solve_wider(problem) or (self._encoding, None)
@@ -140,6 +144,14 @@ class Search:
     def _deep_enough(self, encoding: Encoding, conflicts: int | None) -> Found:
         """Unrolls recursion further for as long as the answer hangs on deeper calls."""
         command, width = encoding.problem.command, encoding.problem.scopes.bitwidth
+        if encoding.problem.recurs_freely and SWITCHES.shallow_depth and not self._unrolling:
+            problem = self._lowered(command, width, Unrolling(SWITCHES.shallow_depth))
+            shallow = Encoding(problem, self._watch, pins=True)
+            with suppress(TooDeep):
+                if (solution := self._shortest(shallow, conflicts)) is None:
+                    return shallow, None
+                return encoding, recall(encoding, contents(shallow, solution))  # for Next
+            self._watch.stop()
         while True:
             try:
                 return encoding, self._shortest(encoding, conflicts)
@@ -149,9 +161,9 @@ class Search:
                 if answers(decode(encoding, guess), command, self._watch.check):
                     self._guesses.append(guess)
                     return encoding, guess
-                if all(self._depths.get(cut.function) == DEEPEST for cut in error.cuts):
+                if (deeper := error.remedy(self._unrolling)) is None:
                     raise OutOfEffort if conflicts else error from None
-                self._depths |= {cut.function: cut.deeper for cut in error.cuts}
+                self._unrolling = deeper
                 encoding = self._encoded(command, width)
 
     def _solve_small(self, command: Command) -> Solution | None:
@@ -172,12 +184,14 @@ class Search:
 
     def _encoded(self, command: Command, least_width: int) -> Encoding:
         self._watch.stop()  # an earlier encoding gives its processes back
-        return Encoding(self._lowered(command, least_width, self._depths), self._watch, pins=True)
+        return Encoding(
+            self._lowered(command, least_width, self._unrolling), self._watch, pins=True
+        )
 
-    def _lowered(self, command: Command, least_width: int, depths: Depths) -> Problem:
+    def _lowered(self, command: Command, least_width: int, unrolling: Unrolling | None) -> Problem:
         with timing(self._watch.phases, "lowering"):
             ints, like = self._options.ints, self._like
-            return lower(self._module, command, ints, least_width, like, depths=depths)
+            return lower(self._module, command, ints, least_width, like, unrolling=unrolling)
 
     def _shortest(self, encoding: Encoding, conflicts: int | None) -> Solution | None:
         def trying(length: int) -> None:

@@ -8,6 +8,8 @@ from alloy_kernel.instances.trace import Scopes
 from alloy_kernel.logic.lower import lower
 from alloy_kernel.logic.problem import Constraint, Problem
 from alloy_kernel.sat.encoding import Encoding
+from alloy_kernel.sat.recursive_calls import TooDeep
+from alloy_kernel.sat.solving.solver import SatAnswer
 from alloy_kernel.sat.solving.watch import Watch
 from alloy_kernel.search.options import Options, Undecided
 from alloy_kernel.search.shortest import lengths
@@ -73,7 +75,10 @@ def _shrinking_conflicts(problem: Problem, watch: Watch, effort: int | None) -> 
         if not untried or unsettled == _MOST_UNSETTLED:
             return
         candidate = untried.pop(0)
-        answer = encoding.solve(needed + untried, effort)
+        try:
+            answer = encoding.solve(needed + untried, effort)
+        except TooDeep:
+            answer = SatAnswer(None, [])
         if answer.outcome is False:
             untried = [switch for switch in untried if switch in answer.literals]
         else:

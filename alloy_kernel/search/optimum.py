@@ -174,7 +174,7 @@ class _Optimizer(Search):
 
     def _room(self, stage: Command, width: int) -> int:
         """The bits that the model's own numbers need."""
-        return needed_room(self._lowered(stage, width, {})).width
+        return needed_room(self._lowered(stage, width, None)).width
 
     def _glance(self, command: Command, width: int) -> Found | None:
         """None if it gives up."""
@@ -189,7 +189,7 @@ class _Optimizer(Search):
             return None
         better, width = self._better(stage), cleared.scopes.bitwidth
         attempt = partial(self._attempt, better)
-        found = search_wider(self._lowered(better, width, {}), attempt, self._watch)
+        found = search_wider(self._lowered(better, width, None), attempt, self._watch)
         if not (found and found[1]) and self._feels_width(cleared):
             # The estimate of room is for numbers that are stored, and misses `#Int` or `#iden`.
             assert cleared.measure

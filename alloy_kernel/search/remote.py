@@ -7,6 +7,7 @@ from concurrent.futures import BrokenExecutor, Executor
 from itertools import islice
 from typing import NamedTuple
 
+from alloy_kernel.instances.trace import Unrolling
 from alloy_kernel.logic.lower import lower
 from alloy_kernel.logic.scopes import stages
 from alloy_kernel.sat.encoding import Encoding
@@ -29,6 +30,7 @@ class _Summary(NamedTuple):
     seconds: float
     stage: int  # of a scope range such as `2..5 A`
     bitwidth: int
+    unrolling: Unrolling | None
     found: Contents | None
     longest_dead_end: int | None
     cost: Cost | None
@@ -60,6 +62,7 @@ def _summarize(solve: Solve, parcel: bytes, options: Options) -> _Summary:
         answer.seconds,
         next(number for number, stage in enumerate(stages(command)) if stage.scope == last),
         answer.scopes.bitwidth,
+        answer.scopes.unrolling,
         answer.instances.contents if isinstance(answer.instances, Tour) else None,
         answer.longest_dead_end,
         answer.cost,
@@ -70,9 +73,10 @@ def _summarize(solve: Solve, parcel: bytes, options: Options) -> _Summary:
 def _restored(
     module: typed.Module, command: typed.Command, options: Options, summary: _Summary
 ) -> Answer:
-    outcome, reason, seconds, stage, bitwidth, found, longest, cost, best = summary
+    outcome, reason, seconds, stage, bitwidth, unrolling, found, longest, cost, best = summary
     solved = command.with_value(best.value if best else None) if command.objective else command
-    problem = lower(module, next(islice(stages(solved), stage, None)), options.ints, bitwidth)
+    last = next(islice(stages(solved), stage, None))
+    problem = lower(module, last, options.ints, bitwidth, unrolling=unrolling)
     if found and command.scope.unbounded_steps:
         problem = problem.with_room_for(found.length)
     tour = found and Tour(

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, cast
 from alloy_kernel.analysis.examples.example_reading import UNNAMED
 from alloy_kernel.instances.relation_names import RelationNames, is_filled_in
 from alloy_kernel.instances.trace import is_internal
-from alloy_kernel.search.rewriting import nodes_of
 from alloy_kernel.semantics.typecheck.wording import counted
+from alloy_kernel.semantics.typed import nodes_of
 from alloy_kernel.text.explanations import constraint_lines, reasons_text, tuples_text
 from alloy_kernel.text.state_report import ExampleReport
 from alloy_kernel.text.verdicts import scopes_text

@@ -76,10 +76,10 @@ def test_a_witness_must_be_one():
 
 
 def test_the_solvers_choice_settles_a_quantifier_too_large_to_try():
-    trace = trace_of("sig A {} pred p[r: A->A->A->A->A] { #r = 1 } run p", TWO)
+    trace = trace_of("sig A {} pred p[r: A->A->A->A->A] { div[1, #r] = 1 } run p", TWO)
     variable = trace.module.functions[0].variables[0]
     confirmed(replace(trace, choices={variable: (rows("A$0->A$0->A$0->A$0->A$1"),)}))
-    with pytest.raises(EngineBug):
+    with pytest.raises(alloy_kernel.AlloyError, match="cannot be confirmed: `r` ranges over too"):
         confirmed(trace)
 
 

@@ -62,7 +62,7 @@ def expect(trace, text, expected, state=0):
         ("pred/totalOrder[N, M, ^e]", False),
         ("some s: set N | #s = 2 and s.e in s", True),
         ("all r: N -> one N | some M.r", True),
-        ("some r: N -> N -> N -> N | no r and some r", None),
+        ("some r: N -> N -> N -> N | no r and some r", False),
         ("forever[M]", None),
     ],
 )

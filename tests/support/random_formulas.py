@@ -16,6 +16,7 @@ class Writer:
     calls: dict = field(default_factory=dict)
     integers: tuple = ()  # sets of integers; with none, no numbers are written
     time: bool = False
+    sets: tuple = ()  # of sets, and then of relations: what quantifiers over sets range over
     bound: int = 0  # how many variables are in scope
 
     def pick(self, *options):
@@ -25,8 +26,27 @@ class Writer:
         forms = [self._comparison]
         if depth > 0:
             forms += [self._connective] * 2 + [self._quantifier] * 2 + [self._let]
-            forms += [self._temporal] * (5 * self.time) + [self._call] * (0 in self.calls)
+            forms += [self._temporal] * (5 * self.time) + [self.call] * (0 in self.calls)
+            forms += [self.over_sets] * (3 * bool(self.sets))
         return f"({self.pick(*forms)(depth - 1)})"
+
+    def over_sets(self, depth):
+        owners, relations = self.sets
+        name, inner = self.with_variable(1)
+        declaration = f"{name}: {self.pick('set', 'set', 'lone', 'some')} {self.pick(*owners)}"
+        match self.pick("set", "set", "relation", "pair", "mixed"):
+            case "relation" if relations and self.bound < 2:
+                name, inner = self.with_variable(2)
+                arrow = " -> ".join(self.pick(*MULTIPLICITIES) for _ in range(2))
+                declaration = f"{name}: ({self.pick(*relations)}) {arrow} ({self.pick(*relations)})"
+            case "pair":
+                other, inner = inner.with_variable(1)
+                declaration = f"{self.pick('disj', '')} {other}, {declaration}"
+            case "mixed":
+                other, inner = inner.with_variable(1)
+                declaration += f", {other}: {self.pick(name, *owners)}"
+        word = self.pick("all", "all", "some", "no", "one", "lone")
+        return f"{word} {declaration} | {inner.formula(depth)}"
 
     def _comparison(self, depth):
         if self.integers and self.random.random() < 0.75:
@@ -81,7 +101,7 @@ class Writer:
         name, inner = self.with_variable(arity)
         return f"let {name} = {self.set(arity, depth)} | {inner.formula(depth)}"
 
-    def _call(self, depth, arity=0):
+    def call(self, depth, arity=0):
         holes = {"set": self.set(1, depth), "relation": self.set(2, depth)}
         holes["number"] = self.number(depth) if self.integers else "1"
         return self.pick(*self.calls[arity]).format(**holes)
@@ -148,7 +168,7 @@ class Writer:
             ]
         forms += [lambda: f"{self.pick('~', '^', '*')}{of()}"] * (2 * (arity == 2))
         forms += [lambda: f"({of()})'"] * self.time
-        return forms + [lambda: self._call(depth, arity)] * (arity in self.calls)
+        return forms + [lambda: self.call(depth, arity)] * (arity in self.calls)
 
     def number(self, depth):
         if depth <= 0 or self.random.random() < 0.15:

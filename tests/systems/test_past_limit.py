@@ -90,11 +90,11 @@ def test_the_integers_of_an_algorithm_grow():
     assert "holds" not in str(result)
 
 
-def test_a_deadlock_that_no_proof_can_ask_for_stays_open():
+def test_a_deadlock_is_decided_where_a_step_chooses_a_set():
     text = r"""--algorithm A { variable x = {}; { with (a \in SUBSET {1, 2}) x := a } }
         Small == 3 \notin x"""
     result = check_pluscal(text, limit=2)
-    assert result.reason.endswith("Not decided: deadlock.")
+    assert result.outcome == "unsat"
     assert "`Small` holds" in str(result)
 
 

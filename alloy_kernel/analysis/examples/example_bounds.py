@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import reduce
 
 from alloy_kernel.analysis.examples.example_reading import Example
-from alloy_kernel.instances.trace import Ints, Scopes, Tuples
+from alloy_kernel.instances.trace import Ints, Scopes, Tuples, Unrolling
 from alloy_kernel.logic.atoms import total_orders
 from alloy_kernel.logic.integers import bits_for
 from alloy_kernel.logic.lower import lower
@@ -20,13 +20,15 @@ from alloy_kernel.semantics.hierarchy import top_level
 from alloy_kernel.semantics.typed import Field, Scope, Sig
 
 
-def lower_example(example: Example, scope: Scope, ints: Ints, width: int = 0) -> Problem:
+def lower_example(
+    example: Example, scope: Scope, ints: Ints, width: int = 0, unrolling: Unrolling | None = None
+) -> Problem:
     naming = example.naming
     if ints == "exact" and scope.bitwidth is None:
         width = min(WIDEST, max([width, *map(bits_for, naming.integers)]))
     else:
         width = 0
-    like = Scopes({}, frozenset(), ints, 0, 0, tuple(naming.strings), None)
+    like = Scopes({}, frozenset(), ints, 0, 0, tuple(naming.strings), None, unrolling=unrolling)
     command = replace(example.command, scope=scope)
     problem = lower(example.module, command, ints, width, like, named=frozenset(naming.atoms))
     _require_short_orders(example, problem)

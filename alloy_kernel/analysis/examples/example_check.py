@@ -13,11 +13,12 @@ from alloy_kernel.analysis.examples.example_scope import full_scope, scope_of
 from alloy_kernel.analysis.examples.faults import Findings, find_faults
 from alloy_kernel.diagnostics import EngineBug
 from alloy_kernel.instances.confirm import confirm
-from alloy_kernel.instances.trace import Trace
+from alloy_kernel.instances.trace import Trace, Unrolling
 from alloy_kernel.logic.problem import Constraint, Problem
 from alloy_kernel.logic.terms import OPEN, PARTIAL, subterms
 from alloy_kernel.sat.encoding import Encoding
 from alloy_kernel.sat.gates import FALSE
+from alloy_kernel.sat.recursive_calls import TooDeep
 from alloy_kernel.sat.solving.watch import Exhausted, TooLarge
 from alloy_kernel.search.answer import Answer, Outcome
 from alloy_kernel.search.decode import Solution, decode
@@ -43,6 +44,7 @@ class _ExampleSearch:
         self._example, self._options = example, options
         self._watch = options.started_watch(lambda: None)
         self._has_all_room = False
+        self._unrolling: Unrolling | None = None
 
     def answer(self) -> Answer:
         trace = tour = findings = reason = None
@@ -83,11 +85,17 @@ class _ExampleSearch:
 
     def _attempt(self, scope: Scope, width: int = 0, conflicts: int | None = None) -> Found:
         self._watch.stop()  # an earlier encoding gives its processes back
-        problem = lower_example(self._example, scope, self._options.ints, width)
+        problem = lower_example(self._example, scope, self._options.ints, width, self._unrolling)
         encoding = self._encoding = Encoding(problem, self._watch)
         if (loop := self._example.loop) is not None:
             encoding.require(encoding.translator.lasso.loops(self._example.given.length)[loop])
-        return encoding, find_shortest(encoding, conflicts)
+        try:
+            return encoding, find_shortest(encoding, conflicts)
+        except TooDeep as error:
+            self._unrolling = error.remedy(self._unrolling)
+            if self._unrolling is None:
+                raise
+        return self._attempt(scope, width, conflicts)
 
     def _confirmed(self, solution: Solution) -> Trace:
         trace, example = decode(self._encoding, solution), self._example
@@ -112,7 +120,7 @@ class _ExampleSearch:
     def _blame(self) -> Blame | None:
         self._watch.stop()
         scope, used = self._encoding.problem.command.scope, self._encoding.problem.scopes
-        problem = lower_example(self._example, scope, used.ints, used.bitwidth)
+        problem = lower_example(self._example, scope, used.ints, used.bitwidth, used.unrolling)
         return blame(self._example, problem, self._watch)
 
 

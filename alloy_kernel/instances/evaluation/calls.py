@@ -55,7 +55,7 @@ class Calls:
             raise doubt.with_traceback(None)
         is_huge = any(type(value) is int and value.bit_length() > _WIDEST for value in key)
         if len(self._stack) >= _DEEPEST or len(self._open) > _MOST_OPEN or is_huge:
-            raise self._too_deep(function)
+            raise self._too_deep(function, is_huge or len(self._stack) >= _DEEPEST)
         reason = f"`{function.name}` calls itself with the same arguments, and never ends"
         self._open[key] = Fault(function.span, reason)
         self._stack.append(key)
@@ -72,9 +72,9 @@ class Calls:
         self._known[key] = value
         return value
 
-    def _too_deep(self, function: Function) -> Undefined:
+    def _too_deep(self, function: Function, is_one_chain: bool) -> Undefined:
         calls = [key[2:] for key in self._stack[len(self._stack) // 2 :] if key[0] is function]
-        if len(self._stack) >= _DEEPEST and any(map(self._runs_away, zip(*calls, strict=True))):
+        if is_one_chain and any(map(self._runs_away, zip(*calls, strict=True))):
             self._is_endless = True
             reason = f"`{function.name}` calls itself with ever larger numbers, and never ends"
             return Fault(function.span, reason)

@@ -76,6 +76,8 @@ class Diagrams:
         return self.cases((compute(v, w), bit) for v, w, bit in pairs if bit != self.false)
 
     def sum(self, terms: Iterable[tuple[Bit, Cases]]) -> Cases:
+        # From the last variable up, each summand only puts a node on top of what is there.
+        terms = sorted(terms, key=lambda term: term[0].node_level() or 0, reverse=True)
         summands = (
             self.cases([(0, ~present), *((value, present & x) for value, x in number.items())])
             for present, number in terms

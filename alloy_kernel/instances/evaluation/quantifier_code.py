@@ -144,7 +144,7 @@ def _all_at_once(
     bindings: Bindings,
     position: int,
 ) -> Truth:
-    from alloy_kernel.instances.evaluation.symbolic import SymbolicEvaluator
+    from alloy_kernel.instances.evaluation.all_sets import SymbolicEvaluator
 
     had_faulted = world.numbers.has_faulted
     try:

@@ -17,6 +17,7 @@ class CircuitInt:
     """An integer from `least` to `greatest`. A subclass has one form, and derives the others."""
 
     by_cases = False
+    offset: "tuple[CircuitInt, int] | None" = None  # it is known to be that number plus so much
 
     def __init__(self, circuit: Circuit, least: int, greatest: int) -> None:
         self.circuit = circuit
@@ -233,7 +234,11 @@ class IntOperators:
         vectors = self._vectors
         circuit_for = {"add": vectors.add, "sub": vectors.subtract, "mul": vectors.multiply}[op]
         bits = circuit_for(a.bits, b.bits, width)
-        return self._binary(min(corners), max(corners), bits)
+        result = self._binary(min(corners), max(corners), bits)
+        if op != "mul" and b.least == b.greatest:
+            base, offset = a.offset or (a, 0)
+            result.offset = base, compute(offset, b.least)
+        return result
 
     def _shift(self, op: str, a: CircuitInt, count: CircuitInt) -> CircuitInt:
         if self._wraps:  # only the lowest bits of the count are read

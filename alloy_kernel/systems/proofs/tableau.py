@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from alloy_kernel.logic.problem import Problem
 from alloy_kernel.logic.switches import SWITCHES
-from alloy_kernel.logic.terms import FIRST_VARIABLE, STATE, Term, conjuncts, subterms
+from alloy_kernel.logic.terms import FIRST_VARIABLE, FORMULA, STATE, Term, conjuncts, subterms
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.gates import TRUE
 from alloy_kernel.sat.matrix import Matrix
@@ -95,9 +95,13 @@ class Tableau(Translator):
         if term.op == "next":
             operand = self._compile(term.args[0], -1)
             return lambda: self.lasso.at(slots[STATE] + 1, 0, operand)
-        if term.op == "choose" and term.args[1].on_lasso and term.data[1][1]:
-            # A promise is about one atom, so the atoms are tried in turn.
-            return self._compile(self._problem.build.exists(term.data[0], *term.args), -1)
+        if term.op == "choose" and term.args[1].on_lasso:
+            # A promise is about one value, so the values are tried in turn.
+            build, (slot, tag), (domain, body) = self._problem.build, term.data, term.args
+            if tag[1]:
+                return self._compile(build.exists(slot, domain, body), -1)
+            none = build.binder("every", FORMULA, slot, domain, build.not_(body), tag)
+            return self._compile(build.not_(none), -1)
         if term.op == "since":
             holds, start = (self._compile(arg, -1) for arg in term.args)
             either, both = self._circuit.either, self._circuit.both
@@ -110,10 +114,11 @@ class Tableau(Translator):
         """For the term with the slots' present values. For `since`, its value a step earlier."""
         slots = self._slots
         values = [slots[at] for at in range(FIRST_VARIABLE, len(slots)) if term.free >> at & 1]
-        if not all(map(self.universe.is_one_tuple, values)):
+        if not all(map(self.universe.is_constant, values)):
             return self._circuit.input()  # it may then have any value, which only adds paths
-        rows = (self._algebra.atoms(next(iter(each.cells)), each.arity) for each in values)
-        key = Key(term, tuple(atom for row in rows for atom in row))
+        rows = (self._algebra.atoms(at, each.arity) for each in values for at in sorted(each.cells))
+        sizes = tuple(len(each.cells) for each in values)
+        key = Key((term, sizes), tuple(atom for row in rows for atom in row))
         if key not in self._variables:
             is_constant = self._is_constant(term)
             self._variables[key] = list(self._circuit.inputs(1 if is_constant else self.depth + 1))

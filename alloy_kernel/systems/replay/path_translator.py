@@ -99,7 +99,7 @@ class PathTranslator(Translator):
         line = self._lines.setdefault((term, *bound), {})
         past: list[int] = []
         settled = 0  # the states in which it reads only known ones
-        if self._history is not None and all(map(self._is_constant, bound)):
+        if self._history is not None and all(map(self.universe.is_constant, bound)):
             past = self._history.setdefault((term, *(tuple(each.cells) for each in bound)), [])
             settled = self._start + 1 - self._terms.margin
         recorded = max(0, min(len(past), settled))
@@ -114,9 +114,6 @@ class PathTranslator(Translator):
             if later == len(past) < settled:
                 past.append(line[later])
         return line[now]
-
-    def _is_constant(self, matrix: Matrix) -> bool:
-        return set(matrix.cells.values()) <= {TRUE} and not self.universe.has_symbols(matrix)
 
     def _onward(self, term: Term, operands: list[Value]) -> int:
         """Two states past the last it may have either value, so fairness asks nothing of a log."""
