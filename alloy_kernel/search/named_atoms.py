@@ -121,6 +121,8 @@ class PinnedAtoms:
             for name in sorted(given, key=given.__getitem__)[len(free) :]:
                 message = f"`{name}` is one `{root.name}` too many: the scope has {len(pool)}."
                 fix = "Raise that scope, or leave it out, and it follows from the names."
+                if root.multiplicity == "lone" and not root.is_var:
+                    message, fix = f"`{root.name}` is a `lone sig`.", f"Leave out `{name}`."
                 raise AlloyError.at("bad-scope", place(given[name]), message, fix)
             others = (f"{root.name}${n}" for n in count())
             names = iter(

@@ -21,12 +21,11 @@ from alloy_kernel.search.bisection import improve
 from alloy_kernel.search.bounded import Search, Settle
 from alloy_kernel.search.decode import Contents, Solution, contents
 from alloy_kernel.search.options import Options, Progress, Undecided
-from alloy_kernel.search.rewriting import reached
+from alloy_kernel.search.rewriting import is_extreme, reached
 from alloy_kernel.search.shortest import lengths
 from alloy_kernel.search.tour import Tour
 from alloy_kernel.search.widths import GLANCE, GLANCE_WORK, JAVA_INT, Found, search_wider
 from alloy_kernel.search.working import working
-from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.typed import Command, Module, Objective, nodes_of
 
 _FAR = 1 << 48  # a gain that no bound among numbers of 32 bits is taken to allow
@@ -194,7 +193,7 @@ class _Optimizer(Search):
             # The estimate of room is for numbers that are stored, and misses `#Int` or `#iden`.
             assert cleared.measure
             is_direct = cleared.measure.flags & OPEN or any(
-                map(_is_extreme, nodes_of([self._objective.number]))
+                map(is_extreme, nodes_of([self._objective.number]))
             )
             found = attempt(width + 1, None) if is_direct else self._glance(better, width + 1)
         if not (found and found[1]):
@@ -207,7 +206,7 @@ class _Optimizer(Search):
             return False
         nodes = [*reached(self._module, self._command), *nodes_of([self._objective.number])]
         is_open = any(rule.formula.flags & OPEN for rule in problem.constraints)
-        return is_open or any(map(_is_extreme, nodes))
+        return is_open or any(map(is_extreme, nodes))
 
     def _require_a_bound(self, stage: Command, first: _Kept, gives_up: bool) -> None:
         """For a value that grows with the width. If it goes on, the narrowest best is kept."""
@@ -227,14 +226,18 @@ class _Optimizer(Search):
 
     def _require_at_other_width(self, best: _Kept) -> None:
         """The least `#Int` is 16 only because we chose 4 bits."""
-        if self._feels_width(best.problem):
+        if not self._feels_width(best.problem):
+            return
+        room = min(self._room(best.problem.command, best.width), WIDEST)
+        for width in sorted({best.width + 1, max(best.width + 1, room)}):
             with suppress(OutOfEffort, TooLarge), self._watch.limited(GLANCE_WORK):
-                if not self._shortest(self._as_good(best, best.width + 1), GLANCE):
+                if not self._shortest(self._as_good(best, width), GLANCE):
                     self._doubt = (
                         "The value is owed to the bit width, which the command leaves open: "
-                        f"with `{best.width + 1} Int` no {self._command.sought} has it. "
+                        f"with `{width} Int` no {self._command.sought} has it. "
                         f"State a width in the scope, such as `{best.width} Int`."
                     )
+                    return
 
     def _as_good(self, best: _Kept, width: int) -> Encoding:
         """Its solutions are those that have the same value."""
@@ -252,7 +255,3 @@ class _Optimizer(Search):
                 raise EngineBug("Two encodings of one command disagree about an instance.")
             trace = self._confirmed(solution, encoding.problem.command)
             self._best = _Kept(best.value, encoding.problem, contents(encoding, solution), trace)
-
-
-def _is_extreme(node: typed.Expr) -> bool:
-    return isinstance(node, typed.Constant) and node.op in ("int_min", "int_max")

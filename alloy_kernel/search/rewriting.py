@@ -8,7 +8,8 @@ from alloy_kernel.diagnostics import Span
 from alloy_kernel.instances.evaluator import Value
 from alloy_kernel.instances.trace import sorted_tuples
 from alloy_kernel.semantics import typed
-from alloy_kernel.semantics.typed import FORMULA, Claim, Command, Expr, Module, nodes_of
+from alloy_kernel.semantics.library import is_in_library
+from alloy_kernel.semantics.typed import FORMULA, INT, Claim, Command, Expr, Module, nodes_of
 
 
 def conjunction(span: Span, formulas: Sequence[Expr]) -> Expr:
@@ -51,3 +52,34 @@ def reached(module: Module, command: Command) -> Iterator[Expr]:
     pending += [member.bound for member in module.fields]
     pending += [fact for sig in module.sigs for fact in sig.facts]
     return nodes_of(pending)
+
+
+def named_in_facts(module: Module) -> set[object]:
+    """What the user's own facts name, through calls too."""
+    names = (node for node in nodes_of(_facts(module)) if isinstance(node, typed.Name))
+    return {node.target for node in names if not is_in_library(node.span)}
+
+
+def ranges_over_integers(module: Module) -> bool:
+    """Whether more integers might make a fact or a declaration false: `all i: Int | …`."""
+    defined = [each.bound for each in module.fields if each.is_defined]
+    arrows = (
+        node
+        for node in nodes_of([each.bound for each in module.fields])
+        if isinstance(node, typed.Arrow)
+        and {node.left_multiplicity, node.right_multiplicity} & {"one", "some"}
+    )
+    return any(
+        is_extreme(node)
+        or (isinstance(node, typed.Name) and node.target is INT and not is_in_library(node.span))
+        for node in nodes_of([*_facts(module), *defined, *arrows])
+    )
+
+
+def is_extreme(node: Expr) -> bool:
+    return isinstance(node, typed.Constant) and node.op in ("int_min", "int_max")
+
+
+def _facts(module: Module) -> list[Expr]:
+    appended = (fact for sig in module.sigs for fact in sig.facts)
+    return [*(fact.body for fact in module.facts), *appended]

@@ -67,6 +67,10 @@ def _explanation(example: Example, findings: Findings, answer: Answer) -> Iterat
     last = example.given.length - 1
     if example.loop is None and any(_reads_past(each, last) for each in findings.broken):
         yield f"Only infinite traces count, so the model must go on from the last state, {last}."
+    if width := findings.narrow_width:
+        yield f"With `%%example for {width} Int` it is allowed, since the integers are then fewer."
+    elif findings.may_lack_room:
+        yield "What is left out has a bounded scope. A `for` after `%%example` states a larger one."
     if not findings.is_complete:
         which = (
             "There may be more, or a smaller conflict" if findings.broken else "Why is not known"

@@ -22,6 +22,7 @@ from alloy_kernel.instances.trace import (
     sorted_tuples,
 )
 from alloy_kernel.logic.scopes import DEFAULT_BITWIDTH
+from alloy_kernel.search.rewriting import ranges_over_integers
 from alloy_kernel.semantics.hierarchy import family, lineage
 from alloy_kernel.semantics.typed import SEQ_INT, Field, Module, Scope, Sig
 from alloy_kernel.syntax.lexer import BUILT_IN_NAMES, KEYWORDS
@@ -63,7 +64,7 @@ def _single_spellings(module: Module, names: RelationNames, state: State) -> dic
 def _scope_to_keep(trace: Trace) -> str:
     """What a fact may depend on, and the tuples do not tell."""
     scopes, parts = trace.scopes, []
-    if scopes.bitwidth != DEFAULT_BITWIDTH:
+    if scopes.bitwidth != DEFAULT_BITWIDTH or ranges_over_integers(trace.module):
         parts.append(f"{scopes.bitwidth} Int")
     if any(SEQ_INT in row for field in trace.module.fields for row in field.type.products):
         parts.append(f"{scopes.max_seq} seq")

@@ -232,7 +232,8 @@ def _described(constraint: Constraint, answer: Answer) -> tuple[str, Span]:
     stated = [each for each in answer.command.scope.sigs if each.sig is owner]
     if kind == "exact-scope" and not any(each.exact for each in stated):
         name += ", as an opened module such as `util/ordering` makes it"
-    return name, stated[0].span if stated and kind.endswith("scope") else _line_of(span)
+    is_written = stated and kind.endswith("scope") and stated[0].span is not answer.command.span
+    return name, stated[0].span if is_written else _line_of(span)
 
 
 def _formula_name(owner: Claim | Command, span: Span, module: Module) -> str:

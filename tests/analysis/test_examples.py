@@ -60,6 +60,27 @@ VERDICTS = [
     (NESTED, "D = a + b\nE = c\nF = d\nno G", "sat"),
     (NESTED, "no H", "unsat"),
 ]
+ORDERED = "open util/ordering[T] sig T {} sig E { at: disj one T }"
+COUNTER = "one sig C { var n: Int } fact { always C.n' = (C.n < 15 => C.n.plus[1] else 0) }"
+KEYS = "sig A {} var sig B in A {} fact { always lone B' - B and eventually B = A }"
+NO_SQUARE = "sig P { n: Int } fact { no i: Int | i = mul[P.n, P.n] }"
+# The first scope or bit width that we choose would give the other verdict.
+VERDICTS += [
+    ("sig P, D {} fact { #D = 40 }", "P = a", "sat"),
+    ("sig P { l, r: disj one D } sig D {} fact { no P.l & P.r }", "P = a + b", "sat"),
+    ("sig P {} abstract sig C {} some sig W, X, Y, Z extends C {}", "P = a", "sat"),
+    (ORDERED, "E = " + " + ".join(f"e{n}" for n in range(30)), "sat"),
+    (ORDERED + " fact { #T = 5 }", "E = a", "sat"),
+    (ORDERED + " fact { T in E.at }", "E = a + b", "sat"),
+    (ORDERED + " fact { first not in E.at }", "at = a -> t", "sat"),
+    ("open util/ordering[T] sig P {} sig T, U extends P {}", "P = a + b\nU = a", "sat"),
+    ("sig P { s: seq P } fact { #P.s = 6 }", "P = a", "sat"),
+    ("sig P { n: String } fact { some String - P.n }", 'P = a\nn = a -> "x"', "sat"),
+    (COUNTER, "C.n = 0", "sat"),
+    (KEYS, "no B\nA = " + " + ".join(f"a{n}" for n in range(12)), "sat"),
+    ("sig P { n: Int } fact { P.n < max }", "P = a\nn = a -> 7", "sat"),
+    (NO_SQUARE, "P = a\nn = a -> 5", "unsat"),
+]
 
 
 @pytest.mark.parametrize(("source", "text", "outcome"), VERDICTS)
@@ -120,6 +141,7 @@ def test_a_refusal_names_every_rule_with_its_tuples():
         (FILES, "Object = a + b + Root  File = a  Dir = Root", "extends it: {b}"),
         (FILES, "File = a  Dir = a + Root", "in both `File` and `Dir`: {a}"),
         (FILES, "colour = s -> Green + t -> Red", "at fault in `colour`: {s->Green$0}"),
+        ("sig P { s: seq P }", "s = a -> 1 -> a", "an index is skipped"),
         (POOL, "Key = a  no Held ; Held = a ; no Held", "false in state 1"),
         ("var sig On {} fact { always (no On and some On') }", "no On", "Only infinite traces"),
     ],
@@ -139,6 +161,36 @@ def test_a_combination_is_a_conflict():
 def test_no_rule_is_blamed_for_the_first_small_scope():
     result = alloy_kernel.parse(OFFICE).example("Person = a + b + c + d + e  boss = a -> a")
     assert [each.rule.owner.name for each in result.example.broken] == ["noCycle"]
+
+
+def test_nor_for_any_scope_of_our_choosing():
+    model = alloy_kernel.parse("sig D {} fact five { #D = 5 }" + OFFICE)
+    result = model.example("Person = a + b  boss = a -> a")
+    assert [each.rule.owner.name for each in result.example.broken] == ["noCycle"]
+
+
+def test_a_refusal_says_whether_it_rests_on_our_scope():
+    model = alloy_kernel.parse(
+        "sig P { b: lone P } sig D {} fact { no iden & ^b and (some b or #D = 99) }"
+    )
+    assert "bounded scope" in model.example("P = a  no b").explain()
+    model = alloy_kernel.parse("sig P { b: lone P } sig D {} fact { no iden & ^b }")
+    assert "bounded scope" not in model.example("P = a  b = a -> a").explain()
+
+
+@pytest.mark.parametrize(("number", "outcome", "bits"), [(5, "unsat", 4), (1000, "undecided", 11)])
+def test_no_example_is_allowed_only_for_lack_of_integers(number, outcome, bits):
+    model, lines = alloy_kernel.parse(NO_SQUARE), f"P = a  n = a -> {number}"
+    result, fix = model.example(lines), f"%%example for {bits} Int"
+    assert result.outcome == outcome and f"`{fix}`" in f"{result}{result.explain()}"
+    assert model.example(f"{fix}\n{lines}").outcome == "sat"
+
+
+def test_a_saved_example_states_the_width_that_its_numbers_need(tmp_path):
+    cells = Cells(tmp_path)
+    cells.run("sig P { age: Int }")
+    cells.run("%%example\nage = a -> 100")
+    assert "8 Int" in cells.run("%module").text
 
 
 def test_what_is_sure_is_told_though_the_effort_runs_out(monkeypatch):
@@ -173,6 +225,8 @@ def test_given_tuples_take_no_variables():
         ("one sig T { f: Int -> one Int }", "run {} for 2 Int", "exact"),
         ("sig A { n: A } sig B { n: seq A }", "run { #B.n > 5 } for 2 but 6 seq", "exact"),
         ("one sig A {}", "run {}", "exact"),
+        ("one sig T { f: Int -> one Int }", "run {}", "exact"),
+        (NO_SQUARE, "run { P.n = 5 }", "exact"),
     ],
 )
 def test_a_copied_instance_is_allowed_and_whole(source, command, ints):
@@ -205,6 +259,7 @@ def test_a_copied_instance_is_allowed_and_whole(source, command, ints):
         (OFFICE, "%%example for 1..3 Person\nPerson = a", "Only a name"),
         (FILES, "colour = t -> Blue", "Write `Green` or `Red`"),
         (FILES, "Root.label = x", 'Write `"x"`'),
+        ("lone sig A {}", "A = a + b", "is a `lone sig`"),
         (POOL, "no Held back to state 1", "no such state"),
         ("sig A { f: A } sig B { f: B }", "no f", "`A <: f` or `B <: f`"),
         ("sig A { f: A + B } sig B {}", "f = a -> x", "could be a `A` or `B`"),

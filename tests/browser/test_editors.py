@@ -39,6 +39,10 @@ def test_magics_in_a_python_notebook(lab):
     expect(notebook.stepper(2)).to_contain_text("Counterexample found")
     notebook.write(3, "%%alloy\nfact { no A }")
     eventually(lambda: is_bold(notebook.cell(3), "fact"))
+    notebook.write(3, "%%example\nno A")
+    eventually(lambda: is_bold(notebook.cell(3), "no"))
+    notebook.run(3)
+    expect(notebook.stepper(3)).to_contain_text("the model allows the example")
 
 
 def test_notebook_7(browser, server):

@@ -184,3 +184,32 @@ def test_exec_replays_the_magics(tmp_path, capsys):
     cells = GRAPH, "%maximize {#r} acyclic", "%minimize {#N} run { some r }"
     assert main(["exec", str(write_notebook(tmp_path / "best.ipynb", *cells)), "--json"]) == 0
     assert [each["optimum"] for each in json.loads(capsys.readouterr().out)["results"]] == [3, 1]
+
+
+def test_no_best_is_owed_to_a_number_that_has_no_atom():
+    model = alloy_kernel.parse(
+        "run { some n: Int | n >= 1 and n <= 7 and (n = 1 or no m: Int | m = mul[n, n]) }"
+    )
+    result = model.solve(maximize="n")
+    assert not result.is_optimal and "owed to the bit width" in result.reason
+
+
+@pytest.mark.parametrize("way", ["save", "convert"])
+def test_a_written_file_keeps_the_line_and_its_command(way, tmp_path):
+    texts = [
+        "sig A { r: set A }\nrun few { #A < 3 }",
+        "%minimize {#A} few",
+        "%maximize {#r} run dense { no iden & r } for 4",
+    ]
+    path = tmp_path / "a.als"
+    if way == "save":
+        cells = Cells(tmp_path)
+        for text, cell in [("%minimize {#r} run edited {}", 2), *zip(texts, range(3), strict=True)]:
+            cells.run(text, f"c{cell}")
+        cells.run("%save a.als", "save")
+    else:
+        assert main(["convert", str(write_notebook(tmp_path / "a.ipynb", *texts)), str(path)]) == 0
+    assert all(f"// {line}" in path.read_text() for line in texts[1:])
+    model = alloy_kernel.load(path)
+    assert sorted(each.label for each in model.commands) == ["dense", "few"]
+    assert model.solve("dense", maximize="#r").optimum == 12

@@ -33,6 +33,11 @@ class Blame(NamedTuple):
     trace: Trace  # has the example's tuples; if complete, it keeps all that did not give way
     is_complete: bool  # False if the effort ran out on some question
 
+    @property
+    def rule_count(self) -> int:
+        """Of the rules that gave way, each once, in however many states."""
+        return len({(each.rule.kind, each.rule.span) for each in self.yieldings})
+
 
 def blame(example: Example, problem: Problem, watch: Watch) -> Blame | None:
     """Takes the last rule out of one minimal conflict after another, until there is none.

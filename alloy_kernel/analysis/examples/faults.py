@@ -45,6 +45,8 @@ class Broken:
 class Findings(NamedTuple):
     broken: list[Broken]
     is_complete: bool
+    may_lack_room: bool = False  # a larger scope than we chose might let a rule hold
+    narrow_width: int | None = None  # with so few bits, the example is allowed
 
 
 def find_faults(blame: Blame, problem: Problem, tick: Callable[[], None]) -> Findings:
@@ -167,7 +169,9 @@ class _Inspection:
                 miscounted.update(() if beyond else images[owner])
                 lacking.update(() if images[owner] else [owner])
         yield "field", "not what it allows", frozenset(outside)
-        yield "field", "too many, or too few", frozenset(miscounted)
+        is_sequence = any(typed.SEQ_INT in product for product in field.type.products)
+        miscount = "an index is skipped or repeated" if is_sequence else "too many, or too few"
+        yield "field", miscount, frozenset(miscounted)
         yield "field", f"`{field.name}` is empty for", frozenset(lacking)
         for other in field.disjoint_from:
             yield "disj", f"also in `{other.name}`", rows & state[other]

@@ -11,8 +11,8 @@ from alloy_kernel.notebook.cell_parts import magic_calls
 from alloy_kernel.notebook.lexical import commented_out, words
 from alloy_kernel.notebook.module import reports
 from alloy_kernel.notebook.module.cells import Cell, Declaration
-from alloy_kernel.notebook.module.example_cells import example_commands
 from alloy_kernel.notebook.module.from_cells import AssembledModule
+from alloy_kernel.notebook.module.question_cells import plain_commands
 from alloy_kernel.notebook.module.saved_header import header, saved_ints
 from alloy_kernel.notebook.module.writing import cell_text, fitted, preamble
 from alloy_kernel.syntax import tree
@@ -75,7 +75,8 @@ class _Flattener:
             if call.name.text not in ("%%check", "%%run")
         ]
         texts = [*map(commented_out, magics), *(self._text(cell, ran) for cell in cells)]
-        texts += example_commands(cells, self.final.model).values()
+        if self.final.model:
+            texts += plain_commands(cells, self.final.model.module).values()
         return Piece(True, "\n".join(filter(None, texts)))
 
     def _is_alloy(self, cell: Cell) -> bool:

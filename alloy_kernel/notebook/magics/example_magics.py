@@ -6,7 +6,7 @@ from alloy_kernel.model import Exploration
 from alloy_kernel.notebook.cell_parts import MagicCall
 from alloy_kernel.notebook.jobs import Survey
 from alloy_kernel.notebook.magics.magic import Magic, require_model
-from alloy_kernel.notebook.module.example_cells import ExampleContent
+from alloy_kernel.notebook.module.question_cells import ExampleContent
 from alloy_kernel.notebook.workspace import Step, Workspace
 
 

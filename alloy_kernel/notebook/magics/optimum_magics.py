@@ -11,6 +11,7 @@ from alloy_kernel.notebook.lexical import without_comments
 from alloy_kernel.notebook.magics.magic import Magic, misuse, require_model
 from alloy_kernel.notebook.magics.run_magics import Hints, command_asked
 from alloy_kernel.notebook.module import reports
+from alloy_kernel.notebook.module.question_cells import ObjectiveContent
 from alloy_kernel.notebook.workspace import Step, Workspace
 from alloy_kernel.semantics.typed import Sense
 
@@ -29,6 +30,11 @@ def _optimize(sense: Sense, workspace: Workspace, call: MagicCall) -> Iterator[S
         "Move them to a cell of the module.",
     )
     content = command_asked(workspace, call._replace(arguments=rest), hints)
+    asked = content.parsed.commands[0].span
+    line = ObjectiveContent(
+        call.name.through(call.arguments), asked.text * (asked.source is content.source)
+    )
+    workspace.module.add(line, workspace.cell_id)
     for step in workspace.jobs(content, workspace.module.assemble()):
         warnings: list[Diagnostic] = []
         yield step.aiming(sense, isolate(number), warnings) if isinstance(step, Job) else step

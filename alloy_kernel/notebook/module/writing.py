@@ -8,10 +8,10 @@ from pathlib import Path
 
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.model import Model, load
-from alloy_kernel.notebook.lexical import words
+from alloy_kernel.notebook.lexical import commented_out, words
 from alloy_kernel.notebook.module.cells import Cell, Content, Declaration
-from alloy_kernel.notebook.module.example_cells import example_commands
 from alloy_kernel.notebook.module.from_cells import AssembledModule, paragraphs_of
+from alloy_kernel.notebook.module.question_cells import ObjectiveContent, plain_commands
 from alloy_kernel.semantics.resolve import find_command, opened_sources, resolve_command
 from alloy_kernel.semantics.typed import Command
 from alloy_kernel.syntax import tree
@@ -23,10 +23,14 @@ def module_text(cells: Sequence[Cell], assembly: AssembledModule) -> str:
     """The declarations in force and the commands that fit them, under the names of their cells."""
     in_force = set(assembly.in_force)
     commands = _live_commands(assembly.model, cells) if assembly.model else {}
-    parts, examples = [preamble(assembly.in_force)], example_commands(cells, assembly.model)
+    questions = plain_commands(cells, assembly.model.module) if assembly.model else {}
+    parts = [preamble(assembly.in_force)]
     for cell in cells:
-        if cell in examples:
-            parts.append(f"// {cell.source.name}\n{examples[cell]}")
+        if cell in questions:
+            lines = [f"// {cell.source.name}", questions[cell]]
+            if isinstance(cell.content, ObjectiveContent):
+                lines.insert(1, commented_out(cell.content.text.text))
+            parts.append("\n".join(filter(None, lines)))
         own = cell.content.parsed.commands
         left_out = {each: "" for each in own if each not in commands}
         if in_force.intersection(cell.declarations) or len(left_out) < len(own):
@@ -102,7 +106,8 @@ def meta_commands(contents: Iterable[Content], model: Model) -> list[tree.Comman
 def with_commands(model: Model, cells: Sequence[Cell]) -> Model:
     """The model with the cells' commands, as loading the saved file would give it."""
     commands = list(_live_commands(model, cells).values())
-    commands += (find_command(model.module, t) for t in example_commands(cells, model).values())
+    texts = filter(None, plain_commands(cells, model.module).values())
+    commands += (find_command(model.module, text) for text in texts)
     return Model(replace(model.module, commands=commands or model.module.commands))
 
 
