@@ -263,7 +263,7 @@ def type_scope(
     span: Span, exactly: Flag, count: Token, dots: Flag, end: Flag, step: Flag, target: Name
 ) -> tree.TypeScope:
     # A range of `Int` is refused later, with a fix for just those numbers.
-    number = _value if dots and target.text == "Int" else _count
+    number = _value if dots and target.text in ("Int", "int") else _count
     least = number(span, count)
     up_to = number(span, end) if end else None
     return tree.TypeScope(

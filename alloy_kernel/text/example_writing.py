@@ -79,7 +79,8 @@ def _equation(
 ) -> str:
     name, first = names.spelled(relation), int(is_internal(relation))
     if not rows:
-        return f"no {name}"
+        is_shared = isinstance(relation, Sig) and len(names.visible.get(relation.name, ())) > 1
+        return f"{name} = none" if is_shared else f"no {name}"  # the arity tells which is meant
     lines = [f"{name} ="]
     for at, row in enumerate(sorted_tuples(rows)):
         text = " -> ".join(spellings.get(atom) or _literal(atom) for atom in row[first:])

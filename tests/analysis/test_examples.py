@@ -59,6 +59,7 @@ VERDICTS = [
     (SQUARE, "S.a = 1000", "sat"),
     (NESTED, "D = a + b\nE = c\nF = d\nno G", "sat"),
     (NESTED, "no H", "unsat"),
+    ("sig place {} sig A { place: set A }", "no this/place\nA <: place = a -> a", "sat"),
 ]
 ORDERED = "open util/ordering[T] sig T {} sig E { at: disj one T }"
 COUNTER = "one sig C { var n: Int } fact { always C.n' = (C.n < 15 => C.n.plus[1] else 0) }"
@@ -176,6 +177,8 @@ def test_a_refusal_says_whether_it_rests_on_our_scope():
     assert "bounded scope" in model.example("P = a  no b").explain()
     model = alloy_kernel.parse("sig P { b: lone P } sig D {} fact { no iden & ^b }")
     assert "bounded scope" not in model.example("P = a  b = a -> a").explain()
+    model = alloy_kernel.parse("sig A {} var sig B in A {} fact { always B' = B }")
+    assert "bounded scope" not in model.example("A = a  B = a ; no B").explain()
 
 
 @pytest.mark.parametrize(("number", "outcome", "bits"), [(5, "unsat", 4), (1000, "undecided", 11)])
@@ -225,6 +228,7 @@ def test_given_tuples_take_no_variables():
         ("one sig T { f: Int -> one Int }", "run {} for 2 Int", "exact"),
         ("sig A { n: A } sig B { n: seq A }", "run { #B.n > 5 } for 2 but 6 seq", "exact"),
         ("one sig A {}", "run {}", "exact"),
+        ("some sig place {} sig A { place: A }", "run {}", "exact"),
         ("one sig T { f: Int -> one Int }", "run {}", "exact"),
         (NO_SQUARE, "run { P.n = 5 }", "exact"),
     ],

@@ -159,3 +159,8 @@ def test_a_range_of_integers_is_told_its_width_and_its_bounds(least, greatest):
 def test_a_greatest_number_is_turned_into_a_scope(written, formula):
     scope = advice(f"run {{}} for 3 but {written}")[-1]
     assert alloy_kernel.parse(f"run {{ {formula} }} for 3 but {scope}").solve().outcome == "sat"
+
+
+def test_a_range_of_lowercase_int_may_start_below_zero():
+    with pytest.raises(alloy_kernel.AlloyError, match="Write `5 Int`"):
+        alloy_kernel.parse("run {} for -3..9 int")

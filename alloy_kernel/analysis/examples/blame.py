@@ -26,6 +26,7 @@ class Yielding(NamedTuple):
 
     rule: Constraint
     others: list[Constraint]
+    is_constant: bool = False  # false whatever the solver fills in
 
 
 class Blame(NamedTuple):
@@ -54,7 +55,7 @@ def blame(example: Example, problem: Problem, watch: Watch) -> Blame | None:
     yieldings, rules = [], {}
     for rule, literal in _literals(encoding, length):
         if literal == FALSE:
-            yieldings.append(Yielding(rule, []))
+            yieldings.append(Yielding(rule, [], is_constant=True))
         elif literal != TRUE:
             rules[switch := encoding.circuit.input()] = rule
             encoding.require(encoding.circuit.either(-switch, literal))

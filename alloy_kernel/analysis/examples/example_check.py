@@ -199,8 +199,8 @@ class _ExampleSearch:
                 self._solve_with_more_room()  # no rule may be blamed for our small scope
                 blamed = blamed if self._encoding is first else self._blame(self._setting)
             if blamed:
-                is_sure = self._is_sure(blamed)
-                larger = [] if is_sure else larger_settings(self._example, self._options.ints)
+                may_lengthen = not all(each.is_constant for each in blamed.yieldings)
+                larger = larger_settings(self._example, self._options.ints, may_lengthen)
                 blamed = self._least_blame(blamed, larger)
                 found = find_faults(blamed, self._encoding.problem, self._watch.check)
                 return found._replace(may_lack_room=bool(larger) and not self._is_sure(blamed))

@@ -152,6 +152,8 @@ class _ExampleReader:
                 message = f"`{line.owner.value}` is not the signature that declares `{name}`."
                 fix = f"Give the whole relation, as in `{name} = a -> b + c -> d`."
                 raise AlloyError.at("example", line.owner.span, message, fix)
+        elif "/" in line.relation.span.text:  # a field of that name is written `Owner <: name`
+            found = [each for each in found if isinstance(each, Sig)] or found
         found = [each for each in found if not is_internal(each)] or found
         if len(found) > 1:
             choices = " or ".join(f"`{self._names.spelled(each)}`" for each in found)

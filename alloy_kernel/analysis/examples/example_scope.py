@@ -38,7 +38,7 @@ def full_setting(example: Example, ints: Ints) -> Setting:
     return Setting(example, _scope_of(example, ints, _most_names(example)))
 
 
-def larger_settings(example: Example, ints: Ints) -> list[list[Setting]]:
+def larger_settings(example: Example, ints: Ints, may_lengthen: bool = True) -> list[list[Setting]]:
     """Several series, each of rising cost, that grow what the example leaves to us."""
     least, loose = _most_names(example), _loosened(example)
     nodes = reached(example.module, example.command)
@@ -50,9 +50,8 @@ def larger_settings(example: Example, ints: Ints) -> list[list[Setting]]:
     # An order of a fixed size is far cheaper to search than one of any size.
     fixed = [Setting(example, each.scope) for each in growing if not _orders_children(example)]
     longer = []
-    if is_temporal(example.module) and not (
-        example.command.scope.max_steps or example.loop is not None
-    ):
+    is_free = example.command.scope.max_steps is None and example.loop is None
+    if may_lengthen and is_free and is_temporal(example.module):
         # A lasso unrolls into a longer one, so the greatest length stands for all.
         scopes = (_scope_of(loose, ints, least, steps) for steps in lengths)
         longer = [Setting(loose, replace(each, min_steps=each.max_steps)) for each in scopes]
