@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, Any
+from weakref import ref
 
 from alloy_kernel.sat.solving.memory import solver_share
 from alloy_kernel.sat.solving.watch import Watch
@@ -164,6 +165,14 @@ class _Pool:
         self.lock = threading.Lock()
         self.idle: list[Process] = []
         self.lent = 0
+        self.owners: dict[int, ref[object]] = {}  # by the key of a circuit
+
+    def free_orphans(self) -> None:
+        for key in [key for key, owner in self.owners.items() if owner() is None]:
+            del self.owners[key]
+            for process in self.idle:
+                if process.loaded.pop(key, None):
+                    process.send("close", key)
 
     def living(self) -> list[Process]:
         for process in [each for each in self.idle if each.ended]:
@@ -196,6 +205,7 @@ def borrow(circuit_key: int) -> Process:
     """An idle process, if possible the one that holds the circuit; else a new one."""
     with _pool.lock:
         idle = _pool.living()
+        _pool.free_orphans()
         holders = [process for process in idle if circuit_key in process.loaded]
         process = (holders or idle or [Process()])[-1]
         if idle:
@@ -218,16 +228,13 @@ def end_idle() -> None:
             _pool.idle.pop().kill()
 
 
-def discard(circuit_keys: Iterable[int]) -> None:
-    """Frees circuits that no one will ask about again. The collector may call it at any moment."""
-    if _pool.lock.acquire(blocking=False):
-        try:
-            for key in circuit_keys:
-                for process in _pool.idle:
-                    if process.loaded.pop(key, None):
-                        process.send("close", key)
-        finally:
-            _pool.lock.release()
+def own(circuit_key: int, owner: object) -> None:
+    """The circuit is freed at the first borrowing after its owner has gone.
+
+    No finalizer does that, since Python drops an interrupt that arrives in one.
+    """
+    with _pool.lock:
+        _pool.owners[circuit_key] = ref(owner)
 
 
 def has_spare_core() -> bool:

@@ -6,7 +6,6 @@ The gates and assertions are kept here too, and sent again if a process dies or 
 from __future__ import annotations
 
 import gc
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
@@ -52,13 +51,11 @@ class Solver:
     def __init__(self, circuit: Circuit) -> None:
         self._circuit = circuit
         self._first, self._rival = _Lane(_FIRST), _Lane(_RIVAL)
+        for lane in (self._first, self._rival):
+            pool.own(lane.key, self)
         self._streamed = 0
         self._inbox: Inbox = SimpleQueue()
         self.is_contradictory = False
-
-    def __del__(self) -> None:
-        if not sys.is_finalizing():
-            pool.discard((self._first.key, self._rival.key))
 
     def require(self, literals: Iterable[int]) -> None:
         for literal in literals:
@@ -81,6 +78,7 @@ class Solver:
             if lane.process and lane.process.loaded.pop(lane.key, None):
                 lane.process.post("close", lane.key)
             lane.backend, lane.key = _HEAVY, next(_numbers)
+            pool.own(lane.key, self)
 
     def solve(
         self,
