@@ -86,3 +86,13 @@ def test_an_explanation_shows_a_set_that_breaks_the_claim():
     (case,) = instance.why("all s: set Node | #s < 20").because
     assert len(case.given[0].value) == 20
     assert instance.why("all f: Node -> one Node | #f = 20").remark is None
+
+
+@pytest.mark.parametrize("bound", ["seq E", "E -> one E", "E -> lone E"])
+def test_a_recursive_claim_is_confirmed_on_sequences_and_functions_not_on_all_relations(bound):
+    model = alloy_kernel.parse("""sig E {}
+        pred twice[r: univ -> E, n: Int] { n <= 0 implies #r <= 5 else twice[r, minus[n, 1]] }""")
+    instance = model.solve(
+        f"run {{ all r: {bound} | twice[r, 1] }} for exactly 5 E, 5 seq"
+    ).instance
+    assert instance.eval(f"some r: {bound} | twice[r, 1] and #r = 5") is True

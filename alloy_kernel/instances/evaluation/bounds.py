@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations
+from itertools import product as choices
 from typing import NamedTuple
 
 from alloy_kernel.instances.evaluation.relations import ALLOWS, EMPTY, product
@@ -86,15 +87,47 @@ def _counts(bound: Bound) -> bool:
 
 def count_candidates(bound: Bound) -> int:
     """How many values `candidates` gives, or 2^64 if more."""
+    if isinstance(bound, Arrowed) and _is_function(bound):
+        keys, images = min(_size(bound.left), 64), _size(bound.right)
+        if bound.arrow.is_seq:
+            count: int = sum(images**length for length in range(keys + 1))
+        else:
+            count = (images + (bound.arrow.right_multiplicity == "lone")) ** keys
+        return min(count, 1 << 64) if images and keys else 1
     size = _size(bound)
     return size + 1 if _is_lone(bound) else 1 << min(size, 64)
 
 
 def candidates(bound: Bound) -> Iterator[Tuples]:
     """Subsets of the bound, the smallest first, among which is every one that fits it."""
+    if isinstance(bound, Arrowed) and _is_function(bound):
+        return _functions(bound)
     rows = sorted(bound.tuples, key=repr)
     sizes = range(2 if _is_lone(bound) else len(rows) + 1)
     return map(frozenset, chain.from_iterable(combinations(rows, size) for size in sizes))
+
+
+def _is_function(bound: Arrowed) -> bool:
+    is_single = bound.arrow.is_seq or bound.arrow.right_multiplicity in ("one", "lone")
+    return is_single and not _counts(bound.left)
+
+
+def _functions(bound: Arrowed) -> Iterator[Tuples]:
+    if not _size(bound):
+        yield EMPTY
+        return
+    keys, images = (sorted(side.tuples, key=repr) for side in (bound.left, bound.right))
+    sizes = range(len(keys) + 1)
+    domains: Iterable[Sequence[Row]]
+    if bound.arrow.is_seq:
+        domains = ([(index,) for index in range(size)] for size in sizes)
+    elif bound.arrow.right_multiplicity == "lone":
+        domains = chain.from_iterable(combinations(keys, size) for size in sizes)
+    else:
+        domains = [keys]
+    for domain in domains:
+        for chosen in choices(images, repeat=len(domain)):
+            yield frozenset(key + image for key, image in zip(domain, chosen, strict=True))
 
 
 def _size(bound: Bound) -> int:
