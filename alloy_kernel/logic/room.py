@@ -22,6 +22,7 @@ from alloy_kernel.logic.terms import FIRST_VARIABLE, FORMULA, NUMBER, Relation, 
 _BEYOND = 1 << WIDEST  # stands for every magnitude that no width holds
 _ORDINARY = (1 << DEFAULT_BITWIDTH - 1) - 1  # every unknown is taken to get this far
 _CHAINED = 3  # how many new values in a row one step is taken to compute
+_DEEPEST = 20  # for calls on unknowns; to follow deeper ones would only ask for deeper ones again
 _MOST_CALLS = 200  # of one recursive body, that are estimated each by itself
 _NUMERIC = frozenset(["total", "atom", "holds", "int_next", "indices"])
 
@@ -41,6 +42,7 @@ class Column(NamedTuple):
     slack: int = 0
     scale: int = 1
     recurs: bool = False  # a recursive call went into it
+    base: int = 1  # and for each 1 that it gains, its unknowns may have to grow so many times
 
     def __or__(self, other: Column) -> Column:
         return Column(
@@ -52,6 +54,7 @@ class Column(NamedTuple):
             max(self.slack, other.slack),
             max(self.scale, other.scale),
             self.recurs or other.recurs,
+            max(self.base, other.base),
         )
 
     @property
@@ -77,7 +80,10 @@ class Meeting(NamedTuple):
 
     @property
     def need(self) -> int:
-        return (self.other.magnitude + self.own.slack) * self.own.scale
+        own, goal = self.own, self.other.magnitude
+        if own.base > 1:
+            return min(own.base ** min(goal, WIDEST) * (own.slack + 1) * own.scale, _BEYOND)
+        return (goal + own.slack) * own.scale
 
 
 def stored_count_width(problem: Problem) -> int:
@@ -216,8 +222,9 @@ class _Survey:
         self._problem, self._magnitudes = problem, magnitudes
         self._values: dict[tuple[Term, Binders], Estimate] = {}
         self._calls: Counter[Term] = Counter()
-        self._slack: int | None = None  # of the arguments of the recursive call at hand
-        self._stride = 1  # the most that one call has added to that
+        self._stack: list[Column] = []  # for each recursive call at hand, its arguments in one
+        self._stride = self._base = 1  # the most that one call adds to slack, or multiplies scale
+        self._inner = 0  # the magnitude of the results of the calls within the outermost
         self.meetings: list[Meeting] = []
         self.stored: list[Column] = []  # the numbers that need an atom
         self.chains: dict[Unknown, int] = {}  # how many of its values can follow from each other
@@ -269,17 +276,35 @@ class _Survey:
         self._calls[body] += 1
         passed = _passed if self._calls[body] <= _MOST_CALLS else _unlimited
         values = [_mapped(self._value(each, binders), passed) for each in arguments]
-        slack = max((column.slack for each in values for column in each.columns), default=0)
-        outer, self._slack = self._slack, slack
-        self._stride = 1 if outer is None else max(self._stride, slack - outer)
+        changing = (each for each, changes in zip(values, term.data, strict=True) if changes)
+        own = reduce(Column.__or__, (c for each in changing for c in each.columns), Column())
+        stack = self._stack
+        if len(stack) >= _DEEPEST and own.unknowns:
+            return Estimate((Column(),) * abs(term.sort), True)
+        if stack:
+            self._stride = max(self._stride, own.slack - stack[-1].slack)
+            self._base = max(self._base, own.scale // stack[-1].scale)
+        else:
+            self._stride, self._base, self._inner = 1, 1, 0
+        stack.append(own)
         result = self._value(body, tuple(enumerate(values, FIRST_VARIABLE)))
-        self._slack = outer
-        if outer is not None:
-            return result
-        # To gain 1 it may take one more call, and so an argument that is greater by a stride.
-        return _mapped(
-            result,
-            lambda c: c._replace(slack=slack, scale=max(c.scale, self._stride), recurs=True),
+        stack.pop()
+        if not stack:
+            return _mapped(result, lambda column: self._returned(column, own))
+        self._inner = max([self._inner, *(column.magnitude for column in result.columns)])
+        return result
+
+    def _returned(self, result: Column, arguments: Column) -> Column:
+        """To gain 1 it may take one more call, and so an argument that is greater by a stride."""
+        result = result._replace(slack=arguments.slack, recurs=True)
+        if not arguments.unknowns or result.magnitude <= self._inner:
+            return result._replace(scale=max(result.scale, self._stride))
+        # It grows with the depth, which the arguments decide even if it is not computed from them.
+        return result._replace(
+            unknowns=result.unknowns | arguments.unknowns,
+            is_computed=True,
+            scale=arguments.scale * self._stride,
+            base=self._base,
         )
 
     def _owned(self, column: Column, unknown: Unknown) -> Column:
@@ -464,4 +489,4 @@ def _arithmetic(operator: str, a: Column, b: Column) -> Column:
             scale *= max(b.magnitude, 1) if operator == "div" else power
             slack += 1  # for what rounding takes off
     magnitude, slack, scale = (min(each, _BEYOND) for each in (magnitude, slack, scale))
-    return Column(0, 1, magnitude, both.unknowns, True, slack, scale, both.recurs)
+    return Column(0, 1, magnitude, both.unknowns, True, slack, scale, both.recurs, both.base)

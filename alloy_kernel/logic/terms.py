@@ -154,7 +154,7 @@ class TermTable:
     def apply(self, body: Term, arguments: Sequence[Term], changes: tuple[bool, ...]) -> Term:
         """The body, with the arguments in the first slots. `changes` marks those not fixed."""
         term = self.make("apply", body.sort, body, *arguments, data=changes)
-        term.free, term.flags = body.free & ON_LASSO, body.flags & ~OPEN | LOOPS
+        term.free, term.flags = body.free & ON_LASSO, body.flags | LOOPS
         for argument in arguments:
             term.free |= argument.free
             term.flags |= argument.flags

@@ -186,5 +186,8 @@ def _refuse_time_travel(call: typed.Call, group: Group, arguments: Sequence[Term
             f"`{call.function.name}` is recursive and reads a parameter in another state, so its "
             "arguments must not vary."
         )
-        fix = "Put the prime on the field and not on the parameter, or pass both values."
+        fix = (
+            "Keep parameters out of primes and temporal operators: prime only the field, pass both "
+            "values, or bind the argument first, as in `all y: x.next | p[y]`."
+        )
         raise AlloyError.at("recursion", call.span, message, fix)

@@ -1,9 +1,12 @@
 """Recursive calls in a circuit: their arguments as cases, and the limits on following them."""
 
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from itertools import product
+from typing import TypeVar
 
 from alloy_kernel.instances.trace import Unrolling
+from alloy_kernel.logic.lower import lower
+from alloy_kernel.logic.problem import Problem
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.unrolling import DEEPEST, Cut
 from alloy_kernel.sat.gates import TRUE
@@ -11,20 +14,22 @@ from alloy_kernel.sat.matrix import Matrix
 from alloy_kernel.sat.numeric.numbers import CircuitInt, constant
 from alloy_kernel.sat.solving.watch import Exhausted, TooLarge
 from alloy_kernel.sat.universe import Universe
+from alloy_kernel.semantics.typed import INT, Function
 
 Argument = Matrix | CircuitInt
+Outcome = TypeVar("Outcome")
 _WIDEST = 4096  # bits; a number that is squared at each call would soon fill the memory
 
 
-class TooDeep(Exhausted):
-    """There is no solution unless deeper calls turn out as it needs. `inputs` is such a one."""
+class CutShort(Exception):
+    """The calls were not unrolled far enough."""
 
-    def __init__(self, cuts: Collection[Cut], inputs: list[int]) -> None:
-        self._cuts, self.inputs = cuts, inputs
+    def __init__(self, cuts: Collection[Cut], fix: str | None = None) -> None:
+        self._cuts = cuts
         function, self._depth = max(cuts, key=lambda cut: (cut.depth or 0, cut.function.name))
-        fix = "See that each argument soon reaches a base case: `n <= 0` is safer than `n = 0`."
-        fix = fix if self._depth else "Declare the parameter so that it allows every argument."
-        super().__init__(f"`{function.name}` {overrun(self._depth)}. {fix}")
+        super().__init__(
+            f"`{function.name}` {_overrun(self._depth)}. {fix or _fix(function, self._depth)}"
+        )
 
     def remedy(self, tried: Unrolling | None) -> Unrolling | None:
         """What to try next, if anything is left."""
@@ -35,7 +40,61 @@ class TooDeep(Exhausted):
         return Unrolling(SWITCHES.first_depth, False) if is_misfit and trusts else None
 
 
-def overrun(depth: int | None) -> str:
+class TooDeep(CutShort, Exhausted):
+    """There is no solution unless deeper calls turn out as it needs. `inputs` is such a one."""
+
+    def __init__(self, cuts: Collection[Cut], inputs: list[int]) -> None:
+        super().__init__(cuts)
+        self.inputs = inputs
+
+
+class Unfollowed(CutShort, TooLarge):
+    """A circuit that has to say it all has a call that was cut, whether or not it matters."""
+
+    def __init__(self, cut: Cut) -> None:
+        fix = "Only a `run` or a `check` with a bound on steps can follow it there."
+        super().__init__([cut], fix)
+        self.span = cut.function.span
+
+
+def deepened(problem: Problem, error: CutShort) -> Problem:
+    """The same problem with its calls unrolled further. Raises the error if they cannot be."""
+    scopes = problem.scopes
+    if problem.given is not None or (unrolling := error.remedy(scopes.unrolling)) is None:
+        raise error
+    return lower(
+        problem.module,
+        problem.command,
+        scopes.ints,
+        scopes.bitwidth,
+        scopes,
+        as_system=problem.as_system,
+        in_binary=problem.in_binary,
+        unrolling=unrolling,
+    )
+
+
+def deep_enough(attempt: Callable[[Problem], Outcome], problem: Problem) -> Outcome:
+    """Tries again with deeper calls, for as long as the outcome hangs on those."""
+    while True:
+        try:
+            return attempt(problem)
+        except CutShort as error:
+            problem = deepened(problem, error)
+
+
+def _fix(function: Function, depth: int | None) -> str:
+    if depth is None:
+        return "Declare the parameter so that it allows every argument."
+    if all((INT,) not in each.type.products for each in function.variables):
+        return "Use a smaller scope."
+    return (
+        "Keep its arguments smaller, and see that they reach a base case: "
+        "`n <= 0` is safer than `n = 0`."
+    )
+
+
+def _overrun(depth: int | None) -> str:
     if depth is None:
         return "may be called with an argument that its parameter's declaration does not allow"
     return f"may call itself more than {depth} deep"

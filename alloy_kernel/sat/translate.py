@@ -32,7 +32,7 @@ from alloy_kernel.sat.matrix import Matrix
 from alloy_kernel.sat.numeric.listing import blaming
 from alloy_kernel.sat.numeric.numbers import CircuitInt
 from alloy_kernel.sat.operations import integer_step, operation_for
-from alloy_kernel.sat.recursive_calls import Arguments, overrun, within_reason
+from alloy_kernel.sat.recursive_calls import Arguments, Unfollowed, within_reason
 from alloy_kernel.sat.refinement import Refiner
 from alloy_kernel.sat.solving.watch import TooLarge
 from alloy_kernel.sat.universe import Universe
@@ -351,13 +351,8 @@ class Translator:
 
     def _cut(self, term: Term) -> Value:
         def value() -> int:
-            function, depth = term.data
-            if not self._refiner:
-                raise TooLarge.at(
-                    function.span,
-                    f"`{function.name}` {overrun(depth)}. Only a `run` or a `check` with a bound "
-                    "on steps can follow it there.",
-                )
+            if self.hope == FALSE:
+                raise Unfollowed(term.data)
             self.cuts.add(term.data)
             return TRUE
 

@@ -67,7 +67,6 @@ class Search:
         self._reason: str | None = None
         self._is_exhaustive = True
         self._unrolling: Unrolling | None = None
-        self._guesses: list[Solution] = []  # that only the evaluator vouches for
         self._longest_dead_end: int | None = 0
 
     def answer(self, command: Command) -> Answer:
@@ -77,7 +76,7 @@ class Search:
                 if solution := self._solve_stages(command):
                     trace = self._confirmed(solution, command)
                     self._reason = None
-                    tour = None if solution in self._guesses else Tour(self._encoding, solution)
+                    tour = Tour(self._encoding, solution)
         except Undecided as error:
             self._is_exhaustive, self._reason = False, str(error)
         self._watch.mute()
@@ -159,7 +158,6 @@ class Search:
                 # The evaluator follows calls to their end, and sees which have none.
                 guess = Solution(self._length or 1, frozenset(error.inputs))
                 if answers(decode(encoding, guess), command, self._watch.check):
-                    self._guesses.append(guess)
                     return encoding, guess
                 if (deeper := error.remedy(self._unrolling)) is None:
                     raise OutOfEffort if conflicts else error from None

@@ -9,6 +9,7 @@ from alloy_kernel.logic.lower import lower
 from alloy_kernel.logic.room import needed_room
 from alloy_kernel.logic.scopes import WIDEST
 from alloy_kernel.sat.encoding import Encoding
+from alloy_kernel.sat.recursive_calls import TooDeep
 from alloy_kernel.sat.solving.watch import OutOfEffort, TooLarge, Watch
 from alloy_kernel.search.answer import Answer
 from alloy_kernel.search.decode import Solution, decode, recall
@@ -121,7 +122,7 @@ class _Counter:
         problem, watch = self._problem, self._watch
         watch.stop()  # the last encoding gives its processes back
         effort = watch.limited(_LEAST_WORK + _TIMES_THE_WORK * watch.work)
-        with suppress(OutOfEffort, TooLarge, AlloyError), effort:
+        with suppress(OutOfEffort, TooLarge, TooDeep, AlloyError), effort:
             if width <= WIDEST:
                 scopes = problem.scopes
                 wider = lower(problem.module, problem.command, scopes.ints, width, scopes)

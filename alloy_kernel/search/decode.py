@@ -12,6 +12,7 @@ from alloy_kernel.diagnostics import EngineBug
 from alloy_kernel.instances.trace import Atom, Trace, Tuples, Witness
 from alloy_kernel.sat.encoding import Encoding
 from alloy_kernel.sat.matrix import Matrix
+from alloy_kernel.sat.recursive_calls import TooDeep
 from alloy_kernel.semantics.hierarchy import lineage
 from alloy_kernel.semantics.typed import Field, Sig, Var
 
@@ -45,16 +46,19 @@ def recall(encoding: Encoding, found: Contents) -> Solution:
         fixed.append(encoding.translator.lasso.loops(found.length)[found.loop])
     for matrix, present in zip(_matrices(encoding, found.length), found.tuples, strict=True):
         fixed += [x if index in present else -x for index, x in matrix.cells.items()]
-    answer = encoding.solve(fixed)
+    try:
+        answer = encoding.solve(fixed)
+    except TooDeep as cut:  # the evaluator has followed its calls to their end
+        return Solution(found.length, frozenset(cut.inputs))
     if not answer.outcome:
         raise EngineBug("Two encodings of one command disagree about an instance.")
     return Solution(found.length, frozenset(answer.literals))
 
 
 def _matrices(encoding: Encoding, length: int) -> Iterator[Matrix]:
-    """What is stored. The witnesses of a best instance too: they were hard to find."""
+    """What is stored. The witnesses too, where they were hard to find or may be only a guess."""
     yield from (matrix for _, _, matrix in encoding.stored(length))
-    if encoding.problem.measure:
+    if encoding.problem.measure or encoding.problem.recurs_freely:
         for witness in encoding.problem.witnesses:
             yield encoding.algebra.inputs_of(encoding.translator.value(witness.term))
 

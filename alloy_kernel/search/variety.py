@@ -1,15 +1,17 @@
 """Finds instances unlike those already shown: the next one, or one of the moves among traces."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from alloy_kernel.instances.confirm import confirm
 from alloy_kernel.instances.shape import shape_of
 from alloy_kernel.instances.trace import Trace
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.sat.encoding import Encoding
+from alloy_kernel.sat.recursive_calls import TooDeep, deepened
 from alloy_kernel.sat.solving.watch import OutOfEffort
-from alloy_kernel.search.decode import Solution, decode
+from alloy_kernel.search.decode import Solution, contents, decode, recall
 from alloy_kernel.search.options import Move
 from alloy_kernel.search.shortest import lengths
 
@@ -26,6 +28,24 @@ class Variety:
 
     def next(self) -> Trace | None:
         """A trace of a shape that `next` has not given, shortest first."""
+        return self._deep_enough(self._next)
+
+    def _deep_enough(self, search: Callable[[], Trace | None]) -> Trace | None:
+        """Moves to an encoding with deeper calls, for as long as the search hangs on those."""
+        while True:
+            try:
+                return search()
+            except TooDeep as error:
+                old = self._encoding
+                new = Encoding(deepened(old.problem, error), old.circuit.watch)
+                old.solver.rest()
+                self._solutions = {
+                    trace: recall(new, contents(old, solution))
+                    for trace, solution in self._solutions.items()
+                }
+                self._encoding, self._assumptions = new, {}
+
+    def _next(self) -> Trace | None:
         encoding = self._encoding
         while self._length in lengths(encoding):
             length = self._length
@@ -46,6 +66,9 @@ class Variety:
 
     def move(self, move: Move, start: Trace, state: int) -> Trace | None:
         """Keeps `kept` states of `start`, and is unlike each shown trace in `viewed` states."""
+        return self._deep_enough(partial(self._move, move, start, state))
+
+    def _move(self, move: Move, start: Trace, state: int) -> Trace | None:
         encoding = self._encoding
         kept, viewed = {
             "configuration": (None, 0),

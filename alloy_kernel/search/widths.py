@@ -9,6 +9,7 @@ from alloy_kernel.logic.room import needed_room
 from alloy_kernel.logic.scopes import WIDEST
 from alloy_kernel.logic.terms import FIRST_VARIABLE, NUMBER
 from alloy_kernel.sat.encoding import Encoding
+from alloy_kernel.sat.recursive_calls import TooDeep
 from alloy_kernel.sat.solving.watch import Exhausted, OutOfEffort, OutOfTime, TooLarge, Watch
 from alloy_kernel.search.decode import Solution
 from alloy_kernel.search.shortest import find_shortest
@@ -61,7 +62,7 @@ def glance_further(searched: int, attempt: Attempt, watch: Watch) -> Found | Non
     """The estimate may be too low. Glances at 32 bits, or at 2 more if that costs too much."""
     for width in (max(JAVA_INT, searched + 8), searched + 2):
         if searched < WIDEST:
-            with suppress(OutOfEffort, TooLarge), watch.limited(GLANCE_WORK):
+            with suppress(OutOfEffort, TooLarge, TooDeep), watch.limited(GLANCE_WORK):
                 found = attempt(min(width, WIDEST), GLANCE)
                 return found if found[1] else None
     return None
@@ -83,7 +84,7 @@ def _glances(least: int, widest: int) -> Iterator[int]:
 
 
 def _glance(attempt: Attempt, width: int) -> Found | None:
-    with suppress(OutOfEffort):
+    with suppress(OutOfEffort, TooDeep):
         found = attempt(width, GLANCE)
         return found if found[1] else None
     return None

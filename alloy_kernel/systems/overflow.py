@@ -16,6 +16,7 @@ from alloy_kernel.logic.problem import Problem
 from alloy_kernel.logic.room import width_after_step
 from alloy_kernel.logic.scopes import WIDEST
 from alloy_kernel.logic.terms import NUMBER, Term, subterms
+from alloy_kernel.sat.gates import TRUE
 from alloy_kernel.sat.solving.enumeration import Enumeration, Question
 from alloy_kernel.sat.solving.watch import Watch
 from alloy_kernel.systems.state_variables import State, StateVariables
@@ -44,6 +45,7 @@ class Overflow:
         self._enumeration = enumeration
         self._system = wide = _widened(system)
         self._cells = StateVariables(wide, (), watch)
+        self._cells.encoding.translator.hope = TRUE  # a call that was cut may allow a step
         self._own_count = cells.own_count
         places = {key: place for place, key in enumerate(_keys(self._cells))}
         self._places = [places.get(key) for key in _keys(cells)]

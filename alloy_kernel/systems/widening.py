@@ -6,6 +6,7 @@ from alloy_kernel.logic.integers import bits_for
 from alloy_kernel.logic.problem import Problem
 from alloy_kernel.logic.room import needed_room
 from alloy_kernel.logic.scopes import WIDEST
+from alloy_kernel.sat.recursive_calls import deep_enough
 from alloy_kernel.sat.solving.watch import Exhausted, TooLarge, Watch
 from alloy_kernel.search.widths import lack_of_room
 from alloy_kernel.systems.reachable import StateSpace
@@ -34,7 +35,7 @@ def explore_widening(
     `has_answer` says that a violation was found, so no pass is at stake. With `stops_at_answer`
     widening ends there. Otherwise it goes on, so that the count of states is complete.
     """
-    space = explore(first)
+    space = deep_enough(explore, first)
     if not first.may_widen:
         return space
     width, room = first.scopes.bitwidth, needed_room(first, rounds=1)
@@ -54,7 +55,7 @@ def explore_widening(
         else:
             break
         try:
-            more = explore(widened(min(wider, WIDEST)))
+            more = deep_enough(explore, widened(min(wider, WIDEST)))
             if more.stopped and sum(map(bool, more.hits)) <= sum(map(bool, space.hits)):
                 raise Exhausted(more.stopped)
         except (Exhausted, TooLarge) as error:

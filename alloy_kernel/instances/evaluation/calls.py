@@ -1,5 +1,6 @@
 """Evaluates recursive calls. A call has the value that finitely many steps give it, or none."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
@@ -22,6 +23,7 @@ class Calls:
         self._known: dict[Key, Any] = {}
         self._open: dict[Key, Undefined] = {}  # the calls of this pass that have no value yet
         self._stack: list[Key] = []
+        self._gaps: list[list[int]] = []  # for each call on the stack, as in `World`
         self._is_endless = False
 
     def value(self, key: Key, compute: Callable[[], Any]) -> Any:
@@ -59,6 +61,8 @@ class Calls:
         reason = f"`{function.name}` calls itself with the same arguments, and never ends"
         self._open[key] = Fault(function.span, reason)
         self._stack.append(key)
+        outer, world.gaps = world.gaps, []
+        self._gaps.append(world.gaps)
         try:
             value = compute()
             if value is None:
@@ -68,18 +72,30 @@ class Calls:
             raise
         finally:
             self._stack.pop()
+            self._gaps.pop()
+            world.gaps = outer
         del self._open[key]
         self._known[key] = value
         return value
 
     def _too_deep(self, function: Function, is_one_chain: bool) -> Undefined:
         calls = [key[2:] for key in self._stack[len(self._stack) // 2 :] if key[0] is function]
-        if is_one_chain and any(map(self._runs_away, zip(*calls, strict=True))):
+        runs_away = is_one_chain and any(map(self._runs_away, zip(*calls, strict=True)))
+        if runs_away and not self._nears_an_end():
             self._is_endless = True
             reason = f"`{function.name}` calls itself with ever larger numbers, and never ends"
             return Fault(function.span, reason)
         reason = f"the calls of `{function.name}` are too many, or too deep, to follow"
         return self._world.refuse(Undefined(function.span, reason))
+
+    def _nears_an_end(self) -> bool:
+        """Whether the sides of some comparison are still closing in on each other."""
+        series: defaultdict[tuple[Function, int], list[int]] = defaultdict(list)
+        for depth in range(len(self._stack) // 2, len(self._stack)):
+            for place, gap in enumerate(self._gaps[depth]):
+                series[self._stack[depth][0], place].append(gap)
+        halves = ((gaps[: len(gaps) // 2], gaps[len(gaps) // 2 :]) for gaps in series.values())
+        return any(min(late) < min(early) for early, late in halves if early)
 
     def _runs_away(self, values: tuple[Any, ...]) -> bool:
         """Whether an argument has left the bit width, and moves further from it at each call."""

@@ -248,8 +248,8 @@ def _recursive_call(
 
     traits = VARIES | FALLIBLE | (TEMPORAL if group.reads_parameter_late else 0)
     code = _combine(node, arguments, build, traits, loops=True)
-    code.past_depth += max(
-        bodies[each].past_depth if each in bodies else 0 for each in group.functions
-    )
+    compiled = [bodies[each] for each in group.functions if each in bodies]
+    code.past_depth += max((body.past_depth for body in compiled), default=0)
+    code.traits |= max((body.traits & OPEN for body in compiled), default=0)
     code.may_be_number = may_be_number
     return code

@@ -55,10 +55,14 @@ def _equality(node: Binary, parts: Sequence[Code]) -> Run:
 
     def equal(world: World, bindings: Bindings, position: int) -> bool:
         one, other = left(world, bindings, position), right(world, bindings, position)
+        if world.gaps is not None and type(one) is int and type(other) is int:
+            world.gaps.append(abs(one - other))
         if (type(one) is int) == (type(other) is int):
             return bool(one == other)
         number, tuples = (one, other) if type(one) is int else (other, one)
         numbers = world.numbers
+        if world.gaps is not None and size_of(tuples) == 1:
+            world.gaps += (abs(number - atom) for (atom,) in tuples if type(atom) is int)
         if number not in numbers.atoms and not numbers.wraps:
             return False
         return bool(numbers.as_set(number, node.span) == tuples)
@@ -67,7 +71,22 @@ def _equality(node: Binary, parts: Sequence[Code]) -> Run:
 
 
 def _order(test: Callable[[int, int], bool]) -> Builder:
-    return lambda node, parts: _compared(parts[0].as_number(), parts[1].as_number(), test)
+    def build(node: Binary, parts: Sequence[Code]) -> Run:
+        left, right = (part.as_number() for part in parts)
+
+        def compare(world: World, bindings: Bindings, position: int) -> Truth:
+            try:
+                one, other = left(world, bindings, position), right(world, bindings, position)
+            except Undefined as doubt:
+                world.doubt = doubt
+                return None
+            if world.gaps is not None:
+                world.gaps.append(abs(one - other))
+            return test(one, other)
+
+        return compare
+
+    return build
 
 
 def _multiplicity(node: Unary, parts: Sequence[Code]) -> Run:

@@ -43,6 +43,7 @@ class World:
         self.gave_up = False  # some quantifier had more to try
         self.doubt: Undefined | None = None  # why a formula was last unknown
         self.refusal: Undefined | None = None  # why a value that may exist was not worked out
+        self.gaps: list[int] | None = None  # between the numbers that a recursive call compares
         self._helpers: dict[Callable[..., Any], Any] = {}
 
     def helper(self, kind: Callable[..., Helper], *arguments: Any) -> Helper:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from alloy_kernel.diagnostics import EngineBug, Span
 from alloy_kernel.instances.confirm import broken_declarations, rules_of
@@ -11,6 +12,7 @@ from alloy_kernel.logic.lower import lower
 from alloy_kernel.logic.problem import AsSystem, Constraint, Problem
 from alloy_kernel.logic.terms import conjuncts
 from alloy_kernel.sat.encoding import Encoding
+from alloy_kernel.sat.recursive_calls import deep_enough
 from alloy_kernel.sat.solving.watch import Watch
 from alloy_kernel.search.decode import decode
 from alloy_kernel.search.rewriting import conjunction, negation
@@ -74,9 +76,12 @@ class Pairs:
         command = self._command(claim, states)
 
         def attempt(width: int, conflicts: int | None) -> Found:
+            whole = lower(module, command, self._ints, width, self._least, as_system=AsSystem())
+            return deep_enough(partial(solved, conflicts), whole)
+
+        def solved(conflicts: int | None, whole: Problem) -> Found:
             self._watch.stop()  # an earlier encoding gives its processes back
             self._watch.check()
-            whole = lower(module, command, self._ints, width, self._least, as_system=AsSystem())
             rules = _assumed(whole, {command, *own}, is_initial, has_step=states == 2)
             encoding = Encoding(replace(whole, constraints=list(rules)), self._watch, pins=True)
             return encoding, find_shortest(encoding, conflicts)

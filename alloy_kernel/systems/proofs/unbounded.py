@@ -15,6 +15,7 @@ from alloy_kernel.logic.room import needed_room
 from alloy_kernel.logic.scopes import MOST_STEPS
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.sat.encoding import Encoding
+from alloy_kernel.sat.recursive_calls import CutShort, TooDeep, deepened
 from alloy_kernel.sat.solving.watch import Exhausted, OutOfEffort, OutOfTime, TooLarge, Watch
 from alloy_kernel.search.bounded import Settled
 from alloy_kernel.search.decode import Solution
@@ -53,11 +54,12 @@ def _take_turns(deepening: _Deepening, watch: Watch, most_cost: float) -> Settle
     problem, reasons = deepening.problem, []
     shares: dict[Engine, int] = {}
     spent: dict[Engine, float] = {}
+    is_proving = SWITCHES.proves or SWITCHES.lists_tableau
     with ExitStack() as stack:
         for is_on, engine, share, start in (
             (SWITCHES.searches_bounded, deepening.search(), 1, -_HEAD_START),
             (SWITCHES.lists_states, list_states(problem, watch), 1, 0),
-            (SWITCHES.proves or SWITCHES.lists_tableau, prove(problem, watch), _SHARE_OF_PROOF, 0),
+            (is_proving, _deep_enough(prove, problem, watch), _SHARE_OF_PROOF, 0),
         ):
             if is_on:
                 shares[engine], spent[engine] = share, start
@@ -86,6 +88,17 @@ def _take_turns(deepening: _Deepening, watch: Watch, most_cost: float) -> Settle
     return GaveUp(" ".join(dict.fromkeys(filter(None, reasons))))
 
 
+def _deep_enough(
+    engine: Callable[[Problem, Watch], Engine], problem: Problem, watch: Watch
+) -> Engine:
+    """Starts the engine again with deeper calls, for as long as it needs those."""
+    while True:
+        try:
+            return (yield from engine(problem, watch))
+        except CutShort as error:
+            problem = deepened(problem, error)
+
+
 class _Deepening:
     """The bounded search. A lasso can be unrolled, so a length with none clears all below it."""
 
@@ -101,7 +114,13 @@ class _Deepening:
         while self.cleared < MOST_STEPS:
             length = self._next_length()
             gates, before = len(circuit.gates), self._watch.conflicts
-            outcome, solution = _ask(self._encoding, length, conflicts)
+            try:
+                outcome, solution = _ask(self._encoding, length, conflicts)
+            except TooDeep as error:
+                deeper = deepened(self._encoding.problem, error)
+                self._encoding = Encoding(deeper, self._watch, pins=True)
+                circuit = self._encoding.circuit
+                continue
             if outcome:
                 return Settled("sat", found=(self._encoding, solution))
             if outcome is None:
@@ -124,10 +143,11 @@ class _Deepening:
         """Halves the gap to the lengths that are cleared, until none is left."""
         assert answer.found
         encoding, solution = answer.found
-        is_same = encoding.problem.scopes.bitwidth == self.problem.scopes.bitwidth
+        found, own = encoding.problem.scopes, self._encoding.problem.scopes
+        is_same = (found.bitwidth, found.unrolling) == (own.bitwidth, own.unrolling)
         asked = self._encoding if is_same else encoding
         cleared = max(self._least - 1, self.cleared if is_same else 0)
-        with suppress(OutOfEffort, TooLarge):
+        with suppress(OutOfEffort, TooLarge, TooDeep):
             while cleared + 1 < solution.length:
                 length = (cleared + solution.length + 1) // 2
                 conflicts = _EFFORT_TO_SHORTEN // len(asked.circuit.gates) + _FIRST_CONFLICTS
