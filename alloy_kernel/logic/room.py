@@ -102,11 +102,14 @@ def needed_room(problem: Problem, rounds: float = inf) -> Room:
     has_fields = any(map(_has_integers, problem.meanings.values()))
     if not has_fields and _NUMERIC.isdisjoint(problem.build.operators()):
         return Room(0, is_estimate=False)
-    growth = _Growth(_first_magnitudes(_Survey(problem, {})), rounds)
+    first = _Survey(problem, {})
+    growth = _Growth(_first_magnitudes(first), rounds)
     while growth.feed(survey := _Survey(problem, growth.magnitudes)):
         pass
     needs = list(growth.magnitudes.values())
     needs += (each.need + 1 for each in survey.meetings if _must_catch_up(each, survey))
+    # The sum of the numbers up to n overtakes `100 * n` at twice that factor.
+    needs += (2 * each.other.magnitude for each in first.chases if not each.other.recurs)
     needs += (each.magnitude for each in survey.stored if not each.unknowns)
     if "indices" in problem.build.operators():  # a sequence may be as long as the scope says
         needs.append(problem.command.scope.overall or 0)
@@ -232,6 +235,7 @@ class _Survey:
         self.bounds: list[int] = []  # the numbers that an unknown must be above or below
         for constraint in problem.constraints:
             self._value(constraint.formula, ())
+        self.chases = list(filter(self._chases_itself, self.meetings))
         self.meetings = [each for each in self.meetings if not self._chases_itself(each)]
 
     def _chases_itself(self, meeting: Meeting) -> bool:

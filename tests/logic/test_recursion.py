@@ -48,6 +48,7 @@ pred acyclic { no ^tail & iden }
         "check { all a, b: N | a.v = 15 implies b.v != fib[a.v] } expect 1",
         "check { all a: N | a.v != fib[20] } expect 1",
         "check { all n: Int | n >= 0 implies sumTo[n] < 500 } expect 1",
+        "check { all n: Int | n > 0 implies sumTo[n] <= mul[100, n] } expect 1",
     ],
 )
 def test_verdicts(command):
