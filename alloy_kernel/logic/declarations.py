@@ -125,7 +125,7 @@ class Declarations:
             reduce(build.product, map(self._upper, (field.sig, *product[1:])))
             for product in field.type.products
         ]
-        upper = self._listed_integers(field) or build.union(products, field.type.arity)
+        upper = self._listed_literals(field) or build.union(products, field.type.arity)
         # Even with `itemize`, a varying or wide integer stays one number: a set is too costly.
         is_costly = field.is_var or self.expressions.integers.in_binary
         is_counter = is_costly and all(row[-1] is typed.INT for row in field.type.products)
@@ -133,11 +133,11 @@ class Declarations:
         unique = 0 if is_free else _unique_columns(field.bound) << 1
         return build.relation(Relation(repr(field), upper, None, field.is_var, unique))
 
-    def _listed_integers(self, field: Field) -> Term | None:
-        """A bound such as `(1 + 2) -> Int`, which allows far fewer tuples than its type does."""
-        has_integers = any(typed.INT in product for product in field.type.products)
+    def _listed_literals(self, field: Field) -> Term | None:
+        """A bound such as `(1 + 2) -> ("a" + "b")`, which allows fewer tuples than its type."""
+        has_literals = any({typed.INT, typed.STRING} & {*row} for row in field.type.products)
         may_list = SWITCHES.lists_integers and not self._itemize
-        if not may_list or field.is_defined or not has_integers or not _is_plain(field.bound):
+        if not may_list or field.is_defined or not has_literals or not _is_plain(field.bound):
             return None
         bound = self.expressions.set(field.bound, SlotFrame({}))
         if bound.free or bound.flags & PARTIAL:

@@ -63,6 +63,11 @@ class Switches:
     lists_states: bool = True
     lists_tableau: bool = True
     proves: bool = True
+    reads_listed_runs: bool = True  # a PlusCal property of a usual form needs no proof
+
+    # Listing states
+    calls_per_round: float = 25  # of the solver, which cost as much as one round of simulation
+    most_lanes: int = 32_768  # assignments that a round simulates together
 
     # Logs
     first_retrace: int = 2  # events searched again when one does not fit; 0 is the whole log

@@ -58,23 +58,40 @@ def shortest_lasso(space: StateSpace, wanted: Collection[int], watch: Watch) -> 
     return best
 
 
-def fair_lasso(space: StateSpace, among: set[int], rules: Sequence[Fairness]) -> GraphLasso | None:
-    """A fair lasso whose loop stays `among` these states. Any state may stutter for ever."""
-    fair = min(_fair_components(space, among, rules), key=min, default=None)
-    if fair is None:
+def fair_lasso(
+    space: StateSpace,
+    starts: Iterable[int],
+    among: set[int],
+    again: set[int],
+    rules: Sequence[Fairness],
+) -> GraphLasso | None:
+    """A fair lasso that stays `among` these states from one of the `starts` on, and whose loop
+    meets a state of `again`. Any state may stutter for ever.
+    """
+
+    def onward(state: int) -> Iterator[int]:
+        return (each for each in space.after(state) if each in among)
+
+    region = _Traversal(sorted(among.intersection(starts)), onward)
+    ranks = {state: rank for rank, (state, _) in enumerate(region)}
+    components = (each for each in _fair_components(space, set(ranks), rules) if each & again)
+    entries = {min(each, key=ranks.__getitem__): each for each in components}
+    if not entries:
         return None
+    entry = min(entries, key=ranks.__getitem__)
+    fair, way = entries[entry], region.path_to(entry)
 
     def inside(state: int) -> Iterator[int]:
         return (each for each in space.after(state) if each in fair)
 
-    loop = [min(fair)]
+    loop = _Traversal([entry], inside).path(again)
     for rule in rules:
         taken = {a: b for a in sorted(fair) for b in _taking(space, a, rule) if b in fair}
         ends = taken or {state for state in fair if not _taking(space, state, rule)}
         loop += _Traversal([loop[-1]], inside).path(ends)[1:]
         loop += [taken[loop[-1]]] if taken else []
     loop += _Traversal([loop[-1]], inside).path({loop[0]})[1:]
-    stem = space.path_to(loop[0])
+    stem = space.path_to(way[0]) + way[1:]
     return GraphLasso(stem + loop[1:-1], len(stem) - 1)
 
 

@@ -10,9 +10,10 @@ from alloy_kernel.systems.overflow import Overflow, computes_integers
 from alloy_kernel.systems.state_variables import State, StateVariables, goal_literal
 from alloy_kernel.systems.transitions import System
 
-MOST_STATES = 50_000
+MOST_STATES = 200_000
 STEPS_PER_STATE = 10  # the limit on steps, as a multiple of the limit on states
-_BATCH = 256
+_SMALL_BATCH, _LARGE_BATCH = 256, 4_096  # states
+_STEPS_IN_A_BATCH = 30_000
 
 
 class StateSpace:
@@ -42,6 +43,7 @@ class StateSpace:
         self.hits: list[list[int]] = [[] for _ in goals]  # the states that reach each goal
         self.blocked: list[int] = []  # those with a step that only the bit width rules out
         self.stopped: str | None = None  # why, if a limit ended the search
+        self.outside: set[int] = set()  # states past a constraint, which are not counted
         self.added = 0
         self.added_steps: dict[int, dict[int, int]] = {}  # some steps of the other states
         self.proved: set[int] = set()  # the goals that no state past the limit meets either
@@ -58,12 +60,12 @@ class StateSpace:
     @property
     def count(self) -> int:
         """Of the distinct states, not counting those that differ only in a skolem."""
-        return sum(map(len, self.configurations().values()))
+        return sum(map(len, self.configurations().values())) - len(self.outside)
 
     @property
     def depth(self) -> int:
         """The steps from an initial state to the farthest state."""
-        return max(self.depths[: self.listed], default=0)
+        return max((self.depths[n] for n in range(self.listed) if n not in self.outside), default=0)
 
     @property
     def initial(self) -> list[int]:
@@ -136,7 +138,7 @@ class Explorer:
         """Search until no state is left, a limit is passed, or the states found are enough."""
         space = self.space
         try:
-            [first] = self._enumeration.solutions(self._first, [()], limit + 1)
+            first = self._enumeration.all_solutions(self._first, limit + 1)
             self._note(dict.fromkeys(first), limit)
             while not space.is_complete and not is_enough(space):
                 self._expand(limit)
@@ -147,7 +149,7 @@ class Explorer:
     def _expand(self, limit: int) -> None:
         space = self.space
         start = len(space.successors)
-        states = space.states[start : start + _BATCH]
+        states = space.states[start : start + self._batch(limit)]
         most_steps = STEPS_PER_STATE * limit
         found = self._enumeration.first_solutions(self._step, states, limit + 1)
         successors = [self._with_moves(solutions) for solutions in found]
@@ -169,6 +171,14 @@ class Explorer:
                 space.added_steps[number] = {numbers[s]: own[s] for s in own if s in numbers}
             raise
         space.successors += ({numbers[s]: moves for s, moves in own.items()} for own in successors)
+
+    def _batch(self, limit: int) -> int:
+        """Small near the limit, since the states of the batch that passes it stay unsearched."""
+        searched = len(self.space.successors)
+        if len(self.space.states) - searched <= _SMALL_BATCH:
+            return _SMALL_BATCH
+        steps = min(_STEPS_IN_A_BATCH, limit - len(self.space.states))
+        return max(_SMALL_BATCH, min(_LARGE_BATCH, steps * searched // (self._steps + 1)))
 
     def _with_moves(self, solutions: list[Valuation]) -> dict[State, int]:
         count = len(self.space.cells.cells)

@@ -9,7 +9,7 @@ from support.agreement import seeds
 from support.random_algorithms import Algorithm
 from support.random_formulas import Writer
 from support.reachable import reachable
-from support.switches import switched
+from support.switches import SIMULATING, switched
 
 import alloy_kernel
 from alloy_kernel import check_pluscal
@@ -93,13 +93,17 @@ def both_encodings(request):
 
 
 @pytest.mark.usefixtures("both_encodings")
-@pytest.mark.parametrize("fact", ["", "fact { init and always step }"])
-def test_states_finds_what_a_plain_search_finds(fact):
+@pytest.mark.parametrize(
+    ("fact", "switches"),
+    [("", {}), ("fact { init and always step }", {}), *(("", own) for own in SIMULATING.values())],
+)
+def test_states_finds_what_a_plain_search_finds(fact, switches):
     outcomes = set()
     for random in seeds(30):
         system = random_system(random)
         model = alloy_kernel.parse(system.text + fact)
-        result = model.states(f"init step {{ {system.invariant} }} for {SCOPE}")
+        with switched(**switches):
+            result = model.states(f"init step {{ {system.invariant} }} for {SCOPE}")
         assert result.outcome == ("sat" if system.violations else "unsat"), system
         assert (result.count, result.depth) == (len(system.depths), max(system.depths.values()))
         if system.violations:

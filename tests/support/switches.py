@@ -14,6 +14,12 @@ FROM_STAGE = {
 # Each engine for `1.. steps` by itself.
 _ENGINES = ("searches_bounded", "lists_states", "lists_tableau", "proves")
 ENGINES = {name: {other: other == name for other in _ENGINES} for name in _ENGINES[1:]}
+# States are simulated however few they are: at full width, in narrow pieces, and soon giving up.
+SIMULATING = {
+    "wide": {"calls_per_round": 0.001},
+    "narrow": {"calls_per_round": 0.001, "most_lanes": 3},
+    "brief": {"calls_per_round": 0.25},
+}
 # For each switch, the values to try besides its default.
 VALUES = {
     "pins_orders": [False],
@@ -56,6 +62,9 @@ VALUES = {
     "lists_states": [False],
     "lists_tableau": [False],
     "proves": [False],
+    "calls_per_round": [0.01, 10**9],
+    "most_lanes": [1, 8],
+    "reads_listed_runs": [False],
     "trusts_stuttering": [False],
     "shares_rules_between_lengths": [False],
     "skips_loop_at_start": [False],

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from pysat.solvers import Solver
 
 if TYPE_CHECKING:
-    from alloy_kernel.sat.solving.enumeration import Valuation
+    from alloy_kernel.sat.solving.lanes import Valuation
 
 # Each question leaves an activation variable behind, which slows `get_model`: so restart often.
 _QUESTIONS_PER_SOLVER = 500

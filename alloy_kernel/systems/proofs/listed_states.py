@@ -21,11 +21,12 @@ from alloy_kernel.systems.proofs.engine import (
     outside_scope,
     proved,
 )
-from alloy_kernel.systems.reachable import MOST_STATES, Explorer, StateSpace
+from alloy_kernel.systems.reachable import Explorer, StateSpace
 from alloy_kernel.systems.transitions import System, is_goal, most_telling, system_of
 from alloy_kernel.systems.widening import explore_widening, width_warning
 
 _FIRST_LIMIT = 200
+_MOST_LISTED = 50_000  # past that, the other engines make better use of the time
 _CONFLICTS_PER_LENGTH = 50_000
 _MOST_FURTHER_STEPS = 100  # past the graph's own lasso, for one that satisfies every fact
 
@@ -71,10 +72,10 @@ def list_states(bounded: Problem, watch: Watch) -> Engine:
             return GaveUp() if ignored else GaveUp(width_warning(space), is_final=True)
         if not space.stopped:
             return _proof(space, is_whole=not ignored)
-        if limit == MOST_STATES:
+        if limit == _MOST_LISTED:
             return GaveUp()
         yield limit * (0.3 + len(space.cells.encoding.circuit.gates) / 3_000)
-        limit = min(4 * limit, MOST_STATES)
+        limit = min(4 * limit, _MOST_LISTED)
 
 
 def _goal_of(system: System) -> Term | None:
