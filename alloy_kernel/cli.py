@@ -27,6 +27,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error("--theme says how --svg draws, so give --svg too")
     if getattr(options, "limit", None) and not options.count:
         parser.error("--limit says where --count stops, so give --count too")
+    if getattr(options, "config", None) and any(f.suffix.lower() != ".tla" for f in options.files):
+        parser.error("--config is for .tla files, so give only those")
     if None not in (getattr(options, "minimize", None), getattr(options, "maximize", None)):
         parser.error("give --minimize or --maximize, not both")
     options.others = others
@@ -123,7 +125,9 @@ def _parser() -> ArgumentParser:
         "check or an unmet expect; 2 on a bad model or usage; 3 if a command is undecided, or its "
         "instance is not proved best."
     )
-    add = command("exec", _exec, "run the commands of .als, .md or .ipynb files", epilog)
+    add = command(
+        "exec", _exec, "run the commands of .als, .md or .ipynb files, or check a .tla", epilog
+    )
     add("files", nargs="+", type=Path, metavar="FILE")
     add("-c", "--command", action="append", default=[], help="a label, an index or a new command")
     add("-n", "--instances", type=_count, default=1, metavar="N", help="give up to N instances")
@@ -135,6 +139,8 @@ def _parser() -> ArgumentParser:
     add("--timeout", type=_seconds, metavar="SECONDS", help="for each command")
     summary = "for all jobs together, such as 512M or 4G (default: all at hand)"
     add("--memory", type=_megabytes, metavar="SIZE", help=summary)
+    add("--states", type=_count, metavar="N", help="the most reachable states to list (200000)")
+    add("--config", type=Path, metavar="FILE", help="for Spec.tla (default: Spec.cfg beside it)")
     add("--count", action="store_true", help="count each command's instances")
     add("--limit", type=_count, metavar="N", help=f"where --count stops ({MOST_COUNTED})")
     add("--cost", action="store_true", help="give each formula's size, and the time of each phase")

@@ -51,18 +51,29 @@ def parse(text: str) -> Model:
 
 
 def check_pluscal(
-    text: str,
+    text: str | os.PathLike[str],
     arguments: str = "",
     *,
+    config: str | os.PathLike[str] | None = None,
     timeout: float | None = None,
     memory: int | None = None,
     limit: int | None = None,
 ) -> Result:
-    """What `%%pluscal arguments` says of an algorithm and its invariants."""
+    """What `%%pluscal arguments` says of an algorithm's text, or `exec` of a path to a `.tla`."""
+    from alloy_kernel.pluscal.parse.tla_modules import whole_file
+
     start_solver()
-    given, body = Source("arguments", arguments), Source("algorithm", text)
-    exploration = Exploration.of_algorithm(Span(given, 0, len(arguments)), Span(body, 0, len(text)))
-    return exploration.search(timeout=timeout, limit=limit, memory=memory)
+    settings = None if config is None else Path(config)
+    if isinstance(text, str):
+        given = Span(Source("arguments", arguments), 0, len(arguments))
+        body = Span(Source("algorithm", text), 0, len(text))
+        directives = whole_file(settings) if settings else None
+        exploration = Exploration.of_algorithm(given, body, config=directives)
+    else:
+        exploration = Exploration.of_module(Path(text), settings, arguments)
+    result = exploration.search(timeout=timeout, limit=limit, memory=memory)
+    result.warnings = exploration.warnings
+    return result
 
 
 def start_solver() -> None:
@@ -517,6 +528,7 @@ class Exploration:
     report: Callable[[Answer], StateReport]
     model: Model | None = None  # None for an algorithm, which is translated to one of its own
     warnings: Sequence[Diagnostic] = ()  # about the request
+    reads: Sequence[Path] = ()  # the other files of an algorithm
 
     @classmethod
     def of_model(cls, model: Model, request: Span) -> Exploration:
@@ -595,15 +607,30 @@ class Exploration:
         return cls(example.command, strategy, partial(example_report, example), model)
 
     @classmethod
-    def of_algorithm(cls, arguments: Span, text: Span) -> Exploration:
+    def of_algorithm(
+        cls, arguments: Span, text: Span, folder: Path = Path(), config: Span | None = None
+    ) -> Exploration:
         from alloy_kernel.pluscal.check import check_algorithm
         from alloy_kernel.pluscal.parse.algorithm import read_algorithm
         from alloy_kernel.pluscal.translate.to_alloy import translate
         from alloy_kernel.text.algorithm_states import algorithm_report
 
-        translation = translate(read_algorithm(arguments, text))
+        algorithm = read_algorithm(arguments, text, folder, config)
+        translation = translate(algorithm)
         strategy = partial(check_algorithm, translation)
-        return cls(translation.command, strategy, partial(algorithm_report, translation))
+        report = partial(algorithm_report, translation)
+        reads = [*algorithm.files, *filter(None, [config and config.source.path])]
+        return cls(translation.command, strategy, report, None, algorithm.warnings, reads)
+
+    @classmethod
+    def of_module(cls, path: Path, config: Path | None = None, arguments: str = "") -> Exploration:
+        """A `.tla` file's algorithm, under `config` or else any `.cfg` beside it."""
+        from alloy_kernel.pluscal.parse.tla_modules import whole_file
+
+        text, beside = whole_file(path), path.with_suffix(".cfg")
+        settings = whole_file(config or beside) if config or os.path.lexists(beside) else None
+        given = Span(Source("arguments", arguments), 0, len(arguments))
+        return cls.of_algorithm(given, text, path.parent, settings)
 
     def search(
         self,
@@ -613,7 +640,7 @@ class Exploration:
         progress: Callable[[Progress], None] | None = None,
         memory: int | None = None,
     ) -> Result:
-        """Past `limit` states (50,000) a proof takes over from the listing."""
+        """Past `limit` states (200,000) a proof takes over from the listing."""
         from alloy_kernel.systems.reachable import MOST_STATES
 
         answer = self.strategy(

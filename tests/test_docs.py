@@ -42,6 +42,8 @@ def folder(tmp_path, monkeypatch):
     for path in map(tmp_path.joinpath, READERS_FILES):
         path.parent.mkdir(exist_ok=True)
         path.write_text(MODEL)
+    (tmp_path / "Lock.tla").write_text("--algorithm Lock { { skip } }")
+    (tmp_path / "Large.cfg").write_text("SPECIFICATION Spec")
     monkeypatch.chdir(tmp_path)
     return tmp_path
 

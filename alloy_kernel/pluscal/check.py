@@ -1,4 +1,4 @@
-"""Checks an algorithm over all its reachable states, widening the integers as needed."""
+"""Checks an algorithm over all its reachable states, with more room as it is needed."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -6,35 +6,30 @@ from time import monotonic
 from typing import Literal, NamedTuple
 
 from alloy_kernel.diagnostics import AlloyError, EngineBug, Source
-from alloy_kernel.instances.evaluator import Evaluator
+from alloy_kernel.pluscal.growth import grown, lack_of_room, more_room, overflowing
 from alloy_kernel.pluscal.parse.pluscal_tree import mistake
-from alloy_kernel.pluscal.parse.statements import DONE
+from alloy_kernel.pluscal.temporal_check import Properties
 from alloy_kernel.pluscal.translate.alloy_module import Written
+from alloy_kernel.pluscal.translate.to_alloy import translate
 from alloy_kernel.pluscal.translate.translation import RunFailure, Translation
-from alloy_kernel.pluscal.translate.translation_context import WIDEST
+from alloy_kernel.pluscal.translate.translation_context import Capacity
+from alloy_kernel.sat.solving.watch import Watch
 from alloy_kernel.search.answer import Answer
-from alloy_kernel.search.options import Effort, Options, Undecided
-from alloy_kernel.search.working import working
+from alloy_kernel.search.options import Options, Undecided
 from alloy_kernel.semantics.resolve import resolve_expression, resolve_source
 from alloy_kernel.semantics.typed import Claim, Command, Scope
-from alloy_kernel.systems.cycles import fair_lasso
 from alloy_kernel.systems.further_states import FurtherStates
 from alloy_kernel.systems.invariants_check import unsearched
 from alloy_kernel.systems.reachability import Listing, Machine, Reached, explore
 from alloy_kernel.systems.reachable import StateSpace
 from alloy_kernel.systems.strategy import solve
-from alloy_kernel.systems.widening import seems_unbounded
-
-_ENDLESS = "init and always (step or stutter) and fairness and always not finished"
-_NOT_ANALYSABLE = "No proof can say when each step is possible, as when a `with` chooses a set."
-_EFFORT_FOR_TERMINATION = Effort(conflicts=600_000, work=20_000_000)  # with no time limit
 
 
 class Violation(NamedTuple):
-    kind: Literal["failure", "invariant", "deadlock", "termination"]
+    kind: Literal["failure", "invariant", "deadlock", "safety", "liveness"]
     states: list[int]  # those where it occurs
     path: list[int]
-    name: str = ""  # of the invariant
+    name: str = ""  # of the invariant or the property
     failure: RunFailure | None = None
     loop: int | None = None  # where a run that never ends goes back to
 
@@ -45,16 +40,29 @@ class Proved:
 
     goals: bool = False  # each invariant and runtime check that is not violated
     no_deadlock: bool = False
-    termination: bool = False
 
 
 @dataclass(frozen=True)
 class CheckedAlgorithm:
+    translation: Translation
     reached: Reached
     violations: list[Violation]  # the one to show first
     doubts: list[str]  # each rules out a pass
     finished: set[int]
+    holding: list[str]  # the temporal properties that hold, `Termination` among them
     proved: Proved | None  # None unless a limit stopped the listing
+
+    @property
+    def undecided(self) -> list[str]:
+        """The temporal properties that a counterexample to something else left open."""
+        left = _left_open(self.translation, self.holding, self.violations)
+        return [] if self.doubts else left
+
+
+def _left_open(translation: Translation, holding: list[str], broken: list[Violation]) -> list[str]:
+    """The temporal properties that are not decided."""
+    decided = {*holding, *(each.name for each in broken)}
+    return [name for name in translation.properties if name not in decided]
 
 
 def check_algorithm(translation: Translation, options: Options, limit: int) -> Answer:
@@ -63,65 +71,89 @@ def check_algorithm(translation: Translation, options: Options, limit: int) -> A
 
 class _Checker:
     def __init__(self, translation: Translation, options: Options, limit: int) -> None:
-        self._translation = translation
-        self._options = replace(options, ints="exact")
-        self._limit = limit
+        self._options, self._limit = replace(options, ints="exact"), limit
+        self._span, self._started = translation.algorithm.name.span, monotonic()
+        self._refusal: str | None = None  # why there can be no more room
+        self._holding: list[str] = []
+        self._faulty: tuple[Translation, Reached] | None = None  # the last with a counterexample
+        self._load(translation)
+
+    def _load(self, translation: Translation) -> None:
+        self._translation, self._written = translation, Written(translation)
         self._proved = Proved()
         self._stuck: list[int] = []  # past the limit
-        self._width = translation.context.atom_bits
-        self._span = translation.algorithm.name.span
-        self._written = Written(translation, self._width)
+        self._scope = Scope(bitwidth=translation.room.width)
+        self._faults = len(translation.failures) + len(translation.invariants)  # the first goals
         with self._written.errors_in_pluscal():
             self._module = replace(resolve_source(self._written.source), facts=[])
+        self._properties = Properties(translation, self._module, self._claim)
 
     def run(self) -> Answer:
-        started, translation, options = monotonic(), self._translation, self._options
-        with self._written.errors_in_pluscal():
-            try:
-                self._check_start()
-                reached = self._explore()
-            except Undecided as reason:
-                command = replace(translation.command, scope=Scope(bitwidth=self._width))
+        options, watch = self._options, self._options.started_watch()
+        try:
+            while not isinstance(reached := self._explore(watch), Reached):
+                self._load(reached)
+        except Undecided as reason:
+            if not self._faulty:
+                command = replace(self._translation.command, scope=self._scope)
                 answer = unsearched(self._module, command, options, str(reason), 0)
-                return replace(answer, command=translation.command, seconds=monotonic() - started)
-            space = reached.space
+                return replace(answer, command=self._translation.command, seconds=watch.seconds)
+        if self._faulty:  # a search with more room may have stopped short of it
+            translation, reached = self._faulty
+            if translation is not self._translation:
+                self._load(translation)
+        assert isinstance(reached, Reached)
+        space = reached.space
+        with self._written.errors_in_pluscal():
             violations = [*self._unsafe(reached), *self._deadlock(reached)]
-            finished = set(space.hits[-1])
-            if translation.fairness is not None:
-                if space.is_complete and not any(self._doubts(space, violations)):
-                    violations += self._endless(reached, finished)
-                elif self._proved.no_deadlock and not violations:
-                    violations += self._endless_past_limit(reached, monotonic() - started)
-            doubts = list(self._doubts(space, violations))
+            violations += self._temporal(reached, violations)
+        doubts, proved = (
+            list(self._doubts(space, violations)),
+            self._proved if space.stopped else None,
+        )
         return Answer(
-            translation.command,
+            self._translation.command,
             options,
             space.problem,
             "sat" if violations else "undecided" if doubts else "unsat",
             None if violations else " ".join(doubts) or None,
-            monotonic() - started,
+            monotonic() - self._started,
             reached.trace(violations[0].path, violations[0].loop) if violations else None,
             pass_kind="earned",
             states=CheckedAlgorithm(
-                reached, violations, doubts, finished, self._proved if space.stopped else None
+                self._translation,
+                reached,
+                violations,
+                doubts,
+                {*space.hits[-1]},
+                self._holding,
+                proved,
             ),
         )
 
     def _doubts(self, space: StateSpace, violations: list[Violation]) -> Iterator[str]:
-        if overflow := self._overflow(space):
-            yield (
-                f"The integers are too few: {overflow.check.message} on line "
-                f"{overflow.check.span.line} leaves their range, even at a bit width of "
-                f"{self._width}. Bound it in the algorithm, with `await` or `%`."
+        overflows = overflowing(self._translation, space)
+        is_hopeless = more_room(self._translation, space) == self._translation.room
+        if overflows and (is_hopeless or self._refusal):
+            yield " ".join(
+                filter(None, [lack_of_room(self._translation, overflows), self._refusal])
             )
-        if space.stopped:
-            if left := self._left_open(space, violations):
-                why = f"{space.stopped} {space.unproved or ''}".strip()
-                yield f"{why} Not decided: {', '.join(left)}."
-        elif not space.states:
-            yield "There is no initial state: a variable is to be chosen from an empty set."
+        elif overflows and not space.stopped:
+            yield "The time limit ran out before a search with the room that some step needs."
+        left = self._unproved(space, violations) if space.stopped else []
+        if space.stopped or not (overflows or violations):
+            left += (
+                f"`{name}`" for name in _left_open(self._translation, self._holding, violations)
+            )
+        if left:
+            why = f"{space.stopped or ''} {space.unproved or ''}".strip()
+            yield f"{why} Not decided: {', '.join(left)}."
+        elif not space.count and not space.stopped:
+            why = "a variable is to be chosen from an empty set"
+            why = "the constraint allows none" if space.states else why
+            yield f"There is no initial state: {why}."
 
-    def _left_open(self, space: StateSpace, violations: list[Violation]) -> list[str]:
+    def _unproved(self, space: StateSpace, violations: list[Violation]) -> list[str]:
         translation, proved = self._translation, self._proved
         kinds, broken = {each.kind for each in violations}, {each.name for each in violations}
         left = []
@@ -129,96 +161,108 @@ class _Checker:
             left += [f"`{name.text}`" for name in translation.invariants if name.text not in broken]
             if not all(space.hits[: len(translation.failures)]):
                 left.append("`assert` and runtime errors")
-        if not proved.no_deadlock and "deadlock" not in kinds:
+        if translation.algorithm.checks_deadlock and not (
+            proved.no_deadlock or "deadlock" in kinds
+        ):
             left.append("deadlock")
-        if translation.fairness is not None and not (proved.termination or "termination" in kinds):
-            left.append("`Termination`")
-        return left
+        return left if left or proved.goals or violations else ["the states past it"]
 
     def _claim(self, formula: str) -> Claim:
         return Claim(None, self._span, resolve_expression(self._module, Source("query", formula)))
 
     def _is_possible(self, formula: str) -> bool:
-        scope = Scope(bitwidth=self._width, max_steps=1)
-        # Only the strings that are mentioned exist, and `pc` needs one.
-        claim = self._claim(f'({formula}) and some "{DONE}"')
-        command = Command("start", "run", self._span, claim.body, scope)
+        scope = replace(self._scope, max_steps=1)
+        command = Command("start", "run", self._span, self._claim(formula).body, scope)
         answer = solve(self._module, command, self._options)
         if answer.reason and answer.outcome == "undecided":
             raise Undecided(answer.reason)
         return answer.outcome == "sat"
 
-    def _check_start(self) -> None:
-        for failure in self._translation.failures_at_start:
-            check = failure.check
-            while self._is_possible(failure.formula):
-                if check.danger != "overflow":
-                    raise mistake(check.span, f"At the start, {check.message}.")
-                if self._width == WIDEST:
-                    raise mistake(check.span, f"{check.message} needs over {WIDEST} bits.")
-                self._width += 1
+    def _room_to_start(self) -> Capacity | None:
+        """More room, if the first values need it."""
         for node, formula in self._translation.assumptions.items():
             if not self._is_possible(formula):
                 raise mistake(node.span, "This assumption is false.")
+        for failure in self._translation.failures_at_start:
+            if self._is_possible(failure.formula):
+                check = failure.check
+                if check.is_limit and (room := grown(self._translation.room, check.danger)):
+                    return room
+                message = f"{check.message} is too large" if check.is_limit else check.message
+                raise mistake(check.span, f"At the start, {message}.")
+        return None
 
-    def _explore(self) -> Reached:
+    def _explore(self, watch: Watch) -> Reached | Translation:
+        """The reachable states, or a translation with the room that they turned out to need."""
         translation = self._translation
-        goals = [each.formula for each in translation.failures]
-        goals += (f"not ({formula})" for formula in translation.invariants.values())
-        machine = Machine(
-            self._module,
-            self._span,
-            Scope(),
-            self._claim("init"),
-            self._claim("step"),
-            list(map(self._claim, [*goals, "finished"])),
-            [self._claim(move.formula) for move in translation.moves],
-            guards_itself=True,
-        )
-        watch = self._options.started_watch()
-        while True:
-            machine = replace(machine, scope=Scope(bitwidth=self._width))
-            listing = Listing(machine, "exact", watch, self._limit, self._should_widen)
+        with self._written.errors_in_pluscal():
+            if room := self._room_to_start():
+                return translate(translation.algorithm, room)
+            goals = [each.formula for each in translation.failures]
+            goals += (f"not {formula}" for formula in translation.invariants.values())
+            outside = "not allowed" if translation.algorithm.constraints else "some none"
+            machine = Machine(
+                self._module,
+                self._span,
+                self._scope,
+                self._claim("init"),
+                self._claim("step"),
+                list(map(self._claim, [*goals, *self._properties.tests, outside, "finished"])),
+                list(
+                    map(
+                        self._claim,
+                        [*(m.formula for m in translation.moves), *self._properties.steps],
+                    )
+                ),
+                guards_itself=True,
+            )
+            listing = Listing(machine, "exact", watch, self._limit, self._needs_room)
             reached = explore(listing, self._past_limit)
-            if watch.is_overdue or not self._should_widen(reached.space):
-                return reached
-            self._width += 1
+        reached.space.outside = set(reached.space.hits[-2])
+        if self._has_fault(reached.space):
+            self._faulty = translation, reached
+        if watch.is_overdue or not self._needs_room(reached.space):
+            return reached
+        try:
+            return translate(translation.algorithm, more_room(translation, reached.space))
+        except AlloyError as error:
+            self._refusal = f"With more room: {error.diagnostics[0].message}"
+            return translation
+
+    def _needs_room(self, space: StateSpace) -> bool:
+        """Not for a counterexample past the limit: there is no count to complete."""
+        if self._refusal or (space.stopped and self._has_fault(space)):
+            return False
+        return more_room(self._translation, space) != self._translation.room
+
+    def _has_fault(self, space: StateSpace) -> bool:
+        hit = sum(map(bool, space.hits[: self._faults]))
+        return hit > len(overflowing(self._translation, space))
 
     def _is_stuck(self) -> str:
         translation = self._translation
         failing = (each.formula for each in translation.failures if each.step)
-        return " and ".join(f"not ({way})" for way in ["finished", *translation.enabled, *failing])
+        ways = ["finished", *translation.enabled, *failing]
+        ways += ["not allowed"] * bool(translation.algorithm.constraints)
+        return " and ".join(f"not ({way})" for way in ways)
 
     def _past_limit(self, listing: Listing, space: StateSpace) -> StateSpace:
         from alloy_kernel.systems.proofs import past_limit  # few searches need it
 
-        watch, asked = listing.watch, range(len(space.hits) - 1)  # the last goal is `finished`
+        watch, asked = listing.watch, range(self._faults)
         with past_limit.proving(space, watch, self._options.timeout is not None):
-            past_limit.unreachable_goals(space, asked, watch, self._should_widen)
-            if self._overflow(space) or not space.states:
+            past_limit.unreachable_goals(space, asked, watch, self._needs_room)
+            if overflowing(self._translation, space) or not space.states:
                 return space
             self._proved.goals = True
-            if not self._listed_deadlocks(space):
-                try:
-                    system, goal = listing.with_goal(space.problem, self._claim(self._is_stuck()))
-                    stuck = past_limit.find_state(space, [goal], watch, system)
-                except AlloyError:
-                    space.unproved = _NOT_ANALYSABLE
-                    return space
+            if self._translation.algorithm.checks_deadlock and not self._listed_deadlocks(space):
+                system, goal = listing.with_goal(space.problem, self._claim(self._is_stuck()))
+                stuck = past_limit.find_state(space, [goal], watch, system)
                 if stuck is not None and FurtherStates(space, watch).has_successor(stuck):
                     raise EngineBug("A process can take a step in what should be a deadlock.")
                 self._proved.no_deadlock = stuck is None
                 self._stuck = [] if stuck is None else [stuck]
         return space
-
-    def _overflow(self, space: StateSpace) -> RunFailure | None:
-        hits = zip(self._translation.failures, space.hits, strict=False)
-        found = [(own[0], each) for each, own in hits if own and each.check.danger == "overflow"]
-        return min(found, key=lambda pair: pair[0])[1] if found else None
-
-    def _should_widen(self, space: StateSpace) -> bool:
-        is_hopeless = seems_unbounded(space, self._translation.context.literal_bits + 1)
-        return self._width < WIDEST and not is_hopeless and self._overflow(space) is not None
 
     def _unsafe(self, reached: Reached) -> list[Violation]:
         """The nearest first. Where an invariant has no value, that is what is reported."""
@@ -231,62 +275,42 @@ class _Checker:
             if kind.failure and kind.failure.invariant:
                 undefined.setdefault(kind.failure.invariant, set()).update(hits)
             states = [state for state in hits if state not in undefined.get(kind.name, ())]
-            if states and not (kind.failure and kind.failure.check.danger == "overflow"):
+            if states and not (kind.failure and kind.failure.check.is_limit):
                 found.append(kind._replace(states=states, path=space.path_to(states[0])))
                 reached.confirm(found[-1].path, goal)
         return sorted(found, key=lambda each: len(each.path))
 
     def _listed_deadlocks(self, space: StateSpace) -> list[int]:
-        failures = self._translation.failures
-        failing = {
-            s for each, hits in zip(failures, space.hits, strict=False) if each.step for s in hits
-        }
-        return [state for state in space.dead_ends if state not in failing]
+        pairs = zip(self._translation.failures, space.hits, strict=False)
+        excused = {*space.hits[-2], *(s for each, hits in pairs if each.step for s in hits)}
+        return [state for state in space.dead_ends if state not in excused]
 
     def _deadlock(self, reached: Reached) -> list[Violation]:
         space = reached.space
         stuck = self._listed_deadlocks(space) or self._stuck
-        if not stuck:
+        if not stuck or not self._translation.algorithm.checks_deadlock:
             return []
         reached.confirm(space.path_to(stuck[0]))
         return [Violation("deadlock", stuck, space.path_to(stuck[0]))]
 
-    def _endless(self, reached: Reached, finished: set[int]) -> list[Violation]:
-        space = reached.space
-        running = set(range(len(space.states))) - finished
-        lasso = fair_lasso(space, running, self._translation.fairness or [])
-        return [self._confirmed_run(reached, *lasso)] if lasso else []
+    def _temporal(self, reached: Reached, violations: list[Violation]) -> list[Violation]:
+        """A property is decided only if every step is known: none fails, and none lacks room."""
+        space, found = reached.space, []
+        is_known = space.is_complete or (self._proved.goals and not violations)
+        is_sound = not any(each.kind == "failure" for each in violations)
+        if not (is_known and is_sound and space.count) or overflowing(self._translation, space):
+            return []
+        for name in self._translation.properties:
+            try:
+                if broken := self._properties.counterexample(name, reached, self._time_left):
+                    found.append(Violation(broken.kind, [], broken.path, name, loop=broken.loop))
+                else:
+                    self._holding.append(name)
+            except Undecided as reason:
+                space.unproved = str(reason)
+        return found
 
-    def _endless_past_limit(self, reached: Reached, seconds: float) -> list[Violation]:
-        """The width can be stated, since it is proved that no number overflows."""
-        space, timeout = reached.space, self._options.timeout
-        if timeout is None:
-            options = replace(self._options, effort=_EFFORT_FOR_TERMINATION)
-        else:
-            options = replace(self._options, timeout=max(round(timeout - seconds, 1), 0.1))
-        scope = Scope(bitwidth=self._width, min_steps=1, unbounded_steps=True)
-        command = Command("Termination", "run", self._span, self._claim(_ENDLESS).body, scope)
-        try:
-            answer = solve(self._module, command, options)
-        except AlloyError:
-            space.unproved = _NOT_ANALYSABLE
-            return []
-        self._proved.termination = answer.outcome == "unsat"
-        if answer.trace is None:
-            if answer.outcome == "undecided":
-                limit = "effort allowed" if timeout is None else f"time limit of {timeout:g} s"
-                space.unproved = f"The proof past it did not finish within the {limit}."
-            return []
-        watch = replace(options, effort=None).started_watch()
-        try:
-            with working(command, watch):
-                lasso = FurtherStates(space, watch).add_lasso(answer.trace)
-        except Undecided as reason:
-            space.unproved = str(reason)
-            return []
-        return [self._confirmed_run(reached, *lasso)]
-
-    def _confirmed_run(self, reached: Reached, states: list[int], loop: int) -> Violation:
-        if Evaluator(reached.trace(states, loop)).value(self._claim(_ENDLESS).body) is False:
-            raise EngineBug("The run that should never end is no fair run of the algorithm.")
-        return Violation("termination", [], states, loop=loop)
+    def _time_left(self) -> Options:
+        timeout, seconds = self._options.timeout, monotonic() - self._started
+        left = timeout and max(round(timeout - seconds, 1), 0.1)
+        return replace(self._options, timeout=left)

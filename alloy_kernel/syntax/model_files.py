@@ -34,7 +34,7 @@ def read_model(path: Path) -> ModelFile:
 
 
 def _read(path: Path) -> ModelFile:
-    whole = Source(path.name, _text(path), path)
+    whole = Source(path.name, read_text(path), path)
     if path.suffix.lower() != ".md" and not has_front_matter(whole.text):
         return ModelFile(whole, whole)
     blocks, warnings = read_markdown(whole)
@@ -42,7 +42,7 @@ def _read(path: Path) -> ModelFile:
     return ModelFile(source, whole, blocks, warnings)
 
 
-def _text(path: Path) -> str:
+def read_text(path: Path) -> str:
     """Bytes that are not UTF-8 do no harm in a comment. Anywhere else the parser names them."""
     nowhere = Span(Source(path.name, "", path), 0, 0)
     try:

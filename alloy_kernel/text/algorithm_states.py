@@ -10,11 +10,13 @@ from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, cast
 
+from alloy_kernel.pluscal.parse.algorithm import TERMINATION
 from alloy_kernel.pluscal.parse.statements import every_statement
-from alloy_kernel.pluscal.spelling import spelled, state_values
+from alloy_kernel.pluscal.spelling import state_values
 from alloy_kernel.pluscal.translate.alloy_module import Written
 from alloy_kernel.pluscal.translate.fairness import why_termination_is_unchecked
 from alloy_kernel.pluscal.translate.translation import Move, Thread, Translation
+from alloy_kernel.pluscal.translate.values.constants import Constant, spelled
 from alloy_kernel.text.state_report import (
     Run,
     StateGraph,
@@ -22,6 +24,7 @@ from alloy_kernel.text.state_report import (
     Values,
     count_text,
     listing,
+    when,
     where,
 )
 from alloy_kernel.text.verdicts import clipped
@@ -36,11 +39,11 @@ _MOST_LABELS_LISTED = 6
 
 def algorithm_report(translation: Translation, answer: Answer) -> StateReport:
     report = StateReport(f"algorithm {answer.command.label}", [answer.reason or ""])
+    checked = cast("CheckedAlgorithm | None", answer.states)
+    translation = checked.translation if checked else translation  # its room may have grown
     if "--show" in translation.algorithm.flags:
-        report = replace(report, alloy=Written(translation, answer.scopes.bitwidth).source.text)
-    if answer.states is None:
-        return report
-    return _AlgorithmReport(translation, cast("CheckedAlgorithm", answer.states)).filled(report)
+        report = replace(report, alloy=Written(translation).source.text)
+    return _AlgorithmReport(translation, checked).filled(report) if checked else report
 
 
 class _AlgorithmReport:
@@ -79,11 +82,24 @@ class _AlgorithmReport:
         definitions = self._translation.algorithm.definitions.items()
         given = [f"{name} = {each.body.text}" for name, each in definitions if each.is_constant]
         integers = self._checked.reached.scopes.integers
-        yield f"Scope: {', '.join([*given, f'integers from {integers[0]} to {integers[-1]}'])}"
+        given.append(f"integers from {integers[0]} to {integers[-1]}")
+        given += (
+            f"states within `{each.text}`" for each in self._translation.algorithm.constraints
+        )
+        yield f"Scope: {', '.join(given)}"
 
     def _finding(self, violation: Violation) -> str:
-        if violation.kind == "termination":
+        if violation.name == TERMINATION and violation.kind == "liveness":
             return "`Termination` is violated: a fair run can go on for ever."
+        if violation.kind == "liveness":
+            why = (
+                "a fair run"
+                if self._translation.fairness
+                else "a run, and nothing is declared `fair`"
+            )
+            return f"`{violation.name}` is violated by {why}."
+        if violation.kind == "safety":
+            return f"`{violation.name}` is violated {when(len(violation.path) - 1)}."
         many = where(self._space, violation.states)
         if violation.failure:
             check = violation.failure.check
@@ -106,23 +122,33 @@ class _AlgorithmReport:
         )
         if "failure" not in kinds and any(each.kind == "assert" for each in statements):
             yield "Every `assert` holds."
-        if proved.no_deadlock if proved else "deadlock" not in kinds:
+        if not translation.algorithm.checks_deadlock:
+            yield "Deadlock was not checked."
+        elif proved.no_deadlock if proved else "deadlock" not in kinds:
             yield "No deadlock."
+        runs = "fair run" if translation.fairness else "run"
+        holding = self._checked.holding
+        yield from (f"`{name}` holds in every {runs}." for name in holding if name != TERMINATION)
+        if left := ", ".join(f"`{name}`" for name in self._checked.undecided):
+            yield f"Not decided, for the fault above: {left}."
         if why := why_termination_is_unchecked(translation):
             yield f"Termination was not checked, since {why}."
-        elif proved.termination if proved else not kinds & {"termination", "deadlock", "failure"}:
+        elif TERMINATION in holding:
             yield "`Termination` holds: every fair run ends."
 
     def _notes(self) -> Iterator[str]:
-        if helpers := ", ".join(f"`{name}`" for name in self._translation.unchecked):
+        if helpers := ", ".join(f"`{name}`" for name in self._translation.helpers):
             yield f"Taken for helpers, and not checked: {helpers}. `INVARIANT` can list them."
+        yield from (
+            f"Not checked: `{name}`. {why}" for name, why in self._translation.skipped.items()
+        )
         added = self._translation.algorithm.added_labels
         if added:
             places = [f"{each.name} on line {each.span.line}" for each in added]
             more = ", …" if places[_MOST_LABELS_LISTED:] else ""
             yield f"Labels added: {', '.join(places[:_MOST_LABELS_LISTED])}{more}."
 
-    def _raw_values(self, state: int) -> dict[str, dict[int | str | None, str]]:
+    def _raw_values(self, state: int) -> dict[str, dict[Constant | None, str]]:
         values = state_values(
             self._translation.context, self._checked.reached.trace([state]).states[0]
         )
@@ -156,7 +182,7 @@ class _AlgorithmReport:
     def _identity(self, thread: Thread) -> str:
         if thread.identity is None or not thread.control.process.is_set:
             return ""
-        return f"({spelled(self._translation.context, thread.identity)})"
+        return f"({spelled(thread.identity)})"
 
     def _run(self, violation: Violation) -> Run:
         path, threads = violation.path, self._translation.threads
@@ -183,7 +209,12 @@ class _AlgorithmReport:
         """An assignment that changes nothing is shown too: that is how an update gets lost."""
         thread = self._translation.threads[move.process]
         before, after = (self._seen_by(thread, each) for each in (source, target))
-        assigned = {name.text for statement in move.step.body for name in statement.assigned}
+        assigned = {
+            name.text
+            for statement in move.step.body
+            for name in statement.assigned
+            if statement.kind != "jump"
+        }
         for name, value in after.items():
             if value != before[name]:
                 yield f"  {name} = {value}"
@@ -196,7 +227,7 @@ class _AlgorithmReport:
             yield f"Steps {loop + 1} to {len(path)} then repeat for ever."
             return
         yield f"End: {', '.join(listing(self._values(path[-1])))}"
-        if loop is not None:
+        if violation.kind == "liveness":
             yield "It can stay so for ever: no fair process has a step that changes anything."
         elif violation.failure:
             check = violation.failure.check

@@ -28,9 +28,9 @@ _SENSES: tuple[Sense, ...] = ("minimize", "maximize")
 
 
 def execute(options: Namespace) -> int:
-    names = ("ints", "timeout", "memory")
+    names = ("ints", "timeout", "memory", "states")
     given = {name: value for name in names if (value := getattr(options, name))}
-    plans = [plan(path, options.command, options.ints) for path in options.files]
+    plans = [plan(path, options.command, options.ints, options.config) for path in options.files]
     if options.prove:
         plans = [each._replace(tasks=list(map(_as_proof, each.tasks))) for each in plans]
     for sense in _SENSES:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from alloy_kernel.diagnostics import AlloyError, Diagnostic
-from alloy_kernel.model import Model
+from alloy_kernel.model import Exploration, Model
 from alloy_kernel.notebook.jobs import Job, Settings, Survey
 from alloy_kernel.notebook.module.saved_header import ints_warnings
 from alloy_kernel.notebook.outputs import Failure, Note, Verdict
@@ -31,11 +31,15 @@ class Plan(NamedTuple):
     reads: Sequence[Path] = ()  # the other files that it loads or opens
 
 
-def plan(path: Path, wanted: Sequence[str], stated_ints: str | None) -> Plan:
+def plan(
+    path: Path, wanted: Sequence[str], stated_ints: str | None, config: Path | None = None
+) -> Plan:
     """`wanted` holds labels, indices and texts of new commands. If it is empty, all are run."""
     warnings: list[Diagnostic] = []
     reads: list[Path] = []
     try:
+        if path.suffix.lower() == ".tla":
+            return _algorithm_plan(path, wanted, config)
         if path.suffix.lower() == ".ipynb":
             tasks, model, settings = _replay(path, warnings, reads)
         else:
@@ -58,6 +62,16 @@ def plan(path: Path, wanted: Sequence[str], stated_ints: str | None) -> Plan:
         one.path for each in models if each for one in opened_sources(each.module) if one.path
     )
     return Plan(path, tasks, list(dict.fromkeys([*declared, *warnings])), reads)
+
+
+def _algorithm_plan(path: Path, wanted: Sequence[str], config: Path | None) -> Plan:
+    exploration = Exploration.of_module(path, config)
+    command = exploration.command
+    for name in wanted:
+        if name not in (command.label, "0"):
+            message = f"There is no command `{name}`: a .tla file has only `{command.label}`."
+            raise AlloyError.at("command", command.span, message, "Its .cfg says what to check.")
+    return Plan(path, [Survey(exploration, Settings())], exploration.warnings, exploration.reads)
 
 
 def model_of(path: Path, stated_ints: str | None) -> tuple[Model | None, Settings, list[str]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from alloy_kernel.commands.grade.copies import Copy, last_run, newest
 from alloy_kernel.commands.grade.file_names import is_receipt, original, site_students, stem
-from alloy_kernel.commands.grade.hand_ins import HandedFile, Unpacking, Unreadable
+from alloy_kernel.commands.grade.hand_ins import HandedFile, Unpacking, UnreadableFile
 from alloy_kernel.commands.grade.students import Student
 from alloy_kernel.commands.ipynb import Piece, notebook_pieces
 from alloy_kernel.diagnostics import AlloyError, Source
@@ -59,7 +59,7 @@ class _Reading:
                     yield Copy(file, last_run(data), _answers_in(cells))
                 elif file.read and not is_receipt(file.name):
                     self._others.append(str(file))
-            except Unreadable as reason:
+            except UnreadableFile as reason:
                 self.failures.append(f"{file} is not read, since {reason}.")
             except AlloyError as error:
                 self.failures.append(error.diagnostics[0].message)

@@ -21,14 +21,14 @@ _DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, Ov
 _LEFT_BY_SYSTEMS = ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
-class Unreadable(Exception):
+class UnreadableFile(Exception):
     """The message completes the sentence "FILE is not read, since …"."""
 
 
 @dataclass(frozen=True)
 class HandedFile:
     parts: tuple[str, ...]  # of its path from the top of the class, through zips too
-    read: Callable[[], bytes] | None  # None for a folder. May raise `Unreadable`.
+    read: Callable[[], bytes] | None  # None for a folder. May raise `UnreadableFile`.
     size: int = 0
     modified: float = 0
     path: Path | None = None  # None inside a zip
@@ -62,22 +62,22 @@ def files_in_folder(folder: Path, parts: tuple[str, ...] = ()) -> Iterator[Hande
 
 
 def files_in_zip(file: HandedFile) -> list[HandedFile]:
-    """Nothing is unpacked until it is read. Raises `Unreadable`."""
+    """Nothing is unpacked until it is read. Raises `UnreadableFile`."""
     if file.nesting >= MOST_NESTING:
-        raise Unreadable(f"zips may be nested only {MOST_NESTING} deep")
+        raise UnreadableFile(f"zips may be nested only {MOST_NESTING} deep")
     if file.size > MOST_ZIP_BYTES:
-        raise Unreadable(f"a zip may have only {MOST_ZIP_BYTES // MEGABYTE:,} MB")
+        raise UnreadableFile(f"a zip may have only {MOST_ZIP_BYTES // MEGABYTE:,} MB")
     assert file.read
     try:
         # It closes when its members are dropped. What is no plain file is refused by `read`.
         is_on_disk = file.path is not None and os.path.isfile(file.path)
         archive = ZipFile(file.path if file.path and is_on_disk else io.BytesIO(file.read()))
     except _DAMAGE:
-        raise Unreadable("it is no zip, or is damaged") from None
+        raise UnreadableFile("it is no zip, or is damaged") from None
     except OSError as error:
         raise _unreadable(error) from None
     if len(archive.infolist()) > MOST_MEMBERS:
-        raise Unreadable(f"a zip may hold only {MOST_MEMBERS:,} files")
+        raise UnreadableFile(f"a zip may hold only {MOST_MEMBERS:,} files")
     return [member for each in archive.infolist() if (member := _member(archive, each, file))]
 
 
@@ -93,7 +93,7 @@ class Unpacking:
         return file.read()
 
     def members(self, file: HandedFile) -> list[HandedFile]:
-        too_many = Unreadable(f"a student's zips may hold only {MOST_MEMBERS:,} files")
+        too_many = UnreadableFile(f"a student's zips may hold only {MOST_MEMBERS:,} files")
         if self._members >= MOST_MEMBERS:
             raise too_many
         self._charge(file)
@@ -108,7 +108,7 @@ class Unpacking:
             return
         if self._bytes + file.size > MOST_UNPACKED_BYTES:
             most = MOST_UNPACKED_BYTES // MEGABYTE
-            raise Unreadable(f"only {most:,} MB are unpacked for a student")
+            raise UnreadableFile(f"only {most:,} MB are unpacked for a student")
         self._bytes += file.size
 
 
@@ -118,7 +118,7 @@ def _is_hidden(name: str) -> bool:
 
 def _read(path: Path) -> bytes:
     if not path.is_file():  # reading a pipe would never end
-        raise Unreadable("it is no ordinary file")
+        raise UnreadableFile("it is no ordinary file")
     try:
         return path.read_bytes()
     except OSError as error:
@@ -129,8 +129,8 @@ def _refuse(error: OSError) -> bytes:
     raise _unreadable(error)
 
 
-def _unreadable(error: OSError) -> Unreadable:
-    return Unreadable(f"it cannot be opened ({error.strerror})")
+def _unreadable(error: OSError) -> UnreadableFile:
+    return UnreadableFile(f"it cannot be opened ({error.strerror})")
 
 
 def _member(archive: ZipFile, info: ZipInfo, around: HandedFile) -> HandedFile | None:
@@ -146,11 +146,11 @@ def _member(archive: ZipFile, info: ZipInfo, around: HandedFile) -> HandedFile |
 
 def _unpack(archive: ZipFile, info: ZipInfo) -> bytes:
     if info.flag_bits & _ENCRYPTED:
-        raise Unreadable("it needs a password")
+        raise UnreadableFile("it needs a password")
     if info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # the others unpack with no limit
-        raise Unreadable("it is packed by another method than Deflate")
+        raise UnreadableFile("it is packed by another method than Deflate")
     try:
         with archive.open(info) as member:
             return member.read(info.file_size)  # so a size that is understated gains nothing
     except (*_DAMAGE, OSError):
-        raise Unreadable("its zip is damaged") from None
+        raise UnreadableFile("its zip is damaged") from None

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from alloy_kernel.commands.grade.file_names import is_receipt, original, site_students, stem
 from alloy_kernel.commands.grade.hand_ins import (
     HandedFile,
-    Unreadable,
+    UnreadableFile,
     files_in_folder,
     files_in_zip,
 )
@@ -36,7 +36,7 @@ def class_files(given: Path) -> tuple[list[HandedFile], list[str]]:
         files = files_in_zip(HandedFile((), given.read_bytes, given.stat().st_size, path=given))
     except OSError as error:
         raise file_error(given, f"Cannot read {given}: {error.strerror}.", fix) from None
-    except Unreadable as reason:
+    except UnreadableFile as reason:
         raise file_error(given, f"{given} is not read, since {reason}.", fix) from None
     # A zip that was made of a folder has that folder at its top.
     tops = _by_top(files)
@@ -81,7 +81,7 @@ def _by_top(files: Iterable[HandedFile], depth: int = 0) -> dict[str, list[Hande
 def _export(files: list[HandedFile]) -> dict[str, list[HandedFile]] | None:
     """The entries of a zip, if it is a course site's export of several students."""
     if len(files) == 1 and len(files[0].parts) == 1 and files[0].is_zip and files[0].path:
-        with suppress(Unreadable):  # it is tried again as a student's, and then gets its note
+        with suppress(UnreadableFile):  # it is tried again as a student's, and then gets its note
             inner = _by_top(files_in_zip(files[0]), depth=1)
             if len(set(site_students(inner).values())) > 1:
                 return inner

@@ -23,10 +23,9 @@ def _induct(workspace: Workspace, call: MagicCall) -> Iterator[Step]:
 
 
 def _pluscal(workspace: Workspace, call: MagicCall) -> Iterator[Step]:
-    from alloy_kernel.pluscal.parse.algorithm import argument_warnings
-
-    yield Survey(Exploration.of_algorithm(call.arguments, call.body), workspace.settings)
-    yield from reports.warned(argument_warnings(call.arguments))
+    exploration = Exploration.of_algorithm(call.arguments, call.body, workspace.folder)
+    yield Survey(exploration, workspace.settings)
+    yield from reports.warned(exploration.warnings)
 
 
 MAGICS = [

@@ -4,32 +4,28 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from pathlib import Path
 
 from alloy_kernel.diagnostics import Diagnostic, Span
-from alloy_kernel.pluscal.parse.labels import Labeller, Step, steps_of
-from alloy_kernel.pluscal.parse.pluscal_parser import parse_cell, parse_expression
-from alloy_kernel.pluscal.parse.pluscal_tree import AstNode, mistake, temporal_refused
+from alloy_kernel.pluscal.parse.behaviours import pluscal_options, specified_options
+from alloy_kernel.pluscal.parse.given_constants import TRANSLATED, set_constants
+from alloy_kernel.pluscal.parse.given_constants import Definition as Definition
+from alloy_kernel.pluscal.parse.labels import Labeller, Step
+from alloy_kernel.pluscal.parse.pluscal_parser import parse_expression
+from alloy_kernel.pluscal.parse.pluscal_tree import AstNode, mistake
+from alloy_kernel.pluscal.parse.procedures import Procedures
 from alloy_kernel.pluscal.parse.statements import Macros, StepLabel
+from alloy_kernel.pluscal.parse.tla_modules import TlaModules
+from alloy_kernel.pluscal.parse.tlc_config import read_directives
+from alloy_kernel.pluscal.parse.tokens import words_of
 from alloy_kernel.semantics import lints
 from alloy_kernel.syntax.tree import Number
 
 TERMINATION = "Termination"
 _FLAGS = ("--show", "--label", "--termination")
+_LISTS_FORMULAS = ("INVARIANT", "PROPERTY", "CONSTRAINT", "SPECIFICATION", "INIT", "NEXT")
 _EXPECT = re.compile(r"(?<!\S)expect\s+([0-9]{1,10})\s*$")
-_CONSTANT = re.compile(r"(?<![^\s,])(\w+)\s*(?:=|<-)")
-
-
-class Definition(NamedTuple):
-    name: AstNode
-    parameters: tuple[AstNode, ...]
-    body: AstNode
-    is_constant: bool = False  # given on the first line, where an unknown name is a model value
-
-    @classmethod
-    def of(cls, node: AstNode) -> Definition:
-        name, parameters, body = node.args
-        return cls(name, parameters.args, body)
+_CONSTANT = re.compile(r"(?<![^\s,])(\w+)\s*(=|<-)")
 
 
 @dataclass(eq=False)
@@ -57,33 +53,57 @@ class Algorithm:
     added_labels: list[StepLabel] = field(default_factory=list)
     assumptions: list[AstNode] = field(default_factory=list)
     listed_invariants: list[AstNode] = field(default_factory=list)
+    properties: list[AstNode] = field(default_factory=list)
+    constraints: list[AstNode] = field(default_factory=list)
+    checks_deadlock: bool = True
+    is_configured: bool = False  # a .cfg says what to check, so nothing is guessed
+    call_variables: tuple[AstNode, ...] = ()  # `stack` and the procedures'; a copy for each process
+    translated_names: frozenset[str] = frozenset()  # what PlusCal's own translation would define
+    missing_modules: list[str] = field(default_factory=list)
+    warnings: list[Diagnostic] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)  # the modules that it extends
 
 
-def read_algorithm(arguments: Span, text: Span) -> Algorithm:
+def read_algorithm(
+    arguments: Span, text: Span, folder: Path = Path(), config: Span | None = None
+) -> Algorithm:
     """`arguments` holds flags and the constants' values: `N=2 --show expect 1`."""
     arguments, expected = _split_at_expect(arguments)
-    flags, constants = _read_arguments(arguments)
-    parts = parse_cell(text).args
-    found = [part for part in parts if part.kind == "algorithm"]
-    if len(found) != 1:
-        place = found[1].span if found else Span(text.source, text.start, text.start)
-        raise mistake(
-            place, "The cell must hold one algorithm.", "Start it with `--algorithm Name`."
-        )
-    fairness, name, variables, defined, macros, body = found[0].args
+    flags, settings = _read_arguments(arguments)
+    modules = TlaModules(text, folder)
+    whole = _only_algorithm(modules.parts, text)
+    keyword, name, variables, defined, routines, body = whole.args
+    options = pluscal_options(whole.span.source)
+    flags |= {f"--{each}" for each in options & {"label", "termination"}}
     expect = expected.value if expected else None
-    algorithm = Algorithm(name, found[0], "fair" in fairness.text, variables.args, flags, expect)
-    written = (each for each in (*defined.args, *parts) if each.kind == "definition")
-    for definition in (*constants, *map(Definition.of, written)):
-        _define(algorithm, definition)
-    for part in parts:
+    algorithm = Algorithm(name, whole, "fair" in keyword.text, variables.args, flags, expect)
+    algorithm.is_configured = config is not None
+    algorithm.missing_modules, algorithm.files = modules.missing, modules.files
+    algorithm.warnings += [*lints.expectation(expected, "check")]
+    algorithm.warnings += () if algorithm.is_configured else modules.passed_over()
+    directives = [*modules.parts, *(read_directives(words_of(config)) if config else ())]
+    for part in (*defined.args, *modules.parts):
+        if part.kind == "definition":
+            _define(algorithm, Definition.of(part))
+    set_constants(algorithm.definitions, directives, settings)
+    _read_processes(algorithm, body, routines.args)
+    for part in directives:
         _obey(algorithm, part)
-    _read_processes(algorithm, body, Macros(macros.args))
+    bodies = {name: each.body for name, each in algorithm.definitions.items()}
+    for each in (options, specified_options(directives, bodies)):
+        _set_fairness(algorithm, each)
     return algorithm
 
 
-def argument_warnings(arguments: Span) -> list[Diagnostic]:
-    return list(lints.expectation(_split_at_expect(arguments)[1], "check"))
+def _only_algorithm(parts: list[AstNode], text: Span) -> AstNode:
+    found = [part for part in parts if part.kind == "algorithm"]
+    if len(found) > 1:
+        raise mistake(found[1].args[0].span, "A module must hold one algorithm: this is a second.")
+    if not found:
+        message = "There is no PlusCal algorithm here. Plain TLA+ is not checked."
+        fix = "A module or a cell must hold one algorithm, which starts with `--algorithm Name`."
+        raise mistake(text._replace(end=text.start), message, fix)
+    return found[0]
 
 
 def _split_at_expect(arguments: Span) -> tuple[Span, Number | None]:
@@ -95,7 +115,8 @@ def _split_at_expect(arguments: Span) -> tuple[Span, Number | None]:
     return Span(source, start, start + found.start()), Number(number, int(number.text))
 
 
-def _read_arguments(arguments: Span) -> tuple[set[str], list[Definition]]:
+def _read_arguments(arguments: Span) -> tuple[set[str], list[AstNode]]:
+    """The flags, and the constants as `read_directives` gives them."""
     source, text = arguments.source, arguments.text
     marks = [*re.finditer(r"(?<!\S)--\w+", text), *_CONSTANT.finditer(text)]
     marks.sort(key=lambda mark: mark.start())
@@ -110,7 +131,7 @@ def _read_arguments(arguments: Span) -> tuple[set[str], list[Definition]]:
             name = AstNode("NAME", Span(source, start, start + len(mark[1])))
             first = arguments.start + mark.end()
             body = parse_expression(Span(source, first, first + len(value)))
-            constants.append(Definition(name, (), body, is_constant=True))
+            constants.append(AstNode(mark[2], name.span, (name, body)))
         elif mark[0] in _FLAGS and not value:
             flags.add(mark[0])
         else:
@@ -121,7 +142,7 @@ def _read_arguments(arguments: Span) -> tuple[set[str], list[Definition]]:
 def _define(algorithm: Algorithm, definition: Definition) -> None:
     name = definition.name
     if name.text == TERMINATION and _says_all_end(definition.body):
-        algorithm.flags.add("--termination")
+        algorithm.flags |= set() if algorithm.is_configured else {"--termination"}
     elif algorithm.definitions.setdefault(name.text, definition) is not definition:
         raise mistake(name.span, f"`{name.text}` is defined twice.")
 
@@ -132,39 +153,67 @@ def _says_all_end(body: AstNode) -> bool:
     return re.fullmatch(usual, "".join(body.text.split())) is not None
 
 
+def _set_fairness(algorithm: Algorithm, options: set[str]) -> None:
+    default = "fair" if "wf" in options else "fair+" if "sf" in options else ""
+    for process in algorithm.processes:
+        process.fairness = "" if "nof" in options else process.fairness or default
+        if process.identity is None:
+            algorithm.is_fair, process.fairness = algorithm.is_fair or bool(default), ""
+    algorithm.is_fair = "wfNext" in options or (algorithm.is_fair and "nof" not in options)
+
+
 def _obey(algorithm: Algorithm, directive: AstNode) -> None:
+    for name in directive.args if directive.kind in _LISTS_FORMULAS else ():
+        is_known = name.text in algorithm.definitions or name.text in algorithm.translated_names
+        if not is_known and (directive.kind, name.text) != ("PROPERTY", TERMINATION):
+            raise mistake(name.span, f"`{name.text}` is not defined.")
     match directive.kind:
-        case "constants":
+        case "module_variables":
+            own = [*algorithm.variables, *algorithm.call_variables]
+            own += (node for process in algorithm.processes for node in process.variables)
             for name in directive.args:
-                if name.text not in (*algorithm.definitions, "defaultInitValue"):
-                    fix = f"Give one on the first line: `%%pluscal {name.text}=2`."
-                    raise mistake(name.span, f"The constant `{name.text}` has no value.", fix)
+                if name.text not in ("pc", *(node.args[0].text for node in own)):
+                    what = f"the variable `{name.text}`, which the algorithm does not declare"
+                    body = AstNode("unsupported", name.span, word=what)
+                    _define(algorithm, Definition(name, (), body, is_constant=True))
         case "assume":
             algorithm.assumptions.append(directive.args[-1])
-        case "invariants":
+        case "INVARIANT":
             algorithm.listed_invariants += directive.args
-        case "properties":
+        case "CONSTRAINT":
+            algorithm.constraints += directive.args
+        case "CHECK_DEADLOCK":
+            algorithm.checks_deadlock = directive.args[0].text == "TRUE"
+        case "PROPERTY":
             for name in directive.args:
-                if name.text != TERMINATION:
-                    raise temporal_refused(name.span)
-            algorithm.flags.add("--termination")
+                if name.text == TERMINATION and TERMINATION not in algorithm.definitions:
+                    algorithm.flags.add("--termination")
+                else:
+                    algorithm.properties.append(name)
 
 
-def _read_processes(algorithm: Algorithm, body: AstNode, macros: Macros) -> None:
+def _read_processes(algorithm: Algorithm, body: AstNode, routines: tuple[AstNode, ...]) -> None:
     nodes = body.args if body.kind == "list" else ()
+    macros = Macros([each for each in routines if each.kind == "macro"])
     blocks = [macros.block(each) for each in [node.args[-1] for node in nodes] or [body]]
-    labeller = Labeller(blocks, may_add="--label" in algorithm.flags)
-    for block in blocks:
+    declared = [*algorithm.variables, *(each for node in nodes for each in node.args[2].args)]
+    taken = {*algorithm.definitions, *(each.args[0].text for each in declared)}
+    procedures = Procedures(routines, macros, blocks, taken)
+    labeller = Labeller(procedures.bodies + blocks, may_add="--label" in algorithm.flags)
+    for block in procedures.bodies + blocks:
         labeller.label(block)
-    algorithm.added_labels = labeller.added
+    algorithm.added_labels, algorithm.call_variables = labeller.added, procedures.variables
     if not nodes:
-        algorithm.processes = [
-            ProcessDecl(algorithm.name, None, False, "", (), [*steps_of(blocks[0])])
-        ]
-        return
-    for node, block in zip(nodes, blocks, strict=True):
+        steps = procedures.steps_with_calls(blocks[0])
+        algorithm.processes = [ProcessDecl(algorithm.name, None, False, "", (), steps)]
+    for node, block in zip(nodes, blocks, strict=False):
         fairness, header, variables, _ = node.args
         name, identity = header.args
         is_set, fair = header.kind == "chosen_from", "".join(each.text for each in fairness.args)
-        steps = list(steps_of(block))
+        steps = procedures.steps_with_calls(block)
         algorithm.processes.append(ProcessDecl(name, identity, is_set, fair, variables.args, steps))
+    algorithm.translated_names = frozenset(TRANSLATED).union(
+        procedures.names,
+        (node.args[1].args[0].text for node in nodes),
+        (step.label.name for process in algorithm.processes for step in process.steps),
+    )

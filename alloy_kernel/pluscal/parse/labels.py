@@ -7,11 +7,17 @@ from typing import NamedTuple
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.pluscal.parse.pluscal_tree import mistake
-from alloy_kernel.pluscal.parse.statements import DONE, Statement, StepLabel, every_statement
+from alloy_kernel.pluscal.parse.statements import (
+    DONE,
+    FOLLOWING,
+    Statement,
+    StepLabel,
+    every_statement,
+)
 
 
 class Step(NamedTuple):
-    """The atomic code from one label to the next. It has no loop, and each path ends in `goto`."""
+    """The atomic code from one label to the next. It has no loop, and each path ends in a jump."""
 
     label: StepLabel
     body: list[Statement]
@@ -50,7 +56,7 @@ class Labeller:
                 self._need(statement, "each `while` starts a step")
             elif previous and previous.kind != "while" and previous.jumps:
                 self._need(statement, _after_jump(previous))
-            is_atomic = statement.kind in ("assign", "with")
+            is_atomic = statement.kind in ("assign", "jump", "with")
             own = _assigned_once([statement], set()) if is_atomic else set()
             if again := sorted(own & assigned):
                 self._need(statement, f"`{again[0]}` is assigned earlier in the same step")
@@ -62,9 +68,14 @@ class Labeller:
 
 
 def _after_jump(previous: Statement) -> str:
-    if previous.kind == "goto":
-        return "it follows a `goto`"
-    return f"the `{previous.kind}` before it holds a label or a `goto`"
+    if previous.is_jump:
+        return f"it follows a `{_jump_word(previous)}`"
+    return f"the `{previous.kind}` before it holds a label or a `{_jump_word(previous)}`"
+
+
+def _jump_word(statement: Statement) -> str:
+    jumps = (each for each in every_statement([statement]) if each.kind == "jump")
+    return next(("call" if each.call else "return" for each in jumps), "goto")
 
 
 def _assigned_once(block: list[Statement], assigned: set[str]) -> set[str]:
@@ -75,7 +86,8 @@ def _assigned_once(block: list[Statement], assigned: set[str]) -> set[str]:
                 message = "A `with` is part of one step: it cannot hold a label or a `while`."
                 raise mistake(inner.label.span if inner.label else inner.place, message)
         if index and block[index - 1].jumps:
-            raise mistake(statement.place, "Inside a `with`, nothing can follow a `goto`.")
+            message = f"Inside a `with`, nothing can follow a `{_jump_word(block[index - 1])}`."
+            raise mistake(statement.place, message)
         for name in statement.assigned:
             if name.text in assigned:
                 message = f"`{name.text}` is assigned twice inside one `with`, so in one step."
@@ -93,9 +105,9 @@ def _check_names(body: list[Statement]) -> None:
             raise mistake(label.span, f"The label `{label.name}` {why}.")
         names.add(label.name)
     for statement in every_statement(body):
-        if statement.kind == "goto" and statement.target not in names:
-            message = f"This process has no label `{statement.target}`."
-            raise mistake(statement.parts[0].span, message)
+        if statement.is_jump and statement.target not in (*names, "", FOLLOWING):
+            place = statement.parts[0].span if statement.kind == "goto" else statement.span
+            raise mistake(place, f"This body has no label `{statement.target}`.")
 
 
 def steps_of(block: list[Statement], afterwards: str = DONE) -> Iterator[Step]:
@@ -126,6 +138,8 @@ def _run(block: list[Statement], index: int, afterwards: str) -> list[Statement]
         return [statement, *_continue(block, index + 1, afterwards, statement)]
     label = _label_at(block, index + 1)
     target = label.name if label else afterwards
+    if statement.target == FOLLOWING:
+        return [replace(statement, target=target)]
     return [
         replace(statement, blocks=[_continue(b, 0, target, statement) for b in statement.blocks])
     ]

@@ -1,23 +1,24 @@
 """Parses PlusCal with lark. Lists of `/\\` and `\\/`, which alignment delimits, are found here."""
 
+import re
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import lark
 from lark.exceptions import UnexpectedToken
 from platformdirs import user_cache_path
 
-from alloy_kernel.diagnostics import AlloyError, Source, Span
+from alloy_kernel.diagnostics import AlloyError, Span
+from alloy_kernel.pluscal.parse.normal_forms import normal_tree
 from alloy_kernel.pluscal.parse.pluscal_tree import AstNode, mistake
-from alloy_kernel.pluscal.parse.tokens import TlaToken, tokenize
+from alloy_kernel.pluscal.parse.tokens import INFIX, NESTING, POSTFIX, PREFIX, TlaToken, words_of
 
-MOST_CHARACTERS = 100_000
-_DEEPEST = 150
 _END = "$END"
 _BULLETS = {"/\\": "_ALL", "\\/": "_ANY"}
-_NESTING = {"(": 1, "[": 1, "{": 1, "<<": 1, ")": -1, "]": -1, "}": -1, ">>": -1}
+_PLUSCAL_SYNONYMS = {"when": "await", "variables": "variable"}
 _LIKELY = (":=", "==", "then", "do", "begin", "THEN", "ELSE", ")", "]", "}", ":", ";", "end")
 _HABITS = {
     "==": "Compare with `=`. `==` only defines a name.",
@@ -31,13 +32,14 @@ _HABITS = {
 }
 
 
-def parse_cell(text: Span) -> AstNode:
-    """Definitions and directives, and the algorithm among them."""
-    return _Parser(text, "cell").parse()
+def parse_tokens(
+    tokens: Sequence[TlaToken], start: Literal["algorithm", "unit", "expr"]
+) -> AstNode:
+    return _Parser(start, tokens[0].span).parse(tokens)
 
 
 def parse_expression(text: Span) -> AstNode:
-    return _Parser(text, "expr").parse()
+    return _Parser("expr", text).parse(words_of(text))
 
 
 @cache
@@ -52,12 +54,14 @@ def _grammar() -> tuple[lark.Lark, dict[str, str]]:
         text,
         parser="lalr",
         lexer="basic",
-        start=["cell", "expr"],
+        start=["algorithm", "unit", "expr"],
         propagate_positions=True,
         maybe_placeholders=False,
         cache=str(folder / "pluscal.tables"),
     )
-    return grammar, {terminal.pattern.value: terminal.name for terminal in grammar.terminals}
+    classes = {"INFIX": INFIX, "PREFIX": PREFIX - {"negate"}, "POSTFIX": POSTFIX}
+    terminals = {symbol: name for name, symbols in classes.items() for symbol in symbols}
+    return grammar, terminals | {each.pattern.value: each.name for each in grammar.terminals}
 
 
 class _List(NamedTuple):
@@ -66,24 +70,26 @@ class _List(NamedTuple):
 
 
 class _Parser:
-    def __init__(self, text: Span, start: str) -> None:
-        if text.end - text.start > MOST_CHARACTERS:
-            message = f"This text is longer than the limit of {MOST_CHARACTERS:,} characters."
-            raise mistake(Span(text.source, text.start, text.start), message)
+    def __init__(self, start: str, place: Span) -> None:
         grammar, self._terminals = _grammar()
-        self._text = text
+        self._is_pluscal = start == "algorithm"
         self._parser = grammar.parse_interactive("", start)
         self._lists: list[_List] = []
         self._nesting = 0
-        self._last = Span(text.source, text.start, text.start)
+        self._last = place._replace(end=place.start)
 
-    def parse(self) -> AstNode:
-        for token in tokenize(self._text, frozenset(self._terminals)):
+    def parse(self, tokens: Sequence[TlaToken]) -> AstNode:
+        for index, token in enumerate(tokens):
+            if self._is_pluscal and token.kind == "NAME":
+                word = _PLUSCAL_SYNONYMS.get(token.word, token.word)
+                following = [each.kind for each in tokens[index + 1 : index + 2]]
+                is_field = self._last.text == "." or following in (["|->"], [":"])
+                if word in self._terminals and not is_field:
+                    token = token._replace(kind=word)
             self._take(token)
-            self._nesting += _NESTING.get(token.kind, 0)
+            self._nesting += NESTING.get(token.kind, 0)
             self._last = token.span
-        tree = self._feed(TlaToken(_END, self._last, 0))
-        return _node(tree, self._text.source, self._last, 0)
+        return normal_tree(self._feed(TlaToken(_END, self._last)), self._last)
 
     def _take(self, token: TlaToken) -> None:
         while self._lists and self._lists[-1].nesting == self._nesting:
@@ -94,6 +100,8 @@ class _Parser:
             if token.column > bullet.column:
                 break
             self._close_list(token)
+        if token.kind in _HABITS and token.kind in INFIX and not _is_defined(token.span):
+            raise self._syntax_error(token)
         if _BULLETS.get(token.kind) in self._parser.choices():
             self._feed(token, _BULLETS[token.kind])
             self._lists.append(_List(token, self._nesting))
@@ -105,7 +113,7 @@ class _Parser:
         while True:
             try:
                 name = terminal or self._terminals.get(token.kind, token.kind)
-                return self._parser.feed_token(_lark_token(name, token.span))
+                return self._parser.feed_token(_lark_token(name, token))
             except UnexpectedToken:
                 if terminal or not self._lists:
                     raise self._syntax_error(token) from None
@@ -114,17 +122,20 @@ class _Parser:
     def _close_list(self, following: TlaToken) -> None:
         self._lists.pop()
         try:
-            self._parser.feed_token(_lark_token("_CLOSE", self._last))
+            self._parser.feed_token(_lark_token("_CLOSE", TlaToken("", self._last)))
         except UnexpectedToken:
             raise self._syntax_error(following) from None
 
     def _syntax_error(self, token: TlaToken) -> AlloyError:
         accepted = self._parser.accepts()
-        symbols = sorted(symbol for symbol, name in self._terminals.items() if name in accepted)
-        likely = [symbol for symbol in _LIKELY if symbol in symbols] or symbols[:4]
-        wanted = " or ".join(f"`{symbol}`" for symbol in likely[:2])
+        named = accepted - {"INFIX", "PREFIX", "POSTFIX"}
+        symbols = sorted(symbol for symbol, name in self._terminals.items() if name in named)
+        likely = [symbol for symbol in _LIKELY if symbol in symbols]
+        wanted = " or ".join(f"`{symbol}`" for symbol in (likely or symbols)[:2])
         if "NUMBER" in accepted:
             wanted = "an expression"
+        elif "INFIX" in accepted and not likely:
+            wanted = "an operator"
         elif "NAME" in accepted and ";" not in likely:
             wanted = "a statement" if "skip" in symbols else "a name"
         fix = _HABITS.get(token.kind)
@@ -134,28 +145,11 @@ class _Parser:
         return mistake(token.span, f"{found}: {wanted or 'nothing more'} should come next.", fix)
 
 
-def _lark_token(name: str, span: Span) -> lark.Token:
-    return lark.Token(name, span.text, span.start, 1, 1, 1, 1, span.end)
+def _is_defined(symbol: Span) -> bool:
+    """Whether its file defines this infix operator, which is otherwise another language's habit."""
+    heading = rf"{re.escape(symbol.text)}\s*\w+\s*(==|≜)"
+    return re.search(rf"(?m)^\s*\w+\s*{heading}", symbol.source.text) is not None
 
 
-def _node(tree: object, source: Source, around: Span, depth: int) -> AstNode:
-    if isinstance(tree, lark.Token):
-        return AstNode(tree.type, Span(source, tree.start_pos or 0, tree.end_pos or 0))
-    assert isinstance(tree, lark.Tree)
-    span = Span(source, around.start, around.start)
-    if not tree.meta.empty:
-        span = Span(source, tree.meta.start_pos, tree.meta.end_pos)
-    if depth > _DEEPEST:
-        raise mistake(span, f"This is nested deeper than the limit of {_DEEPEST} levels.")
-    args = tuple(_node(child, source, span, depth + 1) for child in tree.children)
-    if tree.data == "binary":
-        return AstNode(_symbols()[args[1].kind], span, (args[0], args[2]))
-    if tree.data == "prefix":
-        symbol = _symbols()[args[0].kind]
-        return AstNode("negate" if symbol == "-" else symbol, span, args[1:])
-    return AstNode(str(tree.data), span, args)
-
-
-@cache
-def _symbols() -> dict[str, str]:
-    return {name: symbol for symbol, name in _grammar()[1].items()}
+def _lark_token(name: str, token: TlaToken) -> lark.Token:
+    return lark.Token(name, token.word, token.span.start, 1, 1, 1, 1, token.span.end)

@@ -11,6 +11,7 @@ from alloy_kernel.pluscal.parse.pluscal_tree import AstNode, mistake
 from alloy_kernel.semantics.typecheck.wording import counted
 
 DONE = "Done"
+FOLLOWING = "the next label"  # a call's `target`, until the body is cut into steps
 _MOST_NODES = 50_000
 
 
@@ -30,7 +31,9 @@ class Statement:
     parts: tuple[AstNode, ...] = ()
     blocks: list[list[Statement]] = field(default_factory=list)
     label: StepLabel | None = None
-    target: str = ""  # of a `goto`
+    target: str = ""  # of a `goto`; of a `jump`, where the caller goes on, or "" if it returns
+    call: AstNode | None = None  # of a `jump` that calls: the procedure's name and arguments
+    message: str = ""  # of an `assert` that we make up: what has gone wrong
 
     def inside(self) -> Iterator[Statement]:
         for block in self.blocks:
@@ -38,13 +41,17 @@ class Statement:
 
     @property
     def jumps(self) -> bool:
-        """Whether it is or contains a `goto`, or contains a label, so that a step may end in it."""
-        return self.kind == "goto" or any(s.label or s.kind == "goto" for s in self.inside())
+        """Whether it is or contains a `goto` or a `jump`, or contains a label."""
+        return self.is_jump or any(each.label or each.is_jump for each in self.inside())
+
+    @property
+    def is_jump(self) -> bool:
+        return self.kind in ("goto", "jump")
 
     @property
     def assigned(self) -> list[AstNode]:
         """The names that an assignment changes."""
-        names = [part.args[0] for part in self.parts if self.kind == "assign"]
+        names = [part.args[0] for part in self.parts if self.kind in ("assign", "jump")]
         return [next(node for node in name.walk() if node.kind != "apply") for name in names]
 
 
@@ -80,6 +87,10 @@ class Macros:
                 return self._expanded(node)
             case "goto":
                 statement.parts, statement.target = node.args, node.args[0].text
+            case "procedure_call":
+                statement.kind, statement.call, statement.target = "jump", node, FOLLOWING
+            case "return":
+                statement.kind = "jump"
             case "either":
                 statement.blocks = list(map(self.block, node.args))
             case "if" | "while" | "with":

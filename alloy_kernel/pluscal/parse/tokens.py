@@ -1,103 +1,102 @@
-"""PlusCal and TLA+ text as tokens, without its comments and its module's frame."""
+"""PlusCal and TLA+ text as tokens, and the precedence of each operator."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from alloy_kernel.diagnostics import Span
-from alloy_kernel.pluscal.parse.pluscal_tree import (
-    mistake,
-    records_refused,
-    sequences_refused,
-    unsupported,
-)
+from alloy_kernel.pluscal.parse.pluscal_tree import mistake
 
+HEADER = r"-{4,}\s*MODULE\s+\w+\s*-{4,}"
+ALGORITHM = r"--(?:fair\s+)?algorithm\b"
 _TOKEN = re.compile(
-    r"""
+    rf"""
     (?P<skip> [\s\ufeff\u200b]+
       | \\\*[ *]*BEGIN\ TRANSLATION (?s:.*?) END\ TRANSLATION .*
-      | \\\* .*
-      | -{4,} (?:\s*MODULE\s+\w+\s*-{4,})? )
-    | (?P<end> ={4,} )
-    | (?P<comment> \(\* ) | (?P<comment_end> \*+\) )
-    | (?P<NUMBER> [0-9]+ (?!\w) ) | (?P<NAME> \w+ ) | (?P<STRING> "(?:[^"\\\n]|\\.)*" )
-    | --algorithm\b | --fair\b | \\[A-Za-z]+
-    | <=> | \|-> | /\\ | \\/ | := | == | => | =< | <= | >= | /= | != | \|\| | \.\. | -> | ~>
-    | <<(?!\.) | >> | <> | \[\] | @@ | :> | && | // | .
+      | \\\* .* )
+    | (?P<HEADER> {HEADER} ) | (?P<RULE> -{{4,}} ) | (?P<FOOTER> ={{4,}} )
+    | (?P<COMMENT> \(\* ) | (?P<ALGORITHM> {ALGORITHM} ) | (?P<STEP> <(?:[0-9]+|[*+])>(?!>)\w*\.* )
+    | (?P<REAL> [0-9]+\.[0-9]+ ) | (?P<NUMBER> [0-9]+ (?!\w) ) | [WS]F_ | [ℕℤ] | (?P<NAME> \w+ )
+    | (?P<STRING> "(?:[^"\\\n]|\\.)*" ) | (?P<RADIX> \\[bBoO][0-7]+ | \\[hH][0-9a-fA-F]+\b )
+    | \\[A-Za-z]+ | \((?:[-+./]|\\X)\) | -\+-> | <=> | \|-> | ::= | \.\.\.? | (?:\]|>>|⟩|〉)_
+    | /\\ | \\/ | [:=<>/!|]= | =[><|] | [-~:<]> | <: | \|- | -\| | \[\] | \^[+*\#] | \*\)
+    | (?P<twice> [-+*/^%\#$?!&|@:<>] ) (?P=twice) | .
     """,
     re.VERBOSE,
 )
-_IN_COMMENT = re.compile(r"\(\*|\*\)|--(?:algorithm|fair)\b")
-# fmt: off
-_SPELLINGS = {
-    "#": "/=", "=<": "<=", "\\leq": "<=", "\\geq": ">=", "\\land": "/\\", "\\lor": "\\/",
-    "\\lnot": "~", "\\neg": "~", "\\equiv": "<=>", "\\union": "\\cup", "\\intersect": "\\cap",
-    "\\forall": "\\A", "\\exists": "\\E", "when": "await", "variables": "variable",
-    "CONSTANTS": "CONSTANT", "INVARIANTS": "INVARIANT", "PROPERTIES": "PROPERTY",
-    "∧": "/\\", "∨": "\\/", "¬": "~", "⇒": "=>", "∈": "\\in", "∉": "\\notin", "∀": "\\A",
-    "∃": "\\E", "≠": "/=", "≤": "<=", "≥": ">=", "∪": "\\cup", "∩": "\\cap", "⊆": "\\subseteq",
-    "≜": "==", "↦": "|->", "→": "->",
-}
-_TLA_ONLY = frozenset({
-    "UNION", "ENABLED", "UNCHANGED", "RECURSIVE", "INSTANCE", "LAMBDA", "THEOREM", "VARIABLE",
-    "VARIABLES", "@@", ":>", "'",
-})
-# fmt: on
+_IN_COMMENT = re.compile(r"\(\*|\*\)")
+_SYNONYMS = r"""
+    /= # ≠, <= =< \leq ≤, >= \geq ≥, /\ \land ∧, \/ \lor ∨, ~ \lnot \neg ¬, <=> \equiv ≡ ⇔, => ⇒,
+    \cup \union ∪, \cap \intersect ∩, \A \forall ∀, \E \exists ∃, \in ∈, \notin ∉, \subseteq ⊆,
+    \subset ⊂, \supseteq ⊇, \supset ⊃, == ≜, |-> ↦, -> →, \o \circ ∘, \X \times ×, \div ÷, .. ‥,
+    << ⟨ 〈, >> ⟩ 〉, >>_ ⟩_ 〉_, [] □, <> ◇ ⋄, ~> ↝ ⇝, -+-> ⇸, := ≔, :: ∷, ' ′, \prec ≺, \succ ≻,
+    \preceq ⪯, \succeq ⪰, \sqsubseteq ⊑, \cdot ⋅, \oplus (+) ⊕, \ominus (-) ⊖, \odot (.) ⊙,
+    \oslash (/) ⊘, \otimes (\X) ⊗, Nat ℕ, Int ℤ, CONSTANT CONSTANTS, VARIABLE VARIABLES,
+    ASSUME ASSUMPTION, THEOREM LEMMA COROLLARY PROPOSITION, DEF DEFS, USE HIDE
+"""
+_SPELLINGS = {word: row.split()[0] for row in _SYNONYMS.split(",") for word in row.split()}
+_RESERVED = r"""
+    ASSUME AXIOM BY CASE CHOOSE CONSTANT DEF DOMAIN ELSE ENABLED EXCEPT EXTENDS IF IN INSTANCE
+    LAMBDA LET LOCAL OBVIOUS OMITTED ONLY PROOF PROVE QED RECURSIVE SUBSET THEN THEOREM UNCHANGED
+    UNION USE VARIABLE WITH
+"""
+_KEYWORDS = frozenset(_RESERVED.split())
+# The loosest first. Where TLA+ leaves two operators unordered, as `/\` and `\/`, these still are.
+_LEVELS = r"""
+    =>, <=> ~> -+->, \/, /\, ~ [] <> ENABLED UNCHANGED,
+    = /= < <= > >= \in \notin \subseteq \subset \supseteq \supset \prec \preceq \succ \succeq \ll
+    \gg \sim \simeq \approx \asymp \cong \doteq \propto \sqsubset \sqsubseteq \sqsupset \sqsupseteq
+    |- -| |= =| ::=, \cdot, @@, :> <:, \cup \cap \ SUBSET UNION, .. ... DOMAIN,
+    !! ## $ $$ ?? \sqcap \sqcup \uplus \wr, + ++ \oplus, \X, - -- \ominus, % %% |, negate,
+    * ** / // & && \div \o \odot \oslash \otimes \bigcirc \bullet \star, ^ ^^
+"""
+PRECEDENCE = {word: level for level, row in enumerate(_LEVELS.split(",")) for word in row.split()}
+PREFIX = frozenset({"~", "[]", "<>", "ENABLED", "UNCHANGED", "SUBSET", "UNION", "DOMAIN", "negate"})
+INFIX = PRECEDENCE.keys() - PREFIX
+POSTFIX = frozenset({"^+", "^*", "^#"})
+NESTING = {"(": 1, "[": 1, "{": 1, "<<": 1} | dict.fromkeys((")", "]", "}", ">>", "]_", ">>_"), -1)
 
 
 class TlaToken(NamedTuple):
-    """`kind` is "NAME", "NUMBER", "STRING", or a symbol or keyword as the grammar spells it."""
+    """`kind` is a group of `_TOKEN`, such as "NAME", or a symbol or keyword in its one spelling."""
 
     kind: str
     span: Span
-    column: int
+    column: int = 0
+    starts_line: bool = False
+
+    @property
+    def word(self) -> str:
+        return _SPELLINGS.get(self.span.text, self.span.text)
 
 
-def tokenize(whole: Span, symbols: frozenset[str]) -> Iterator[TlaToken]:
-    """Comments are skipped, except one that holds the algorithm, as in a `.tla` file."""
+def tokenize(whole: Span) -> Iterator[TlaToken]:
+    """Skips line comments and an old translation. A comment in `(* *)` is a token."""
     source, position = whole.source, whole.start
-    line_start = source.text.rfind("\n", 0, position)
-    in_comment = False
+    line_start, starts_line = source.text.rfind("\n", 0, position), True
     while found := _TOKEN.match(source.text, position, whole.end):
         span, kind = Span(source, *found.span()), found.lastgroup
-        end = span.end
-        if kind == "end":
-            return
-        if kind == "comment":
-            end, holds_algorithm = _comment_end(span, whole.end)
-            in_comment |= holds_algorithm
-        elif kind == "comment_end" and in_comment:
-            in_comment = False
-        elif kind != "skip":
-            _refuse_by_name(span)
-            spelling = _SPELLINGS.get(found[0], found[0])
-            is_symbol = spelling in symbols or kind in (None, "comment_end")
-            yield TlaToken(spelling if is_symbol else str(kind), span, span.start - line_start)
-        line_start = max(line_start, source.text.rfind("\n", position, end))
-        position = end
+        if kind == "COMMENT":
+            span = _comment(span, whole.end)
+        if kind != "skip":
+            word = _SPELLINGS.get(found[0], found[0])
+            if kind in (None, "twice") or word in _KEYWORDS:
+                kind = "NAME" if word in ("Nat", "Int") else word
+            yield TlaToken(str(kind), span, span.start - line_start, starts_line)
+            starts_line &= kind == "COMMENT"
+        if (newline := source.text.rfind("\n", position, span.end)) >= 0:
+            line_start, starts_line = newline, True
+        position = span.end
 
 
-def _comment_end(opening: Span, limit: int) -> tuple[int, bool]:
-    """Where to resume, and whether an algorithm starts there, inside the comment."""
+def words_of(whole: Span) -> list[TlaToken]:
+    return [token for token in tokenize(whole) if token.kind != "COMMENT"]
+
+
+def _comment(opening: Span, limit: int) -> Span:
     depth = 1
     for found in _IN_COMMENT.finditer(opening.source.text, opening.end, limit):
-        if found[0].startswith("--"):
-            if depth == 1:
-                return found.start(), True
-            continue
         depth += 1 if found[0] == "(*" else -1
         if not depth:
-            return found.end(), False
+            return opening._replace(end=found.end())
     raise mistake(opening, "This comment is never closed.", "End it with `*)`.")
-
-
-def _refuse_by_name(span: Span) -> None:
-    match span.text:
-        case "procedure" | "call" | "return":
-            raise unsupported(span, "procedures", "Use a `macro`, or write the steps in place.")
-        case ".":
-            raise records_refused(span)
-        case "\\o" | "\\circ" | "\\X" | "\\times":
-            raise sequences_refused(span)
-        case text if text in _TLA_ONLY:
-            raise unsupported(span, f"`{text}`")

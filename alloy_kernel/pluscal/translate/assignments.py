@@ -1,22 +1,14 @@
 """What one statement computes: its new values, or the names that a `with` binds."""
 
-from functools import partial
-from typing import NamedTuple
-
 from alloy_kernel.pluscal.parse.pluscal_tree import AstNode, mistake
 from alloy_kernel.pluscal.parse.statements import Statement
 from alloy_kernel.pluscal.translate import variables
-from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
-from alloy_kernel.pluscal.translate.tla.functions import excepted
+from alloy_kernel.pluscal.translate.tla.membership import Pick
 from alloy_kernel.pluscal.translate.tla.tla_expressions import TlaTranslator
-from alloy_kernel.pluscal.translate.tla.values import Check, TlaValue
 from alloy_kernel.pluscal.translate.translation_context import Env, Variable
+from alloy_kernel.pluscal.translate.values.tla_value import TlaValue, truth
 
-
-class Binding(NamedTuple):
-    declaration: str | None  # for `with x \in S`; None for `with x = e`, which is inlined
-    checks: tuple[Check, ...]
-    scope: Env
+_LONGEST_UNNAMED = 100
 
 
 def new_values(
@@ -28,24 +20,19 @@ def new_values(
     for assignment, name in zip(statement.parts, statement.assigned, strict=True):
         target, body = assignment.args
         variable = _assignable(expressions, name, scope)
-        keys = expressions.keys(_keys_of(target), scope)
+        if variable.name == "pc" and statement.kind != "jump":
+            raise mistake(name.span, "`pc` cannot be assigned.", "Use `goto`.")
+        keys = _keys_of(target)
         if variable in values and not keys:
             raise mistake(name.span, f"`{name.text}` is assigned twice in one statement.")
-        value = expressions.stored(body, scope)
-        if keys:
-            old = values.get(variable) or variables.read(context, variable, scope, name.span)
-            value = excepted(context, old, keys, partial(_first, value), name.span)
-        variables.admit(variable, value, assignment.span)
-        values[variable] = value
+        old = values.get(variable) or variables.read(context, variable, scope, name.span)
+        value = expressions.changed(old, keys, body, scope, name)
+        values[variable] = expressions.shared(value, 3 * _LONGEST_UNNAMED, "part", scope, body.span)
     return values
 
 
-def _first(value: TlaValue, _old: TlaValue) -> TlaValue:
-    return value
-
-
-def _keys_of(target: AstNode) -> tuple[AstNode, ...]:
-    return (*_keys_of(target.args[0]), *target.args[1:]) if target.kind == "apply" else ()
+def _keys_of(target: AstNode) -> list[AstNode]:
+    return [*_keys_of(target.args[0]), target.args[1]] if target.kind == "apply" else []
 
 
 def _assignable(expressions: TlaTranslator, name: AstNode, scope: Env) -> Variable:
@@ -54,21 +41,20 @@ def _assignable(expressions: TlaTranslator, name: AstNode, scope: Env) -> Variab
     if variable is None:
         expressions.value(name, scope)  # an unknown name has a better message
         raise mistake(name.span, f"`{name.text}` is no variable, so it cannot be assigned.")
-    if variable.name == "pc":
-        raise mistake(name.span, "`pc` cannot be assigned.", "Use `goto`.")
     if variable.owner not in (None, scope.process):
         raise mistake(name.span, f"`{name.text}` belongs to another process.")
     return variable
 
 
-def bind(expressions: TlaTranslator, binding: AstNode, scope: Env) -> Binding:
+def bind(expressions: TlaTranslator, binding: AstNode, scope: Env) -> Pick:
+    """Its scope has the new name. `with x = e` declares nothing."""
     name, node = binding.args
     if name.kind != "NAME" or expressions.context.variable(name, scope.process):
         raise mistake(name.span, "`with` needs a new name here.")
     if binding.kind == "equal_to":
         value = expressions.value(node, scope)
-        return Binding(None, value.checks, scope.naming(name.text, value.bare))
-    choices = expressions.membership.choices(node, scope)
-    own, inner = expressions.context.bound_name(name.text, scope)
-    value = TlaValue(AlloyText(own), choices.type, among=choices.among)
-    return Binding(f"{own}: {choices.declared}", choices.checks, inner.naming(name.text, value))
+        value = expressions.shared(value, _LONGEST_UNNAMED, name.text, scope, node.span)
+        pick = Pick([], truth(True), value.bare, scope, value)
+    else:
+        pick = expressions.membership.pick(name, node, scope)
+    return pick._replace(scope=pick.scope.naming(name.text, pick.value))

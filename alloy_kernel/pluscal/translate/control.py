@@ -4,12 +4,18 @@ from dataclasses import dataclass
 
 from alloy_kernel.pluscal.parse.algorithm import ProcessDecl
 from alloy_kernel.pluscal.translate import variables
-from alloy_kernel.pluscal.translate.tla import alloy, values
-from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
-from alloy_kernel.pluscal.translate.tla.functions import overridden
-from alloy_kernel.pluscal.translate.tla.value_types import TEXT, Constant, Scalar
-from alloy_kernel.pluscal.translate.tla.values import TlaValue
 from alloy_kernel.pluscal.translate.translation_context import Env, TlaContext, Variable
+from alloy_kernel.pluscal.translate.values import alloy
+from alloy_kernel.pluscal.translate.values.alloy import AlloyText
+from alloy_kernel.pluscal.translate.values.constants import Constant, in_order
+from alloy_kernel.pluscal.translate.values.scalars import equality
+from alloy_kernel.pluscal.translate.values.tla_value import TlaValue, constant
+
+SELF = AlloyText("self")
+
+
+def label_value(label: str) -> TlaValue:
+    return constant(f'"{label}"')
 
 
 @dataclass(frozen=True)
@@ -21,43 +27,29 @@ class Control:
     @property
     def ids(self) -> list[Constant]:
         """Empty if the algorithm has no processes."""
-        return values.in_order(self.context.identities.get(self.process, ()))
-
-    @property
-    def identity(self) -> TlaValue | None:
-        """The value of `self`, or None if the algorithm has no processes."""
-        ids = self.ids
-        type_ = Scalar(self.context.kinds_of(ids))
-        if self.process.is_set:
-            return TlaValue(variables.SELF, type_, among=frozenset(ids))
-        return TlaValue(values.constant_text(ids[0]), type_, known=ids[0]) if ids else None
+        return in_order(self.context.identities.get(self.process, ()))
 
     @property
     def scope(self) -> Env:
-        identity = self.identity
-        return Env(self.process, {"self": identity} if identity else {})
+        if not (ids := self.ids):
+            return Env(self.process)
+        identity, in_use = constant(ids[0]), {}
+        if self.process.is_set:
+            atoms = self.context.atoms
+            identity, in_use = atoms.unboxed(SELF, frozenset(ids)), {SELF.text: atoms.typed([ids])}
+        return Env(self.process, {"self": identity}, in_use=in_use, identity=identity)
 
     @property
     def declarations(self) -> list[str]:
         """`["self: ids"]` for a set of processes, which is quantified over; otherwise empty."""
-        ids = values.constants_text(frozenset(self.ids)).at(alloy.TIGHT)
+        ids = self.context.atoms.listed(self.ids).at(alloy.TIGHT)
         return [f"self: {ids}"] if self.process.is_set else []
 
-    def call(self, name: str, identity: AlloyText = variables.SELF) -> AlloyText:
+    def call(self, name: str, identity: Constant | None = None) -> AlloyText:
         """A call of the predicate `name`, with the id as its argument for a set of processes."""
-        return alloy.image(AlloyText(name), identity) if self.process.is_set else AlloyText(name)
+        argument = SELF if identity is None else self.context.atoms.atom(identity)
+        return alloy.image(AlloyText(name), argument) if self.process.is_set else AlloyText(name)
 
     def is_at(self, label: str) -> AlloyText:
-        pc, identity = variables.whole(self.pc), self.identity
-        return alloy.infix(
-            alloy.image(pc, identity.code) if identity else pc, "=", self._atom(label)
-        )
-
-    def goes_to(self, label: str) -> AlloyText:
-        value, identity = self._atom(label), self.identity
-        if identity:
-            value = overridden(variables.whole(self.pc), identity.code, value, TEXT)
-        return variables.becomes(self.pc, value)
-
-    def _atom(self, label: str) -> AlloyText:
-        return AlloyText(self.context.string(f'"{label}"'))
+        own = variables.own(self.context, self.pc, self.scope)
+        return equality(self.context.atoms, own, label_value(label)).code

@@ -6,10 +6,7 @@ from alloy_kernel.pluscal.translate.translation import Translation
 from alloy_kernel.systems.cycles import Fairness
 
 
-def fairness_rules(translation: Translation) -> list[Fairness] | None:
-    """None if termination is not to be checked."""
-    if why_termination_is_unchecked(translation):
-        return None
+def fairness_rules(translation: Translation) -> list[Fairness]:
     moves = list(enumerate(translation.moves))
     rules = [Fairness((1 << len(moves)) - 1, False)] if translation.algorithm.is_fair else []
     for index, thread in enumerate(translation.threads):
@@ -29,6 +26,8 @@ def why_termination_is_unchecked(translation: Translation) -> str | None:
     processes = [thread.control.process for thread in translation.threads]
     if "--termination" in algorithm.flags:
         return None
+    if algorithm.is_configured:
+        return "the .cfg does not ask for it"
     if not (algorithm.is_fair or any(each.fairness for each in processes)):
         return "nothing is declared `fair`"
     endless = next((each for each in processes if not _can_end(each)), None)
@@ -49,6 +48,6 @@ def _targets(block: list[Statement]) -> set[str]:
         is_sure = statement.kind == "if" and statement.parts[0].text == "TRUE"
         for inner in statement.blocks[:1] if is_sure else statement.blocks:
             targets |= _targets(inner)
-        if statement.kind == "goto":
+        if statement.target:
             targets.add(statement.target)
     return targets

@@ -12,11 +12,13 @@ from alloy_kernel.pluscal.parse.statements import Statement
 from alloy_kernel.pluscal.translate import variables
 from alloy_kernel.pluscal.translate.assignments import bind, new_values
 from alloy_kernel.pluscal.translate.control import Control
-from alloy_kernel.pluscal.translate.tla import alloy
-from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
 from alloy_kernel.pluscal.translate.tla.tla_expressions import TlaTranslator
-from alloy_kernel.pluscal.translate.tla.values import Check
 from alloy_kernel.pluscal.translate.translation_context import Env
+from alloy_kernel.pluscal.translate.values import alloy
+from alloy_kernel.pluscal.translate.values.alloy import AlloyText
+from alloy_kernel.pluscal.translate.values.constants import FALSE
+from alloy_kernel.pluscal.translate.values.scalars import connected, equality, negation
+from alloy_kernel.pluscal.translate.values.tla_value import Check, TlaValue, demand
 from alloy_kernel.semantics.typecheck.wording import quoted
 
 _MOST_PATHS = 256
@@ -31,6 +33,11 @@ class Path(NamedTuple):
 
     def given(self, *conditions: AlloyText | str) -> Path:
         return self._replace(conditions=(*self.conditions, *conditions))
+
+    def where(self, test: TlaValue) -> list[Path]:
+        if test.known is None:
+            return [self.given(test.code)]
+        return [] if test.known == FALSE else [self]
 
     def leading_to(self, *last: AlloyText) -> AlloyText:
         parts = list(last)
@@ -54,34 +61,39 @@ class Failures:
             if check.formula not in path.conditions:
                 ways = self.ways.setdefault(check._replace(formula=AlloyText("")), {})
                 ways[path.leading_to(alloy.negated(check.formula))] = None
-                path = path if check.danger == "overflow" else path.given(check.formula)
+                path = path.given(check.formula)
         return path
 
 
 class Paths:
-    def __init__(self, expressions: TlaTranslator, control: Control, step: Step) -> None:
-        self._expressions = expressions
-        self._step = step
+    def __init__(
+        self, expressions: TlaTranslator, control: Control, step: Step, given: Iterable[AlloyText]
+    ) -> None:
+        self._expressions, self._step = expressions, step
         self.failures = Failures()
-        start = Path((control.is_at(step.label.name),), control.scope)
+        start = Path((*given, control.is_at(step.label.name)), control.scope)
+        # What is assigned on a path makes types narrower, so a branch may be beyond its reach.
+        expressions.atoms.is_lenient = True
         self._ends = self._block(step.body, [start])
+        expressions.atoms.is_lenient = False
 
     @property
     def is_enabled(self) -> list[AlloyText]:
-        """The conditions under which the step can be taken, unless a number overflows."""
+        """The conditions under which the step can be taken."""
         return list(dict.fromkeys(path.leading_to() for path in self._ends))
 
     @property
     def can_move(self) -> list[AlloyText]:
         """The conditions under which the step is enabled and does not merely stutter."""
-        ways = []
+        context, ways = self._expressions.context, []
         for path in self._ends:
-            changes = [
-                alloy.infix(value.code, "!=", variables.own(variable))
+            same = (
+                equality(context.atoms, value, variables.own(context, variable, path.scope))
                 for variable, value in path.scope.changed.items()
-            ]
-            is_loop = path.target == self._step.label.name
-            ways.append(path.leading_to(*([alloy.joined("or", changes)] if is_loop else [])))
+            )
+            may_stay = path.target in ("", self._step.label.name)
+            moves = [negation(connected("and", same)).code] if may_stay else []
+            ways.append(path.leading_to(*moves))
         return list(dict.fromkeys(ways))
 
     def _block(self, block: list[Statement], paths: list[Path]) -> list[Path]:
@@ -95,10 +107,10 @@ class Paths:
     def _statement(self, statement: Statement, path: Path) -> list[Path]:
         expressions, passing = self._expressions, self.failures.passing
         match statement.kind:
-            case "assign":
+            case "assign" | "jump":
                 values = new_values(expressions, statement, path.scope)
                 path = passing(path, (check for each in values.values() for check in each.checks))
-                changed = {each: replace(new.bare, known=None) for each, new in values.items()}
+                changed = {each: new.bare for each, new in values.items()}
                 return [path._replace(scope=path.scope.changing(changed))]
             case "goto":
                 return [path._replace(target=statement.target)]
@@ -115,19 +127,22 @@ class Paths:
         test = self._expressions.formula(node, path.scope)
         path = self.failures.passing(path, test.checks)
         if statement.kind == "assert":
-            message = f"the assertion {quoted(node.span)} fails"
-            return [self.failures.passing(path, [Check(test.code, "assert", node.span, message)])]
+            message = statement.message or f"the assertion {quoted(node.span)} fails"
+            path = self.failures.passing(path, demand(test.bare, "assert", node.span, message))
+            return [] if test.known == FALSE else [path]
+        taken, otherwise = path.where(test), path.where(negation(test))
         if statement.kind == "await":
-            return [path.given(test.code)]
-        then, otherwise = statement.blocks
-        taken = self._block(then, [path.given(test.code)])
-        return taken + self._block(otherwise, [path.given(alloy.negated(test.code))])
+            return taken
+        return self._block(statement.blocks[0], taken) + self._block(statement.blocks[1], otherwise)
 
     def _with(self, statement: Statement, path: Path) -> list[Path]:
-        names = path.scope.names
+        outer = path.scope
         for node in statement.parts:
-            declaration, checks, scope = bind(self._expressions, node, path.scope)
-            path = self.failures.passing(path, checks)._replace(scope=scope)
-            path = path.given(declaration) if declaration else path
+            pick = bind(self._expressions, node, path.scope)
+            path = self.failures.passing(path, pick.domain.checks).given(*pick.declarations)
+            path = self.failures.passing(path._replace(scope=pick.scope), pick.condition.checks)
+            if not (paths := path.where(pick.condition)):
+                return []
+            [path] = paths
         ends = self._block(statement.blocks[0], [path])
-        return [end._replace(scope=replace(end.scope, names=names)) for end in ends]
+        return [end._replace(scope=replace(end.scope, names=outer.names)) for end in ends]

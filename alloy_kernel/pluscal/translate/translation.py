@@ -8,8 +8,10 @@ from alloy_kernel.pluscal.parse.labels import Step
 from alloy_kernel.pluscal.parse.pluscal_tree import AstNode
 from alloy_kernel.pluscal.translate.control import Control
 from alloy_kernel.pluscal.translate.step_predicates import Line
-from alloy_kernel.pluscal.translate.tla.values import Check
-from alloy_kernel.pluscal.translate.translation_context import TlaContext
+from alloy_kernel.pluscal.translate.tla.tla_temporal import Duty
+from alloy_kernel.pluscal.translate.translation_context import Capacity, TlaContext
+from alloy_kernel.pluscal.translate.values.constants import Constant
+from alloy_kernel.pluscal.translate.values.tla_value import Check
 from alloy_kernel.search.rewriting import conjunction
 from alloy_kernel.semantics.typed import Command
 from alloy_kernel.systems.cycles import Fairness
@@ -28,7 +30,7 @@ class Thread(NamedTuple):
 
     name: str
     control: Control
-    identity: int | str | None
+    identity: Constant | None
 
 
 class RunFailure(NamedTuple):
@@ -40,21 +42,30 @@ class RunFailure(NamedTuple):
     invariant: str | None = None
 
 
+class Property(NamedTuple):
+    formula: str
+    duties: list[Duty]
+
+
 @dataclass
 class Translation:
     """`lines` holds the predicates. The formulas are Alloy text that calls them."""
 
     algorithm: Algorithm
     context: TlaContext
+    room: Capacity
+    fields: list[str] = field(default_factory=list)  # of `State`
     lines: list[Line] = field(default_factory=list)
     threads: list[Thread] = field(default_factory=list)
     moves: list[Move] = field(default_factory=list)
     enabled: list[str] = field(default_factory=list)  # for each step, that some process can take it
     invariants: dict[AstNode, str] = field(default_factory=dict)
-    unchecked: list[str] = field(default_factory=list)  # formulas that could be invariants
+    properties: dict[str, Property] = field(default_factory=dict)  # `Termination` among them
+    helpers: list[str] = field(default_factory=list)  # these two as in `Claims`
+    skipped: dict[str, str] = field(default_factory=dict)
     failures: list[RunFailure] = field(default_factory=list)
     failures_at_start: list[RunFailure] = field(default_factory=list)
-    fairness: list[Fairness] | None = None  # None if termination is not to be checked
+    fairness: list[Fairness] = field(default_factory=list)
     assumptions: dict[AstNode, str] = field(default_factory=dict)
 
     @property

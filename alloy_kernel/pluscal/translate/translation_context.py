@@ -1,56 +1,63 @@
-"""What the translation of one algorithm shares: its names, its variables and its literals."""
+"""What the translation of one algorithm shares: its names, its variables and its atoms."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain, count
 from typing import NamedTuple
 
 from alloy_kernel.diagnostics import Span
-from alloy_kernel.logic.integers import bits_for
-from alloy_kernel.pluscal.parse.algorithm import Definition, ProcessDecl
+from alloy_kernel.pluscal.parse.algorithm import ProcessDecl
 from alloy_kernel.pluscal.parse.pluscal_tree import AstNode, mistake
-from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
-from alloy_kernel.pluscal.translate.tla.value_types import BOOL, INT, STRING, Constant, Kinds, Type
-from alloy_kernel.pluscal.translate.tla.values import FALSE, TRUE, TlaValue
+from alloy_kernel.pluscal.translate.values.alloy import AlloyText
+from alloy_kernel.pluscal.translate.values.alloy_atoms import AlloyAtoms
+from alloy_kernel.pluscal.translate.values.constants import Constants
+from alloy_kernel.pluscal.translate.values.tla_value import TlaValue
+from alloy_kernel.pluscal.translate.values.value_types import NOTHING, Slot, ValueType
 from alloy_kernel.syntax.lexer import BUILT_IN_NAMES, KEYWORDS
 
-WIDEST = 12
+WIDEST, LONGEST = 32, 64
 # fmt: off
 _TAKEN = KEYWORDS | BUILT_IN_NAMES | {
     "plus", "add", "minus", "sub", "mul", "div", "rem", "negate", "signum", "eq", "lt", "lte", "gt",
     "gte", "zero", "pos", "neg", "nonpos", "nonneg", "larger", "smaller", "min", "max", "next",
     "prev", "nexts", "prevs", "steps", "integer",
-    "State", "Bool", "TRUE", "FALSE", "defaultInitValue", "self", "init", "step", "stutter",
-    "finished", "fairness", "fits", "modulo", "quotient", "least", "firstString", "pc",
-    "ProcSet", "Termination", "NoFailure",
+    "State", "Bool", "TRUE", "FALSE", "self", "init", "step", "stutter", "finished", "fairness",
+    "allowed", "fits", "modulo", "quotient", "each", "to", "Termination", "NoFailure",
 }
 # fmt: on
 
 
+class Capacity(NamedTuple):
+    """It grows whenever a reachable step needs more."""
+
+    width: int = 4  # of integers
+    length: int = 2  # of sequences, and of recursion that no constant ends
+
+
 @dataclass(eq=False)
 class Variable:
-    """A PlusCal variable. `type` is that of one process's copy, or None until a value is seen."""
+    """A PlusCal variable. If it has `ids`, each of those processes has a copy of its own."""
 
     name: str
     span: Span
-    field: str
     owner: ProcessDecl | None = None
-    type: Type | None = None
-    starts_unset: bool = False
-
-    @property
-    def has_copies(self) -> bool:
-        return self.owner is not None and self.owner.is_set
+    ids: Constants = frozenset()
+    type: ValueType = NOTHING  # of one copy
+    fields: dict[Slot, str] = field(default_factory=dict)
 
 
-class Closure(NamedTuple):
-    """An operator that `LET` defines."""
+@dataclass(eq=False)
+class Closure:
+    """A definition, or an argument, with the names that it sees."""
 
-    definition: Definition
+    name: str
+    parameters: tuple[AstNode, ...]
+    body: AstNode
     scope: Env
+    value: TlaValue | None = None  # once it is translated, if it has no parameters
 
 
 @dataclass(frozen=True)
@@ -60,7 +67,9 @@ class Env:
     process: ProcessDecl | None = None
     names: Mapping[str, TlaValue | Closure] = field(default_factory=dict)
     changed: Mapping[Variable, TlaValue] = field(default_factory=dict)
-    in_use: frozenset[str] = frozenset()  # names of the Alloy variables that are bound here
+    in_use: Mapping[str, str] = field(default_factory=dict)  # the type of each Alloy variable
+    identity: TlaValue | None = None  # of the process
+    in_constant: bool = False  # where an unknown name is a model value
 
     def naming(self, name: str, meaning: TlaValue | Closure) -> Env:
         return replace(self, names={**self.names, name: meaning})
@@ -69,61 +78,51 @@ class Env:
         return replace(self, changed={**self.changed, **values})
 
 
+class Shared(NamedTuple):
+    """A `fun` or a `pred`."""
+
+    name: str
+    heading: str
+    span: Span
+
+
 class TlaContext:
-    def __init__(self) -> None:
+    def __init__(self, room: Capacity) -> None:
         self._globals = set(_TAKEN)
         self._bound: set[str] = set()
+        self.atoms = AlloyAtoms(*room, self.global_name)
         self.variables: list[Variable] = []
         self.unready: set[Variable] = set()  # not yet initialised, while `init` is translated
-        self.identities: dict[ProcessDecl, frozenset[Constant]] = {}
-        self.model_values: dict[str, str] = {}
-        self.spellings: dict[str, str] = {}  # the PlusCal literal for each string atom
-        self.helpers: set[str] = set()
-        self.atom_bits = 4  # enough for each constant that is stored or is in a set
-        self.literal_bits = 4
+        self.identities: dict[ProcessDecl, Constants] = {}
+        self.shared: dict[tuple[str, str], Shared] = {}  # by its text and its result
+        self.greatest_literal = 0
 
     @property
-    def has_pc(self) -> bool:
-        """Whether `pc` is declared yet, which happens once every process's ids are known."""
-        return any(each.name == "pc" for each in self.variables)
-
-    @property
-    def all_ids(self) -> frozenset[Constant]:
+    def all_ids(self) -> Constants:
         return frozenset().union(*self.identities.values())
 
     def global_name(self, wish: str) -> str:
-        name = _unused(wish, self._globals | self._bound)
+        name = _unused(wish, self._globals, self._bound)
         self._globals.add(name)
         return name
 
-    def bound_name(self, wish: str, scope: Env) -> tuple[str, Env]:
-        name = _unused(wish, self._globals | scope.in_use)
+    def bound_name(self, wish: str, scope: Env, type_: str) -> tuple[str, Env]:
+        name = _unused(wish, self._globals, scope.in_use)
         self._bound.add(name)
-        return name, replace(scope, in_use=scope.in_use | {name})
+        return name, replace(scope, in_use={**scope.in_use, name: type_})
 
-    def helper(self, name: str, *arguments: AlloyText) -> AlloyText:
-        """A call of one of the functions that are written out only if they are needed."""
-        self.helpers.add(name)
-        return AlloyText(f"{name}[{', '.join(each.text for each in arguments)}]")
-
-    def string(self, spelling: str) -> str:
-        """The atom for a string literal. Alloy has no empty string, and fewer escapes."""
-        inside = re.sub(r'[\\"%]|[^ -~]', _escaped, spelling[1:-1])
-        atom = f'"{inside or "%"}"'
-        self.spellings[atom] = spelling
-        return atom
-
-    def need_atoms(self, constants: Iterable[Constant], span: Span) -> None:
-        widths = (bits_for(each) for each in constants if isinstance(each, int))
-        width = max(widths, default=0)
-        if width > WIDEST:
-            half = 1 << (WIDEST - 1)
-            message = f"A variable or a set can hold only the integers from {-half} to {half - 1}."
-            raise mistake(span, message, "Small numbers show the same races, and sooner.")
-        self.atom_bits = max(self.atom_bits, width)
-
-    def kinds_of(self, constants: Iterable[Constant]) -> Kinds:
-        return frozenset(map(_kind_of, constants))
+    def share(self, code: AlloyText, result: str, wish: str, scope: Env, span: Span) -> AlloyText:
+        """A call that stands for the text. `result` is its type, or nothing for a formula."""
+        words = set(re.findall(r'"[^"]*"|\w+', code.text))
+        free = {name: type_ for name, type_ in scope.in_use.items() if name in words}
+        parameters = ", ".join(f"{name}: {type_}" for name, type_ in free.items())
+        key = code.text, f"{parameters}: {result}"
+        if key not in self.shared:
+            name = self.global_name(wish)
+            heading = name + f"[{parameters}]" * bool(free)
+            heading = f"fun {heading}: {result}" if result else f"pred {heading}"
+            self.shared[key] = Shared(name, heading, span)
+        return AlloyText(self.shared[key].name + f"[{', '.join(free)}]" * bool(free))
 
     def variable(self, name: AstNode, process: ProcessDecl | None) -> Variable | None:
         """The variable of that name, preferring a local one of `process`."""
@@ -135,20 +134,8 @@ class TlaContext:
         return found[0] if found else None
 
 
-def _kind_of(constant: Constant) -> str:
-    if isinstance(constant, int):
-        return INT
-    if constant.startswith('"'):
-        return STRING
-    return BOOL if constant in (TRUE, FALSE) else constant
-
-
-def _escaped(character: re.Match[str]) -> str:
-    return character[0] if character[0].isalpha() else f"%{ord(character[0]):x};"
-
-
-def _unused(wish: str, taken: set[str]) -> str:
+def _unused(wish: str, *taken: Container[str]) -> str:
     wish = re.sub(r"\W", "_", wish, flags=re.ASCII)
     wish = wish if wish[0].isalpha() else f"v{wish}"
     candidates = chain([wish, f"{wish}_"], (f"{wish}_{n}" for n in count(2)))
-    return next(name for name in candidates if name not in taken)
+    return next(name for name in candidates if not any(name in each for each in taken))

@@ -1,1 +1,1 @@
-"""Translates TLA+ expressions to Alloy expressions. The entry is tla_expressions.py."""
+"""Translates TLA+ expressions: their names, binders and sets, and temporal formulas."""

@@ -1,147 +1,195 @@
-"""The expressions that bind a name: quantifiers, comprehensions, `CHOOSE` and functions."""
+"""The expressions that bind a name: quantifiers, comprehensions, `CHOOSE` and functions.
 
-import re
-from collections.abc import Sequence
-from typing import NamedTuple
+Where the body is a constant for each member that the set may have, it is worked out here.
+"""
 
-from alloy_kernel.pluscal.parse.pluscal_tree import AstNode, mistake, records_refused, unsupported
-from alloy_kernel.pluscal.translate.tla import alloy
-from alloy_kernel.pluscal.translate.tla.alloy import AlloyText
-from alloy_kernel.pluscal.translate.tla.casts import as_element, as_relation, set_type
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from alloy_kernel.diagnostics import Span
+from alloy_kernel.pluscal.parse.pluscal_tree import AstNode, mistake, unsupported
 from alloy_kernel.pluscal.translate.tla.operands import Operands
-from alloy_kernel.pluscal.translate.tla.value_types import (
-    INTEGER,
-    TEXT,
-    Kinds,
-    Scalar,
-    Set,
-    columns,
-    function_type,
-    kinds_text,
-)
-from alloy_kernel.pluscal.translate.tla.values import Check, TlaValue, for_all, formula
 from alloy_kernel.pluscal.translate.translation_context import Env
+from alloy_kernel.pluscal.translate.values import alloy, functions, sets
+from alloy_kernel.pluscal.translate.values.alloy import AlloyText
+from alloy_kernel.pluscal.translate.values.constants import FALSE, TRUE, Constant, Graph, in_order
+from alloy_kernel.pluscal.translate.values.scalars import connected, negation
+from alloy_kernel.pluscal.translate.values.tla_value import (
+    TlaValue,
+    constant,
+    demand,
+    for_all,
+    formula,
+    merged,
+    only_if,
+    truth,
+)
+from alloy_kernel.pluscal.translate.values.value_types import MEMBERS
 from alloy_kernel.semantics.typecheck.wording import quoted
 
-Bounds = Sequence[tuple[AstNode, AstNode]]  # each name, and the set that it ranges over
+Test = Callable[[TlaValue, Env], TlaValue]  # of a member, in a scope that has its Alloy variable
+_LONGEST_REPEATED = 30
 
 
-class Bound(NamedTuple):
-    scope: Env
-    names: list[str]
-    domains: list[TlaValue]
-    checks: tuple[Check, ...]
-
-    @property
-    def declarations(self) -> list[str]:
-        pairs = zip(self.names, self.domains, strict=True)
-        return [f"{name}: {domain.as_bound.at(alloy.SUM)}" for name, domain in pairs]
-
-    def around(self, body: TlaValue) -> tuple[Check, ...]:
-        return (*self.checks, *for_all(self.declarations, body.checks))
+def parts_of(bound: AstNode) -> tuple[AstNode, AstNode]:
+    if len(bound.args) < 2:
+        fix = f"Say which set it is from: `{bound.args[0].text} \\in S`."
+        raise unsupported(bound.span, "a variable that ranges over all values", fix)
+    return bound.args[0], bound.args[1]
 
 
 class Binders:
     def __init__(self, operands: Operands) -> None:
         self._operands = operands
-        self._context = operands.context
+        self._context, self._atoms = operands.context, operands.atoms
 
-    def bind(self, bounds: Bounds, scope: Env) -> Bound:
-        bound = Bound(scope, [], [], ())
-        for name, node in bounds:
-            domain = self._operands.value(node, bound.scope)
-            kinds, checks = set_type(domain, node.span).kinds, bound.around(domain)
-            own, scope = self._context.bound_name(name.text, bound.scope)
-            member = TlaValue(AlloyText(own), Scalar(kinds), among=domain.members)
-            scope = scope.naming(name.text, member)
-            bound = Bound(scope, [*bound.names, own], [*bound.domains, domain], checks)
-        return bound
+    def named(self, pattern: AstNode, value: TlaValue, scope: Env) -> Env:
+        """The scope with `x`, or `<<x, y>>`, standing for the value."""
+        if pattern.kind == "NAME":
+            return scope.naming(pattern.text, value)
+        for index, name in enumerate(pattern.args, 1):
+            key = constant(index), name.span
+            scope = self.named(
+                name, functions.applied(self._atoms, value, key, pattern.span), scope
+            )
+        return scope
 
-    def quantifier(self, node: AstNode, scope: Env) -> TlaValue:
-        *groups, body = node.args
-        bound = self.bind([(n, each.args[-1]) for each in groups for n in each.args[:-1]], scope)
-        holds = self._operands.formula(body, bound.scope)
-        word = "all" if node.kind == "forall" else "some"
-        return formula(alloy.quantified(word, bound.declarations, holds.code), bound.around(holds))
-
-    def comprehension(self, node: AstNode, scope: Env) -> TlaValue:
-        head, *rest = node.args
-        if _is_bound(head) and len(rest) == 1:
-            return self._filtered(_bounds([head]), rest[0], scope)
-        bound = self.bind(_bounds(rest), scope)
-        element = as_element(self._context, self._operands.value(head, bound.scope), head.span)
-        name, _ = self._context.bound_name("v", bound.scope)
-        [kinds] = columns(element.type)
-        made = alloy.quantified(
-            "some", bound.declarations, alloy.infix(AlloyText(name), "=", element.code)
+    def variable(self, domain: TlaValue, wish: str, scope: Env) -> tuple[str, TlaValue, Env]:
+        """An Alloy variable that ranges over a set: its declaration, its value and its scope."""
+        name, inner = self._context.bound_name(
+            wish, scope, self._atoms.typed([sets.bounds(domain).possible])
         )
-        code = AlloyText(f"{{{name}: {_atoms(kinds)} | {made.text}}}")
-        return TlaValue(code, Set(kinds), bound.around(element))
+        declaration = f"{name}: {self._atoms.part(domain, MEMBERS).at(alloy.SUM)}"
+        return (
+            declaration,
+            self._atoms.unboxed(AlloyText(name), sets.bounds(domain).possible),
+            inner,
+        )
 
-    def _filtered(self, bounds: Bounds, test: AstNode, scope: Env) -> TlaValue:
-        bound = self.bind(bounds, scope)
-        holds = self._operands.formula(test, bound.scope)
-        code = AlloyText(f"{{{bound.declarations[0]} | {holds.code.text}}}")
-        return TlaValue(code, bound.domains[0].type, bound.around(holds))
+    def _passing(self, domain: TlaValue, test: Test, scope: Env) -> TlaValue | None:
+        """The members that pass the test, if the test is a constant for each."""
+        failing = set()
+        for each in in_order(sets.bounds(domain).possible):
+            holds = test(constant(each), scope)
+            if holds.known is None or holds.checks:
+                return None
+            failing |= {each} if holds.known == FALSE else set()
+        passing = constant(sets.bounds(domain).possible - failing)
+        return sets.combined(self._atoms, "\\cap", domain, passing) if failing else domain
+
+    def filtered(self, domain: TlaValue, wish: str, test: Test, scope: Env) -> TlaValue:
+        if passing := self._passing(domain, test, scope):
+            return passing
+        declaration, member, inner = self.variable(domain, wish, scope)
+        holds = test(member, inner)
+        checks = (*domain.checks, *for_all([declaration], holds.checks))
+        code = alloy.comprehension([declaration], holds.code)
+        return sets.made_set((), sets.bounds(domain).possible, code, checks)
+
+    def quantified(
+        self, word: str, domain: TlaValue, wish: str, test: Test, scope: Env
+    ) -> TlaValue:
+        """`word` is `all` or `some`."""
+
+        def decides(member: TlaValue, inner: Env) -> TlaValue:
+            return negation(test(member, inner)) if word == "all" else test(member, inner)
+
+        if deciding := self._passing(domain, decides, scope):
+            is_empty = sets.is_empty(deciding)
+            return is_empty if word == "all" else negation(is_empty)
+        declaration, member, inner = self.variable(domain, wish, scope)
+        holds = test(member, inner)
+        checks = (*domain.checks, *for_all([declaration], holds.checks))
+        return formula(alloy.quantified(word, [declaration], holds.code), checks)
+
+    def test_of(self, pattern: AstNode, body: Callable[[Env], TlaValue]) -> Test:
+        return lambda member, scope: body(self.named(pattern, member, scope))
+
+    def filter(self, node: AstNode, scope: Env) -> TlaValue:
+        (pattern, whole), body = parts_of(node.args[0]), node.args[-1]
+        test = self.test_of(pattern, lambda inner: self._operands.formula(body, inner))
+        return self.filtered(self._operands.set(whole, scope), pattern.text, test, scope)
 
     def choose(self, node: AstNode, scope: Env) -> TlaValue:
         """`CHOOSE` picks the least value that satisfies it. TLA+ allows any fixed choice."""
-        (*names, domain), test = node.args[0].args, node.args[1]
-        if len(names) > 1:
-            raise mistake(names[1].span, "`CHOOSE` picks one value.")
-        fit = self._filtered([(names[0], domain)], test, scope)
-        type_ = Scalar(columns(fit.type)[0])
-        if type_ not in (INTEGER, TEXT, Scalar(frozenset())):
-            raise unsupported(node.span, "`CHOOSE` among anything but integers, or strings")
-        code = self._context.helper("firstString" if type_ == TEXT else "least", fit.code)
+        if node.args[2:]:
+            raise mistake(node.args[1].span, "`CHOOSE` picks one value.")
+        fit = self._repeatable(self.filter(node, scope), scope, node.span)
         message = f"no value will do for {quoted(node.span)}"
-        check = Check(AlloyText(f"some {fit.code.text}", alloy.TEST), "error", node.span, message)
-        return TlaValue(code, type_, (*fit.checks, check))
+        checks = demand(negation(sets.is_empty(fit)), "error", node.span, message)
+        return sets.least(self._atoms, fit.bare).after(checks)
+
+    def _repeatable(self, value: TlaValue, scope: Env, span: Span) -> TlaValue:
+        return self._operands.shared(value, _LONGEST_REPEATED, "members", scope, span)
+
+    def members(
+        self, domain: TlaValue, scope: Env, span: Span
+    ) -> Iterator[tuple[TlaValue, Constant]]:
+        """Each value that a set may hold, and whether it does."""
+        domain = self._repeatable(domain.bare, scope, span)
+        for each in in_order(sets.bounds(domain).possible):
+            yield sets.contains(self._atoms, domain, constant(each)), each
+
+    def _ways(
+        self, bounds: Sequence[AstNode], scope: Env
+    ) -> Iterator[tuple[TlaValue, list[Constant], Env]]:
+        """Each way to bind the names: its condition, the values, and the scope."""
+        if not bounds:
+            yield truth(True), [], scope
+            return
+        pattern, whole = parts_of(bounds[0])
+        domain = self._operands.set(whole, scope)
+        if domain.checks:
+            yield truth(False).after(domain.checks), [], scope
+        for holds, each in self.members(domain, scope, whole.span):
+            for more, rest, inner in self._ways(
+                bounds[1:], self.named(pattern, constant(each), scope)
+            ):
+                yield connected("and", [holds, more]), [each, *rest], inner
+
+    def image(self, node: AstNode, scope: Env) -> TlaValue:
+        *bounds, body = node.args
+
+        def made(holds: TlaValue, inner: Env) -> TlaValue:
+            if holds.known == FALSE:
+                return constant(frozenset())
+            return sets.singleton(self._atoms, self._operands.value(body, inner), body.span)
+
+        ways = self._ways(bounds, scope)
+        return sets.gathered(self._atoms, ((holds, made(holds, inner)) for holds, _, inner in ways))
+
+    def flattened(self, node: AstNode, scope: Env) -> TlaValue:
+        """`UNION`. Sets that are written out in its operand need no boxes."""
+        whole, ways = node.args[0], []
+        if whole.kind == "set":
+            ways = [(truth(True), each, scope) for each in whole.args]
+        elif whole.kind == "image":
+            ways = [
+                (h, whole.args[-1], inner) for h, _, inner in self._ways(whole.args[:-1], scope)
+            ]
+        else:
+            domain = self._operands.set(whole, scope)
+            name = replace(whole, kind="NAME", args=(), word="@")
+            members = self.members(domain, scope, whole.span)
+            ways = [(holds, name, scope.naming("@", constant(each))) for holds, each in members]
+            ways.insert(0, (truth(False).after(domain.checks), name, scope))
+        empty = constant(frozenset())
+        return sets.gathered(
+            self._atoms,
+            ((h, empty if h.known == FALSE else self._operands.set(n, at)) for h, n, at in ways),
+        )
 
     def function(self, node: AstNode, scope: Env) -> TlaValue:
-        """A function constructor. One with several arguments is curried."""
-        *heads, body = node.args
-        if heads[-1].kind == "NAME":
-            raise records_refused(node.span)
-        bound = self.bind(_bounds(heads), scope)
-        result = as_relation(self._context, self._operands.value(body, bound.scope), body.span)
-        type_ = result.type
-        for domain in reversed(bound.domains):
-            type_ = function_type(columns(domain.type)[0], domain.members, type_, node.span)
-        return TlaValue(self._graph(bound, result), type_, bound.around(result))
-
-    def _graph(self, bound: Bound, result: TlaValue) -> AlloyText:
-        factors = [*(domain.code for domain in bound.domains), result.code]
-        if set(bound.names).isdisjoint(re.findall(r"\w+", " ".join(f.text for f in factors))):
-            return alloy.product(*factors)
-        scope, names, declarations = bound.scope, [], bound.declarations
-        for kinds in columns(result.type):
-            name, scope = self._context.bound_name("v", scope)
-            names.append(AlloyText(name))
-            declarations.append(f"{name}: {_atoms(kinds)}")
-        word = "=" if isinstance(result.type, Scalar) else "in"
-        holds = alloy.infix(alloy.product(*names), word, result.code)
-        return AlloyText(f"{{{', '.join(declarations)} | {holds.text}}}", alloy.TIGHT)
-
-
-def _atoms(kinds: Kinds) -> str:
-    return kinds_text(kinds) if kinds else "none"
-
-
-def _is_bound(node: AstNode) -> bool:
-    return node.kind == "\\in" and node.args[0].kind == "NAME"
-
-
-def _bounds(nodes: Sequence[AstNode]) -> Bounds:
-    """`x, y \\in S, z \\in T`, which was parsed as a list of expressions."""
-    bounds: list[tuple[AstNode, AstNode]] = []
-    waiting: list[AstNode] = []
-    for node in nodes:
-        if _is_bound(node):
-            bounds += ((name, node.args[1]) for name in (*waiting, node.args[0]))
-            waiting.clear()
-        elif node.kind == "NAME" and node is not nodes[-1]:
-            waiting.append(node)
-        else:
-            raise mistake(node.span, "A name and its set are needed here, such as `i \\in 1..N`.")
-    return bounds
+        """One with several arguments takes their tuple."""
+        *bounds, body = node.args
+        entries, keys, checks = {}, [], []
+        for holds, values, inner in self._ways(bounds, scope):
+            checks.append(holds.checks)
+            if holds.known != FALSE:
+                key = Graph(enumerate(values, 1), "tuple") if values[1:] else values[0]
+                entries[key] = self._operands.stored(body, inner)
+                checks.append(only_if(holds, entries[key].checks))
+                keys.append((holds.bare, constant(frozenset([key]))))
+        is_fixed = all(holds.known == TRUE for holds, _ in keys)
+        domain = None if is_fixed else sets.gathered(self._atoms, keys)
+        return functions.tabulated(self._atoms, entries, "", domain).after(merged(checks))

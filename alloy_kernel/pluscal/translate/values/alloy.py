@@ -66,3 +66,24 @@ def quantified(quantifier: str, declarations: Sequence[str], body: AlloyText) ->
     if not declarations:
         return body
     return AlloyText(f"{quantifier} {', '.join(declarations)} | {body.text}", LOOSE)
+
+
+def number(value: int) -> AlloyText:
+    return AlloyText(str(value), TIGHT if value >= 0 else SUM)
+
+
+def empty(arity: int) -> AlloyText:
+    return product(*[IDENTITY["+"]] * arity)
+
+
+def counted(word: str, relation: AlloyText) -> AlloyText:
+    """`word` is `no`, `some` or `one`."""
+    return AlloyText(f"{word} {relation.at(SUM)}", TEST)
+
+
+def comprehension(declarations: Sequence[str], body: AlloyText) -> AlloyText:
+    return AlloyText(f"{{{', '.join(declarations)} | {body.text}}}")
+
+
+def restricted(keys: AlloyText, relation: AlloyText) -> AlloyText:
+    return AlloyText(f"{keys.at(TIGHT)} <: {relation.at(TIGHT)}", ARROW)

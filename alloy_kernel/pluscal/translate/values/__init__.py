@@ -1,0 +1,1 @@
+"""TLA+ values as Alloy relations, and the operators on them. Read value_types.py first."""
