@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from alloy_kernel.diagnostics import AlloyError
-from alloy_kernel.model import BestSoFar, Instance, Model, Result, check_pluscal, load, parse
+from alloy_kernel.model import BestSoFar, Instance, Model, Result, check_pluscal, hint, load, parse
 from alloy_kernel.search.options import Undecided
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ __all__ = [
     "Result",
     "Undecided",
     "check_pluscal",
+    "hint",
     "load",
     "parse",
 ]

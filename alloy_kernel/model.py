@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
     from alloy_kernel.analysis.evidence import Evidence
     from alloy_kernel.analysis.explanation import Examined, Explanation
+    from alloy_kernel.analysis.hints.hint import Hint
     from alloy_kernel.analysis.why import Reason
     from alloy_kernel.instances.trace import Ints, Scopes, Trace, Tuples
     from alloy_kernel.java.java_tests import JavaTests
@@ -48,6 +49,16 @@ def parse(text: str) -> Model:
     """Read a model from a string. What it opens is looked for in the working directory."""
     start_solver()
     return _from_source(Source("model", text))
+
+
+def hint(
+    exercises: str | os.PathLike[str], name: str, answer: str, *, timeout: float | None = None
+) -> Hint:
+    """All that `%hint` says of an answer to an exercise in that file. `timeout` is for the mark."""
+    from alloy_kernel.analysis.hints.hint import hint_from_file
+
+    start_solver()
+    return hint_from_file(Path(exercises), name, Source("answer", answer), Options(timeout=timeout))
 
 
 def check_pluscal(

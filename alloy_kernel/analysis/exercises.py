@@ -25,6 +25,7 @@ from alloy_kernel.syntax.parser import parse_module
 
 Mark = Literal["correct", "too weak", "too strong", "too weak and too strong", "undecided"]
 _ANSWER = "your answer"  # no model can spell this name
+ANSWER_OPENING = "pred p {"  # before an answer's text, in the source that its spans are in
 _FLAWS: dict[Flaw, str] = {
     "facts": "the facts contradict each other, or need more atoms",
     "parameters": "its parameters have no value",
@@ -124,6 +125,14 @@ class Sheet:
             found.stated,
             found.larger,
         )
+
+    def beside_reference(self, name: str, answer: Source) -> tuple[Reference, typed.Function]:
+        """Both in one module, secrets included. Only for an answer that `compare` has taken."""
+        source = Source(answer.name, f"{ANSWER_OPENING}{answer.text}\n}}")
+        (written,) = parse_module(source).paragraphs
+        assert isinstance(written, tree.Function)
+        whole = _module_with(written, name, self._file, keeps_reference=True)
+        return self._reference(whole, name), _function(whole, _ANSWER)
 
     def _reference(self, module: typed.Module, name: str) -> Reference:
         return Reference(module, _function(module, name), resolve_command(module, self._runs[name]))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from alloy_kernel.diagnostics import Source, Span
 from alloy_kernel.model import Model, Result
+from alloy_kernel.notebook.attempt import Attempt
 from alloy_kernel.notebook.cell_parts import MagicCall, isolate
 from alloy_kernel.notebook.exercise_files import PATTERNS, exercise_files
 from alloy_kernel.notebook.lexical import words
@@ -35,6 +36,7 @@ def name_and_answer(call: MagicCall) -> tuple[Span, Source | None]:
 
 
 def _exercise(workspace: Workspace, call: MagicCall) -> Iterator[Output]:
+    workspace.attempt = None
     named, answer = name_and_answer(call)
     name = named.text
     sheet = _sheet_with(workspace, call._replace(arguments=named))
@@ -53,6 +55,7 @@ def _exercise(workspace: Workspace, call: MagicCall) -> Iterator[Output]:
         yield Note(f"{text}\nIt may use `{parameters}`." if parameters else text)
         return
     comparison = sheet.compare(name, answer, options)
+    workspace.attempt = Attempt(sheet, name, answer, comparison.mark, options)
     yield _summary(name, comparison)
     yield from reports.warned(comparison.warnings)
     for exhibit, heading in (
@@ -76,6 +79,8 @@ def scope_lines(comparison: Comparison) -> list[str]:
 
 def _summary(name: str, comparison: Comparison) -> Note:
     lines = [f"Exercise {name}: {comparison.mark}.", *scope_lines(comparison), comparison.reason]
+    if comparison.mark.startswith("too"):
+        lines.append("For a next step, run `%hint` in another cell.")
     text = "\n".join(filter(None, lines))
     return Note(text, "good" if comparison.mark == "correct" else "warning")
 
