@@ -9,8 +9,8 @@ from weakref import WeakKeyDictionary
 
 from alloy_kernel.diagnostics import AlloyError, Diagnostic
 from alloy_kernel.model import Model, Result
-from alloy_kernel.notebook.attempt import Attempt
 from alloy_kernel.notebook.jobs import Job, Settings, Survey
+from alloy_kernel.notebook.marked_answer import MarkedAnswer
 from alloy_kernel.notebook.module import reports
 from alloy_kernel.notebook.module.cells import NO_ID, Content, Declaration
 from alloy_kernel.notebook.module.from_cells import AssembledModule
@@ -76,7 +76,7 @@ class Workspace:
         self.told: set[Declaration] = set()  # removals that the running cell has already reported
         self.last_job: Job | None = None  # the command that was last asked
         self.was_scratch = False
-        self.attempt: Attempt | None = None  # what `%hint` is about
+        self.attempt: MarkedAnswer | None = None  # what `%hint` is about
         self._newest: list[Stepper] = []  # the last command's stepper, and its copies
         self._last_copy: Stepper | None = None
         self._read_since = now()  # expressions ignore a picture that was last touched earlier

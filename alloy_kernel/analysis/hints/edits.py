@@ -5,8 +5,15 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any, Literal, NamedTuple
 
-from alloy_kernel.analysis.hints.places import Place, operator
-from alloy_kernel.analysis.hints.terms import Terms, is_alike, is_declaration, is_set, joined, named
+from alloy_kernel.analysis.hints.edit_sites import EditSite, operator
+from alloy_kernel.analysis.hints.ingredients import (
+    Terms,
+    is_alike,
+    is_declaration,
+    is_set,
+    joined,
+    named,
+)
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.search.rewriting import negation
 from alloy_kernel.semantics import typed, types
@@ -34,7 +41,7 @@ class Edit(NamedTuple):
     span: Span | None = None  # what to point at, if less than the place
 
 
-def edits_of_operators(place: Place, terms: Terms) -> Iterator[Edit]:
+def edits_of_operators(place: EditSite, terms: Terms) -> Iterator[Edit]:
     """Those that change or remove an operator, or put one on a set."""
     node = place.node
     if node.type == FORMULA:
@@ -59,7 +66,7 @@ def edits_of_operators(place: Place, terms: Terms) -> Iterator[Edit]:
     yield from _removals(node)
 
 
-def edits_around(place: Place, terms: Terms) -> Iterator[Edit]:
+def edits_around(place: EditSite, terms: Terms) -> Iterator[Edit]:
     """Those that wrap a formula. They come second, since they can mimic a plainer edit."""
     node = place.node
     if node.type != FORMULA:
@@ -77,7 +84,7 @@ def edits_around(place: Place, terms: Terms) -> Iterator[Edit]:
                 yield Edit("disj", replace(node, body=body), _head(node))
 
 
-def edits_of_names(place: Place, terms: Terms) -> Iterator[Edit]:
+def edits_of_names(place: EditSite, terms: Terms) -> Iterator[Edit]:
     """Those that bring in one name."""
     node, names = place.node, terms.names(place.scope)
     if _is_plain_set(node):
@@ -93,7 +100,7 @@ def edits_of_names(place: Place, terms: Terms) -> Iterator[Edit]:
         yield from (Edit("number", each) for each in others if each.type == typed.INTEGER)
 
 
-def edits_of_phrases(place: Place, terms: Terms) -> Iterator[Edit]:
+def edits_of_phrases(place: EditSite, terms: Terms) -> Iterator[Edit]:
     """Those that bring in a short set, or a premise."""
     node = place.node
     if _is_plain_set(node):
@@ -104,7 +111,7 @@ def edits_of_phrases(place: Place, terms: Terms) -> Iterator[Edit]:
         yield Edit("guard", _binary("implies", each, node, node))
 
 
-def edits_of_conditions(place: Place, terms: Terms) -> Iterator[Edit]:
+def edits_of_conditions(place: EditSite, terms: Terms) -> Iterator[Edit]:
     """A condition is added to a formula only if it will not do in that formula's place."""
     node, conditions = place.node, _conditions(place, terms)
     yield from (Edit("condition", each) for each in conditions)
@@ -113,12 +120,12 @@ def edits_of_conditions(place: Place, terms: Terms) -> Iterator[Edit]:
         yield Edit("looser", _binary("or", each, node, node))
 
 
-Round = Callable[[Place, Terms], Iterator[Edit]]
+Round = Callable[[EditSite, Terms], Iterator[Edit]]
 NAMELESS_ROUNDS: tuple[Round, ...] = (edits_of_operators, edits_around)
 SMALL_ROUNDS: tuple[Round, ...] = (*NAMELESS_ROUNDS, edits_of_names, edits_of_phrases)
 
 
-def _conditions(place: Place, terms: Terms) -> list[Expr]:
+def _conditions(place: EditSite, terms: Terms) -> list[Expr]:
     """None for the outermost formulas: to say that one of those is wrong locates nothing."""
     if place.node.type != FORMULA or place.is_outermost:
         return []
@@ -226,7 +233,7 @@ def _removals(node: Expr) -> Iterator[Edit]:
                 yield Edit("surplus", rest, part.span)
 
 
-def _combinations(place: Place, others: list[Expr]) -> Iterator[Edit]:
+def _combinations(place: EditSite, others: list[Expr]) -> Iterator[Edit]:
     node = place.node
     if isinstance(node, typed.Name) and isinstance(node.target, Var):
         return  # it is its bound that would be narrowed
@@ -237,7 +244,7 @@ def _combinations(place: Place, others: list[Expr]) -> Iterator[Edit]:
             yield Edit("widen", _binary("+", node, other, node))
 
 
-def _may_stand(term: Expr, place: Place) -> bool:
+def _may_stand(term: Expr, place: EditSite) -> bool:
     """Under `some` or `#`, a set of any type will do."""
     above = place.parent and place.parent.node
     is_counted = isinstance(above, typed.Unary) and above.op in (*_TESTS, "#")
@@ -248,7 +255,7 @@ def _is_plain_set(node: Expr) -> bool:
     return is_set(node) and not is_declaration(node)
 
 
-def _is_right_of_in(place: Place) -> bool:
+def _is_right_of_in(place: EditSite) -> bool:
     above = place.parent
     if above is None or place.position != 1 or operator(above.node) != "in":
         return False

@@ -8,8 +8,8 @@ from pathlib import Path
 from alloy_kernel.analysis.equivalence import Reference
 from alloy_kernel.analysis.exercises import ANSWER_OPENING, Mark, Sheet
 from alloy_kernel.analysis.hints import advice
+from alloy_kernel.analysis.hints.edit_sites import EditSite, operator
 from alloy_kernel.analysis.hints.edits import Kind
-from alloy_kernel.analysis.hints.places import Place, operator
 from alloy_kernel.analysis.hints.repair import repair
 from alloy_kernel.analysis.hints.trials import Spent, Trials
 from alloy_kernel.diagnostics import AlloyError, Source, Span
@@ -65,7 +65,7 @@ def _judged_conjuncts(
 ) -> Iterator[tuple[Span, bool]]:
     """Each conjunct, and whether it allows all that should be allowed."""
     trials = Trials(reference, answer, options)
-    parts = list(_conjuncts(Place(answer.body, ())))
+    parts = list(_conjuncts(EditSite(answer.body, ())))
     with suppress(Spent):
         for span, alone in parts[:_MOST_CONJUNCTS] if len(parts) > 1 else ():
             found = trials.compare(alone) if span.source is answer.span.source else None
@@ -73,7 +73,7 @@ def _judged_conjuncts(
                 yield span, found.refused.outcome == "unsat"
 
 
-def _conjuncts(place: Place) -> Iterator[tuple[Span, typed.Expr]]:
+def _conjuncts(place: EditSite) -> Iterator[tuple[Span, typed.Expr]]:
     """Each with the answer that has no other: `all x | p and q` gives `all x | p` for `p`."""
     node = place.node
     if operator(node) == "and":

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from alloy_kernel.analysis.equivalence import Reference
+from alloy_kernel.analysis.hints.edit_sites import EditSite, places
 from alloy_kernel.analysis.hints.edits import (
     NAMELESS_ROUNDS,
     SMALL_ROUNDS,
@@ -12,8 +13,7 @@ from alloy_kernel.analysis.hints.edits import (
     Round,
     edits_of_conditions,
 )
-from alloy_kernel.analysis.hints.places import Place, places
-from alloy_kernel.analysis.hints.terms import Terms
+from alloy_kernel.analysis.hints.ingredients import Terms
 from alloy_kernel.analysis.hints.trials import Spent, Trials
 from alloy_kernel.diagnostics import BUILT_IN, Span
 from alloy_kernel.search.options import Options
@@ -24,14 +24,14 @@ _TRUE = conjunction(BUILT_IN, [])
 _FALSE = negation(_TRUE)
 
 
-class Change(NamedTuple):
+class Mend(NamedTuple):
     """All that is told of an edit."""
 
     span: Span
     kind: Kind
 
 
-def repair(reference: Reference, answer: Function, options: Options) -> list[Change]:
+def repair(reference: Reference, answer: Function, options: Options) -> list[Mend]:
     """Empty if none is found within the effort."""
     with suppress(Spent):
         return _Search(reference, answer, options).run()
@@ -44,7 +44,7 @@ class _Search:
         self._trials = Trials(reference, answer, options)
         self._terms = Terms(reference.module, reference.predicate.body)
 
-    def run(self) -> list[Change]:
+    def run(self) -> list[Mend]:
         body = unwrapped(self._answer.body)
         self._trials.compare(body)
         if change := self._last_change(body, (*SMALL_ROUNDS, edits_of_conditions)):
@@ -57,7 +57,7 @@ class _Search:
                 return [first, second]
         return []
 
-    def _last_change(self, formula: Expr, rounds: Sequence[Round]) -> Change | None:
+    def _last_change(self, formula: Expr, rounds: Sequence[Round]) -> Mend | None:
         for edits in rounds:
             for change, edited in self._edited(formula, edits, self._may_mend):
                 if self._trials.is_correct(edited):
@@ -65,15 +65,15 @@ class _Search:
         return None
 
     def _edited(
-        self, formula: Expr, edits: Round, is_open: Callable[[Place], bool]
-    ) -> Iterator[tuple[Change, Expr]]:
+        self, formula: Expr, edits: Round, is_open: Callable[[EditSite], bool]
+    ) -> Iterator[tuple[Mend, Expr]]:
         own = self._answer.span.source  # a macro's body, or an edit's own term, lies elsewhere
-        for place in places(Place(formula, tuple(self._answer.variables)), is_open):
+        for place in places(EditSite(formula, tuple(self._answer.variables)), is_open):
             for edit in edits(place, self._terms) if place.node.span.source is own else ():
                 span = edit.span if edit.span and edit.span.source is own else place.node.span
-                yield Change(span, edit.kind), place.answer_with(edit.node)
+                yield Mend(span, edit.kind), place.answer_with(edit.node)
 
-    def _may_mend(self, place: Place) -> bool:
+    def _may_mend(self, place: EditSite) -> bool:
         """Not if the answer is still too strong, or too weak, with the best that could be there."""
         if not place.sign or not place.parent:
             return True

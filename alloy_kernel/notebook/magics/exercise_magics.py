@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from alloy_kernel.diagnostics import Source, Span
 from alloy_kernel.model import Model, Result
-from alloy_kernel.notebook.attempt import Attempt
 from alloy_kernel.notebook.cell_parts import MagicCall, isolate
 from alloy_kernel.notebook.exercise_files import PATTERNS, exercise_files
 from alloy_kernel.notebook.lexical import words
 from alloy_kernel.notebook.magics.magic import Magic, did_you_mean, misuse
+from alloy_kernel.notebook.marked_answer import MarkedAnswer
 from alloy_kernel.notebook.module import reports
 from alloy_kernel.notebook.outputs import Note, Output
 from alloy_kernel.notebook.workspace import Workspace
@@ -55,7 +55,7 @@ def _exercise(workspace: Workspace, call: MagicCall) -> Iterator[Output]:
         yield Note(f"{text}\nIt may use `{parameters}`." if parameters else text)
         return
     comparison = sheet.compare(name, answer, options)
-    workspace.attempt = Attempt(sheet, name, answer, comparison.mark, options)
+    workspace.attempt = MarkedAnswer(sheet, name, answer, comparison.mark, options)
     yield _summary(name, comparison)
     yield from reports.warned(comparison.warnings)
     for exhibit, heading in (

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from alloy_kernel.analysis.hints.terms import with_children
+from alloy_kernel.analysis.hints.ingredients import with_children
 from alloy_kernel.semantics import typed
 from alloy_kernel.semantics.typed import FORMULA, Expr, Var, children
 
 
-class Place(NamedTuple):
+class EditSite(NamedTuple):
     node: Expr
     scope: tuple[Var, ...]  # the variables that can be named here
-    parent: Place | None = None
+    parent: EditSite | None = None
     position: int = 0  # among the parent's children
     sign: int = 1  # 1 if a truer formula here makes the answer truer, -1 if falser, 0 if neither
 
@@ -31,7 +31,7 @@ class Place(NamedTuple):
         above = self.parent
         return above is None or (operator(above.node) == "and" and above.is_outermost)
 
-    def inner(self) -> Iterator[Place]:
+    def inner(self) -> Iterator[EditSite]:
         node, scope = self.node, self.scope
         for position, child in enumerate(children(node)):
             if isinstance(node, typed.Let) and position:
@@ -39,10 +39,10 @@ class Place(NamedTuple):
             elif isinstance(node, typed.Quantified) and position:
                 scope = _shadowed(scope, node.decls[position - 1].variables)
             sign = self.sign * _sign(node, position) if child.type == FORMULA else 0
-            yield Place(child, scope, self, position, sign)
+            yield EditSite(child, scope, self, position, sign)
 
 
-def places(top: Place, is_open: Callable[[Place], bool]) -> Iterator[Place]:
+def places(top: EditSite, is_open: Callable[[EditSite], bool]) -> Iterator[EditSite]:
     """Inner places first. Nothing is given of a place that is not open, nor of those in it."""
     if is_open(top):
         for inner in top.inner():

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class Attempt:
+class MarkedAnswer:
     sheet: Sheet
     name: str
     answer: Source
