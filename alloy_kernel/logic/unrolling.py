@@ -22,6 +22,7 @@ from alloy_kernel.logic.terms import (
     FIRST_VARIABLE,
     FORMULA,
     NUMBER,
+    OPEN,
     PARTIAL,
     VARYING,
     Term,
@@ -74,12 +75,19 @@ class Unroller:
                 return build.if_(argument.args[0], *cases)
         group, depth, _ = self._plan(function)
         _refuse_time_travel(node, group, arguments)
-        sorts = tuple(argument.sort for argument in arguments)
-        body = self._body(function, sorts, self._left.get(group, depth))
+        parameters = tuple(self._parameter(*each) for each in enumerate(arguments, FIRST_VARIABLE))
+        body = self._body(function, parameters, self._left.get(group, depth))
         changes = tuple(self._course(group, each) != "fixed" for each in function.variables)
         if body.op == "either":
             return build.if_(*(build.apply(part, arguments, changes) for part in body.args))
         return build.apply(body, arguments, changes)
+
+    def _parameter(self, slot: int, argument: Term) -> Term:
+        """A set that a wider `Int` would make larger stays one inside the call."""
+        build, variable = self._build, self._build.variable(slot, argument.sort)
+        if argument.sort == NUMBER or not argument.flags & OPEN:
+            return variable
+        return build.flagged(OPEN, build.make("closed", argument.sort, variable, data="open"))
 
     def _plan(self, function: Function) -> _Plan:
         if function not in self._plans:
@@ -114,12 +122,11 @@ class Unroller:
         says_so = isinstance(decl.bound, typed.Unary) and decl.bound.op in ("one_of", "lone_of")
         return says_so and self._unrolling.trusts_parameters
 
-    def _body_at(self, function: Function, sorts: tuple[int, ...], depth: int) -> Term:
+    def _body_at(self, function: Function, parameters: tuple[Term, ...], depth: int) -> Term:
         build, (group, deepest, is_bounded) = self._build, self._plans[function]
         cut = Cut(group.functions[0], None if is_bounded else deepest)
         if not depth:
             return self._unfinished(function, None if is_bounded else cut)
-        parameters = [build.variable(FIRST_VARIABLE + at, sort) for at, sort in enumerate(sorts)]
         outer = self._left.copy()
         self._left[group] = depth - 1
         body = self._lower_body(function, parameters)

@@ -197,3 +197,11 @@ def test_recursion_from_state_to_state_is_refused_at_the_call(name, place):
         model.solve("run { some p: P | up != up' and no p.up and some p.up' }").instance.eval(
             f"all p: P | {name}[p.up]"
         )
+
+
+def test_all_integers_stay_all_integers_inside_a_call():
+    model = alloy_kernel.parse("""sig N { up: lone N } fact { no ^up & iden }
+        pred has[n: lone N, s: set Int] { no n implies mul[7, 7] in s else has[n.up, s] }""")
+    assert model.solve("check { all n: N | has[n, Int] }").outcome == "unsat"
+    assert model.solve("run { some n: N | not has[n, Int] } for 3 but 4 Int").outcome == "unsat"
+    assert model.solve("run { some n: N | has[n, Int] }").outcome == "sat"

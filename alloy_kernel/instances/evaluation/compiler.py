@@ -20,6 +20,7 @@ from alloy_kernel.instances.evaluation.code import (
     VARIES,
     Bindings,
     Code,
+    OpenValue,
     Run,
     admits_numbers,
     binder,
@@ -239,6 +240,10 @@ def _recursive_call(
                 [run(world, bindings, moment) for run in runs] != values for moment in moments
             ):
                 raise Undefined(node.span, f"`{function.name}` recurs from one state to another")
+            values = [
+                value if type(value) is int or not code.is_open(bindings) else OpenValue(value)
+                for value, code in zip(values, arguments, strict=True)
+            ]
             body = bodies[function].run if may_be_number else bodies[function].as_set()
             compute = partial(body, world, dict(zip(variables, values, strict=True)), position)
             calls = world.helper(Calls)
