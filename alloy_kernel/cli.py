@@ -117,8 +117,8 @@ def _parser() -> ArgumentParser:
 
     epilog = "Other options, such as --no-browser and --port, go to JupyterLab."
     add = command("lab", _lab, "open JupyterLab on a working copy of the tutorials", epilog)
-    summary = "where the working copy is kept (default: %(default)s)"
-    add("--dir", type=Path, default=Path("alloy-tutorials"), help=summary)
+    summary = "where the working copy is kept (default: the one you are in, or ./alloy-tutorials)"
+    add("--dir", type=Path, help=summary)
 
     epilog = (
         "Exits 0 if all is as expected; 1 on a counterexample, a run with no instance, a vacuous "
