@@ -13,6 +13,7 @@ from alloy_kernel.semantics.resolve import resolve_command
 from alloy_kernel.semantics.typed import Claim, Command, Module, Quantified
 from alloy_kernel.syntax import tree
 from alloy_kernel.syntax.lexer import tokenize
+from alloy_kernel.syntax.option_order import with_expect_last
 from alloy_kernel.syntax.parser import parse_module
 from alloy_kernel.systems.fact_kinds import sorted_facts
 from alloy_kernel.systems.reachability import Machine
@@ -137,13 +138,15 @@ def _pieces(request: Span, usage: str) -> Iterator[Span]:
 
 def _command(module: Module, verb: str, piece: Span, warnings: list[Diagnostic]) -> Command:
     """The command `verb piece`, whose messages show the text as it was written."""
-    source = Source(piece.source.name, f"{verb} {piece.text}")
+    source = Source(piece.source.name, f"{verb} {with_expect_last(piece.text)}")
     shift = piece.start - len(verb) - 1
 
     def moved(message: Diagnostic) -> Diagnostic:
         if message.span.source is not source:
             return message
         start, end = (max(piece.start, each + shift) for each in message.span[1:])
+        if not source.text.endswith(piece.text):  # its words have changed places
+            start, end = piece.start, piece.end
         return replace(message, span=Span(piece.source, start, end))
 
     found: list[Diagnostic] = []

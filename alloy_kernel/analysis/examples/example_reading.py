@@ -20,6 +20,7 @@ from alloy_kernel.semantics.typecheck.wording import counted
 from alloy_kernel.semantics.typed import INT, STRING, UNIV, Command, Field, Module, Sig
 from alloy_kernel.syntax import tree
 from alloy_kernel.syntax.example_notation import ExampleLine, Notation, Word, parse_example
+from alloy_kernel.syntax.option_order import with_expect_last
 from alloy_kernel.syntax.parser import parse_module
 
 _HEADER = re.compile(r"\s*(?:%%(?:alloy +)?example\b(.*))?")
@@ -66,7 +67,7 @@ def read_example(module: Module, text: Span) -> Example:
 
 
 def _command(module: Module, header: Span, arguments: str) -> Command:
-    parts = _LABEL.match(arguments)
+    parts = _LABEL.match(with_expect_last(arguments))
     assert parts
     span = header._replace(start=header.end - len(header.text.lstrip()))
     text = "\n" * (span.line - 1) + f"run {parts[1] or UNNAMED} {{}}{parts[2]}"

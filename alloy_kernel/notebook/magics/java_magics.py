@@ -8,10 +8,11 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from alloy_kernel.diagnostics import Span
+from alloy_kernel.diagnostics import Source, Span
 from alloy_kernel.model import Exploration
 from alloy_kernel.notebook.cell_parts import MagicCall
 from alloy_kernel.notebook.jobs import Survey
+from alloy_kernel.notebook.lexical import blank
 from alloy_kernel.notebook.magics.magic import Magic, misuse, require_model
 from alloy_kernel.notebook.magics.run_magics import commands_labelled
 from alloy_kernel.notebook.module import reports
@@ -24,8 +25,14 @@ if TYPE_CHECKING:
     from alloy_kernel.search.answer import Answer
 
 _USAGE = (
-    "After the system come any of --package P, -o FOLDER, --name NAME, --refusals and "
+    "Beside the system stand any of --package P, -o FOLDER, --name NAME, --refusals and "
     "--counterexample COMMAND."
+)
+# Not as a shell does it, since a backslash is a part of a path on Windows.
+_WORD = re.compile(r""""([^"]*)"|'([^']*)'|(\S+)""")
+_OPTION = re.compile(
+    rf"(?<!\S)(?:(?:--package|-o|--output|--name|--counterexample)\s+(?:{_WORD.pattern})"
+    r"|--?[A-Za-z]\S*)"
 )
 
 
@@ -58,21 +65,21 @@ def _testgen(workspace: Workspace, call: MagicCall) -> Iterator[Step]:
 
 
 def _read(call: MagicCall) -> tuple[Span, Namespace]:
-    """The options start at the first dash that is in no braces."""
+    """The system, and the options, which may stand anywhere outside its braces."""
     from alloy_kernel.java.java_tests import check_names
 
-    whole = call.arguments
-    dashes = (each.start() for each in re.finditer(r"(?<!\S)--?[A-Za-z]", whole.text))
-    outside = (at for at in dashes if whole.text.count("{", 0, at) == whole.text.count("}", 0, at))
-    split = next(outside, len(whole.text))
+    source, start, end = call.arguments
+    text, words = source.text, []
+    for option in _OPTION.finditer(source.text[:end], start):
+        if text.count("{", start, option.start()) == text.count("}", start, option.start()):
+            words += _WORD.findall(option[0])
+            text = text[: option.start()] + blank(option[0]) + text[option.end() :]
     parser = ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     parser.add_argument("--package", default="model")
     parser.add_argument("-o", "--output", default="java-tests")
     parser.add_argument("--name", default="Model")
     parser.add_argument("--refusals", action="store_true")
     parser.add_argument("--counterexample")
-    # Not as a shell does it, since a backslash is a part of a path on Windows.
-    words = re.findall(r""""([^"]*)"|'([^']*)'|(\S+)""", whole.text[split:])
     try:
         given, others = parser.parse_known_args(["".join(each) for each in words])
         check_names(given.package, given.name)
@@ -80,7 +87,10 @@ def _read(call: MagicCall) -> tuple[Span, Namespace]:
         raise misuse(call, f"`%testgen` cannot use this: {error}.", _USAGE) from None
     if others:
         raise misuse(call, f"`{others[0]}` is no option of `%testgen`.", _USAGE)
-    return whole._replace(end=whole.start + len(whole.text[:split].rstrip())), given
+    end = start + len(text[start:end].rstrip())
+    start = end - len(text[start:end].lstrip())
+    is_unbroken = text[start:end] == source.text[start:end]
+    return Span(source if is_unbroken else Source(source.name, text), start, end), given
 
 
 _SUMMARY = "writes JUnit 5 tests that hold Java code to the model"

@@ -17,6 +17,7 @@ from alloy_kernel.notebook.outputs import Note
 from alloy_kernel.notebook.workspace import Step, Workspace
 from alloy_kernel.syntax import tree
 from alloy_kernel.syntax.bare_formula import require_bare_formula
+from alloy_kernel.syntax.option_order import with_expect_last
 from alloy_kernel.syntax.parser import parse_module
 
 _ONE_NAME = re.compile(r"[\w/\"]+")
@@ -51,7 +52,7 @@ def _as_command(call: MagicCall) -> Content:
     """Rewrite a `%%check p for 3` cell as `check p {BODY} for 3`, keeping its line numbers."""
     cell = call.name.source
     keyword = "\n" * (call.name.line - 1) + call.name.text.lstrip("%")
-    parts = _NAME_AND_SCOPE.match(without_comments(call.arguments.text).strip())
+    parts = _NAME_AND_SCOPE.match(with_expect_last(without_comments(call.arguments.text)).strip())
     assert parts
     name, scope = parts.groups("")
     head = parse_module(Source(cell.name, f"{keyword} {name} {{}} {scope}")).paragraphs

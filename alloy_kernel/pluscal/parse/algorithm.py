@@ -24,7 +24,8 @@ from alloy_kernel.syntax.tree import Number
 TERMINATION = "Termination"
 _FLAGS = ("--show", "--label", "--termination")
 _LISTS_FORMULAS = ("INVARIANT", "PROPERTY", "CONSTRAINT", "SPECIFICATION", "INIT", "NEXT")
-_EXPECT = re.compile(r"(?<!\S)expect\s+([0-9]{1,10})\s*$")
+_EXPECT = re.compile(r"(?<!\S)expect\s+([0-9]{1,10})(?![^\s,])")
+_STRING = re.compile(r'"(?:\\.|[^"\\])*"')
 _CONSTANT = re.compile(r"(?<![^\s,])(\w+)\s*(=|<-)")
 
 
@@ -67,9 +68,8 @@ class Algorithm:
 def read_algorithm(
     arguments: Span, text: Span, folder: Path = Path(), config: Span | None = None
 ) -> Algorithm:
-    """`arguments` holds flags and the constants' values: `N=2 --show expect 1`."""
-    arguments, expected = _split_at_expect(arguments)
-    flags, settings = _read_arguments(arguments)
+    """`arguments` holds flags and the constants' values, in any order: `N=2 --show expect 1`."""
+    flags, settings, expected = _read_arguments(arguments)
     modules = TlaModules(text, folder)
     whole = _only_algorithm(modules.parts, text)
     keyword, name, variables, defined, routines, body = whole.args
@@ -106,25 +106,17 @@ def _only_algorithm(parts: list[AstNode], text: Span) -> AstNode:
     return found[0]
 
 
-def _split_at_expect(arguments: Span) -> tuple[Span, Number | None]:
-    source, start, _ = arguments
-    found = _EXPECT.search(arguments.text)
-    if not found:
-        return arguments, None
-    number = Span(source, start + found.start(1), start + found.end(1))
-    return Span(source, start, start + found.start()), Number(number, int(number.text))
-
-
-def _read_arguments(arguments: Span) -> tuple[set[str], list[AstNode]]:
-    """The flags, and the constants as `read_directives` gives them."""
-    source, text = arguments.source, arguments.text
+def _read_arguments(arguments: Span) -> tuple[set[str], list[AstNode], Number | None]:
+    """The flags, the constants as `read_directives` gives them, and the number after `expect`."""
+    source, text = arguments.source, _STRING.sub(lambda each: '"' * len(each[0]), arguments.text)
     marks = [*re.finditer(r"(?<!\S)--\w+", text), *_CONSTANT.finditer(text)]
+    marks += _EXPECT.finditer(text)
     marks.sort(key=lambda mark: mark.start())
     starts = [mark.start() for mark in marks] + [len(text)]
     usage = f"Write constants, such as `N=2`, and any of {', '.join(f'`{f}`' for f in _FLAGS)}."
     if text[: starts[0]].strip():
         raise mistake(arguments, "This is neither a constant's value nor a flag.", usage)
-    flags, constants = set(), []
+    flags, constants, expected = set(), [], None
     for mark, end in zip(marks, starts[1:], strict=True):
         start, value = arguments.start + mark.start(), text[mark.end() : end].rstrip(" \t,")
         if mark.re is _CONSTANT:
@@ -132,11 +124,17 @@ def _read_arguments(arguments: Span) -> tuple[set[str], list[AstNode]]:
             first = arguments.start + mark.end()
             body = parse_expression(Span(source, first, first + len(value)))
             constants.append(AstNode(mark[2], name.span, (name, body)))
+        elif mark.re is _EXPECT:
+            if expected or value:
+                message = "`expect` stands once, with one number."
+                raise mistake(Span(source, start, arguments.start + end), message, usage)
+            number = Span(source, arguments.start + mark.start(1), arguments.start + mark.end(1))
+            expected = Number(number, int(number.text))
         elif mark[0] in _FLAGS and not value:
             flags.add(mark[0])
         else:
             raise mistake(Span(source, start, arguments.start + end), "This is no flag.", usage)
-    return flags, constants
+    return flags, constants, expected
 
 
 def _define(algorithm: Algorithm, definition: Definition) -> None:
