@@ -58,6 +58,8 @@ class Diagnostic:
     fix: str | None = None
     severity: Literal["error", "warning"] = "error"
     subject: str | None = None
+    # What to say instead, should `subject` be declared where the parser could not see it.
+    if_declared: Diagnostic | None = field(default=None, repr=False, compare=False)
 
     @property
     def line(self) -> int:

@@ -6,6 +6,7 @@ from alloy_kernel.diagnostics import AlloyError, Source, Span
 from alloy_kernel.notebook.outputs import Failure, Note, Output
 from alloy_kernel.notebook.stepper import Stepper
 from alloy_kernel.notebook.workspace import Workspace
+from alloy_kernel.semantics.resolve import resolve_expression
 from alloy_kernel.syntax.parser import parse_expression
 from alloy_kernel.text.verdicts import command_text, value_text, verdict_words
 
@@ -14,6 +15,8 @@ def evaluate(workspace: Workspace, source: Source) -> Iterator[Output]:
     parse_expression(source)  # report a syntax error even if there is no instance
     if workspace.is_replay:
         return
+    if workspace.stepper is None or workspace.stepper.instance is None:
+        _require_sense(workspace, source)
     text = source.text
     stepper = showing(workspace, Span(source, len(text) - len(text.lstrip()), len(text)))
     try:
@@ -30,6 +33,16 @@ def evaluate(workspace: Workspace, source: Source) -> Iterator[Output]:
             answer += "\nThat is no check. To try every instance in scope, use `%%check`."
         yield Note(answer)
     yield from provenance(workspace, stepper)
+
+
+def _require_sense(workspace: Workspace, source: Source) -> None:
+    """Raises the errors that no instance would cure. A bare unknown name may be an atom's."""
+    if model := workspace.module.assemble().model:
+        try:
+            resolve_expression(model.module, source)
+        except AlloyError as error:
+            if lasting := [each for each in error.diagnostics if each.span.text != each.subject]:
+                raise AlloyError(lasting) from None
 
 
 def showing(workspace: Workspace, asker: Span) -> Stepper:

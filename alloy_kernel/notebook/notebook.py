@@ -20,6 +20,7 @@ from alloy_kernel.notebook.screen import ScreenComparison, Script, without_scree
 from alloy_kernel.notebook.standing import Standing
 from alloy_kernel.notebook.workspace import Figures, Step, Workspace
 from alloy_kernel.search.options import Progress, Undecided
+from alloy_kernel.semantics.resolve import own_names
 
 
 class Notebook:
@@ -58,11 +59,12 @@ class Notebook:
         seen: list[Output] = []
         for output in _guarded(self._outputs(source)):
             seen.append(output)
-            yield output
+            yield _knowing_names(output, workspace)
         self._said[workspace.cell_id] = _said_by(workspace.cell_id, workspace)
         self._names[workspace.cell_id] = source.name
         if INTERRUPTED not in seen:
-            yield from _guarded(workspace.report_changes(is_quiet=bool(seen)))
+            for output in _guarded(workspace.report_changes(is_quiet=bool(seen))):
+                yield _knowing_names(output, workspace)
 
     def steps(self, source: Source) -> Iterator[Step]:
         """Carry out a cell, but leave its commands unsolved."""
@@ -197,6 +199,19 @@ class _Said:
 def _said_by(cell_id: str, workspace: Workspace) -> _Said:
     ints = workspace.settings.ints if cell_id == workspace.ints_cell else ""
     return _Said(workspace.module.held_by(cell_id), ints)
+
+
+def _knowing_names(output: Output, workspace: Workspace) -> Output:
+    """`list.size()` gets other advice if some cell declares `size`."""
+    if not isinstance(output, Failure) or not any(each.if_declared for each in output.diagnostics):
+        return output
+    model = workspace.model_at_hand()
+    names = own_names(model.module.namespace) if model else ()
+    text, diagnostics = output.text, []
+    for each in output.diagnostics:
+        diagnostics.append(each.if_declared if each.if_declared and each.subject in names else each)
+        text = text.replace(str(each), str(diagnostics[-1]))
+    return replace(output, text=text, diagnostics=tuple(diagnostics))
 
 
 def _guarded(outputs: Iterator[Output]) -> Iterator[Output]:

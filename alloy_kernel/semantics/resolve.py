@@ -108,6 +108,15 @@ def visible_names(module: Module) -> dict[str, list[Meaning]]:
     return names
 
 
+def own_names(root: Namespace) -> set[str]:
+    """The names that the root module can use, without the library's."""
+    return {
+        name
+        for name, entry in root.visible()
+        if not (entry.owner.source and is_in_library(Span(entry.owner.source, 0, 0)))
+    }
+
+
 def opened_sources(module: Module) -> list[Source]:
     """The files that the module opens, as they were read. The library's are left out."""
     root: Namespace = module.namespace
@@ -122,7 +131,7 @@ def _resolve(root: Namespace, whole: Span) -> Module:
     except LimitExceeded as exceeded:
         raise AlloyError(_in_order(root, [*program.errors, *exceeded.error.diagnostics])) from None
     if program.errors:
-        raise AlloyError(_in_order(root, program.errors))
+        raise AlloyError(_explained(root, program.errors))
     module.warnings = _users_own(root, program.warnings)
     return module
 
@@ -136,9 +145,15 @@ def _checking(root: Namespace, warnings: list[Diagnostic] | None) -> Iterator[li
     except LimitExceeded as exceeded:
         raise exceeded.error from None
     except AlloyError as error:
-        raise AlloyError(_in_order(root, error.diagnostics)) from None
+        raise AlloyError(_explained(root, error.diagnostics)) from None
     if warnings is not None:
         warnings += _users_own(root, found)
+
+
+def _explained(root: Namespace, errors: Sequence[Diagnostic]) -> list[Diagnostic]:
+    from alloy_kernel.syntax.errors.rewording import reworded
+
+    return reworded(_in_order(root, errors), own_names(root))
 
 
 def _users_own(root: Namespace, warnings: Sequence[Diagnostic]) -> list[Diagnostic]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from alloy_kernel.diagnostics import Source
+from alloy_kernel.syntax.errors.habits import OPENING_WORDS
 from alloy_kernel.syntax.lexer import ENDS_OPERAND, NAME_LIKE, Token, tokenize
 from alloy_kernel.syntax.limits import MAX_CHARACTERS
 
@@ -27,6 +28,25 @@ def skim(source: Source) -> Skim:
     names = [(kind, token.text) for kind, token in _declarations(tokens)]
     has_declaration = bool(names or kinds & DECLARATION_KEYWORDS)
     return Skim(has_declaration, bool(kinds & {"run", "check"}), names)
+
+
+def starts_like_paragraph(source: Source) -> bool:
+    """`class A {}`, `Fact { ... }` and `fcat { ... }` also parse as formulas side by side."""
+    from difflib import get_close_matches
+
+    tokens = tokenize(source.text[:MAX_CHARACTERS])
+    if len(tokens) < 3 or "\n" in source.text[tokens[0].end : tokens[1].start]:
+        return False
+    word, following = tokens[0].text, tokens[1].kind
+    if following == "NAME" and (word in OPENING_WORDS or word.lower() in PARAGRAPH_KEYWORDS):
+        return True
+    if word == "@":  # `@Override void ...`
+        return following == tokens[2].kind == "NAME" and tokens[1].text[0].isupper()
+    if (following, tokens[2].kind, tokens[-2].kind) == ("NAME", "=", ";"):  # `int n = 3;`
+        return sum(token.kind == ";" for token in tokens) == 1 and tokens[0].kind in ("NAME", "int")
+    has_braces = following in ("NAME", "{") and any(token.kind == "{" for token in tokens)
+    is_misspelt = get_close_matches(word.lower()[:40], PARAGRAPH_KEYWORDS, 1, 0.72)
+    return tokens[0].kind == "NAME" and has_braces and bool(is_misspelt)
 
 
 def mentioned_declarations(tokens: list[Token]) -> Iterator[Token]:

@@ -10,7 +10,7 @@ from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source, Span
 from alloy_kernel.notebook.lexical import without_comments, words
 from alloy_kernel.syntax import tree
 from alloy_kernel.syntax.parser import parse_module
-from alloy_kernel.syntax.skim import skim
+from alloy_kernel.syntax.skim import skim, starts_like_paragraph
 
 NO_ID = ""  # stands for the cell id of a client that sends none
 # Names of different kinds never clash.
@@ -119,7 +119,8 @@ def _salvage(source: Source, error: AlloyError) -> Parsed:
     """Guess what a text that does not parse was meant to be: an expression, or declarations."""
     outline = skim(source)
     if source.path is None and not outline.has_declaration:
-        return Parsed(errors=error.diagnostics, is_expression=not outline.has_command)
+        is_expression = not (outline.has_command or starts_like_paragraph(source))
+        return Parsed(errors=error.diagnostics, is_expression=is_expression)
     whole = Span(source, 0, len(source.text))
     meant = [Declaration(kind, (name,), whole, None) for kind, name in outline.names if name]
     # No later cell can hide a nameless fact, so this one blocks commands until the cell is fixed.

@@ -1,6 +1,7 @@
 """Words from Java and from other notations, with Alloy's way to say each.
 
-They are consulted only for a word that the model does not declare.
+They are consulted only for a word that the model does not declare, and where no whole phrase of
+`java_phrases.py` fits.
 """
 
 from alloy_kernel.diagnostics import Span
@@ -18,6 +19,12 @@ STATEMENT_WORDS = frozenset({
     "class", "interface", "struct", "implements", "public", "protected", "static", "final", "void",
     "boolean", "import", "return", "if", "while", "foreach", "forall", "exists", "new",
     "instanceof",
+})  # fmt: skip
+
+# With a name after it, each of these starts a declaration, and never an expression.
+OPENING_WORDS = frozenset({
+    "class", "interface", "record", "struct", "public", "protected", "static", "final", "abstract",
+    "void", "boolean", "import", "package",
 })  # fmt: skip
 
 _WORDS = {
@@ -47,6 +54,9 @@ _WORDS = {
     "void": "Alloy has no methods. Write an operation as `pred name[x: A] { ... }`.",
     "import": "To use a module, write `open util/ordering[A]`.",
     "Integer long": "Alloy's integers are `Int`.",
+    "List ArrayList LinkedList": "For a list of A write `seq A`, or `set A` if order is no matter.",
+    "Set HashSet Collection": "For a set of A, write `set A`.",
+    "Map HashMap": "For a map from K to V, write `K -> lone V`.",
     "empty": _EMPTY,
     "is": "To compare, write `=` or `in`.",
     "xor": "For one or the other but not both, write `a iff not b`.",

@@ -1,4 +1,4 @@
-"""Syntax errors that come from writing Java."""
+"""Finds the Java word at fault in a syntax error. `java_phrases.py` may then say more."""
 
 from itertools import pairwise
 
@@ -21,7 +21,7 @@ def statement(stop: Stop) -> Diagnostic | None:
         and after.kind in _AFTER_STATEMENT_WORD
         and stop.is_on_one_line(token, after)
     ]
-    declared = _seemingly_declared(stop) if words else set()
+    declared = seemingly_declared(stop) if words else set()
     for word in words:
         if word.text not in declared:
             fix = advice_on_word(stop.span(word))
@@ -44,7 +44,7 @@ def semicolon(stop: Stop) -> Diagnostic | None:
     nearby = [stop.token, stop.previous, *([stop.at(-2)] if stop.kind == ":" else [])]
     for token in nearby:
         if token.kind == ";":
-            fix = "Separate fields with commas." if stop.in_fields else "Leave it out."
+            fix = "Write `,` between fields." if stop.in_fields else "Leave it out."
             return stop.error("Alloy does not end a line with `;`.", fix, token)
     return None
 
@@ -61,9 +61,8 @@ def round_call(stop: Stop) -> Diagnostic | None:
     usual = (
         f"Write `{callee.text}`, with no brackets." if is_empty else f"Write `{callee.text}[...]`."
     )
-    advice = None if callee.text in _seemingly_declared(stop) else advice_on_word(stop.span(callee))
     message = f"Alloy does not call with round brackets, as in `{callee.text}(...)`."
-    return stop.error(message, advice or usual, callee)
+    return stop.error(message, usual, callee)
 
 
 def assignment(stop: Stop) -> Diagnostic | None:
@@ -86,7 +85,7 @@ def type_first(stop: Stop) -> Diagnostic | None:
     return None
 
 
-def _seemingly_declared(stop: Stop) -> set[str]:
+def seemingly_declared(stop: Stop) -> set[str]:
     pairs = list(pairwise(stop.tokens))
     listed = {token.text for token, after in pairs if after.kind in (":", ",")}
     return listed | {token.text for before, token in pairs if before.kind in DECLARATION_KEYWORDS}

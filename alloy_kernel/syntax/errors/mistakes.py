@@ -10,6 +10,8 @@ from alloy_kernel.diagnostics import Diagnostic
 from alloy_kernel.syntax.automaton import Automaton
 from alloy_kernel.syntax.errors import java_mistakes
 from alloy_kernel.syntax.errors.bad_tokens import about_invalid
+from alloy_kernel.syntax.errors.java_phrases import Place
+from alloy_kernel.syntax.errors.rewording import reworded_stop
 from alloy_kernel.syntax.errors.stop import CLOSER, Stop
 from alloy_kernel.syntax.lalr_tables import END
 from alloy_kernel.syntax.lexer import KEYWORDS, TEMPORAL_INFIXES, TEMPORAL_PREFIXES
@@ -25,6 +27,12 @@ _PARTS = {"NAME": "A name", "NUMBER": "A number", "sig": "`sig`", "{": "A `{`", 
 
 def explain(automaton: Automaton) -> Diagnostic:
     stop = Stop(automaton)
+    declared = java_mistakes.seemingly_declared(stop)
+    place: Place = "fields" if stop.in_fields else "top" if stop.is_top_level else "formula"
+    return reworded_stop(_first_rule(stop), declared, place)
+
+
+def _first_rule(stop: Stop) -> Diagnostic:
     if found := next(filter(None, (rule(stop) for rule in _RULES)), None):
         return found
     if stop.kind == END:
