@@ -32,7 +32,8 @@ ADVICE = re.compile(r"Leave it out|(?:[Ww]rite|Did you mean) `([^`]*)`")
 
 
 def cases(separator):
-    pairs = (line.replace("\\n", "\n").split(separator) for line in LINES if separator in line)
+    texts = (line.replace("\\n", "\n").replace("\\t", "\t") for line in LINES)
+    pairs = (text.split(separator) for text in texts if separator in text)
     return [pytest.param(typed, rest.strip(), id=typed) for typed, rest in pairs]
 
 
@@ -53,7 +54,7 @@ def in_cell(text, folder):
     cells.notebook.begin(Request(cell_id="tried"))
     outputs = list(cells.notebook.run(Source("cell", text)))
     said = [(each, one) for each in outputs for one in getattr(each, "diagnostics", ())]
-    assert all(one.fix in each.text for each, one in said)
+    assert all(one.message in each.text for each, one in said)
     # The note of a cell that waits has its errors only as text.
     waiting = cells.notebook.workspace.module.assemble().troubles
     return [one for _, one in said] or [one for each in waiting for one in each.diagnostics]
@@ -109,3 +110,8 @@ def test_a_map_is_read_by_a_join_unless_the_model_has_a_get():
 @pytest.mark.parametrize("formula", ["some u*friends", "#u*friends > 1", "u in * u"])
 def test_a_slip_with_a_closure_is_no_multiplication(formula):
     assert "mul[" not in str(AlloyError(errors_of(MODEL + in_paragraph(formula))))
+
+
+def test_two_types_in_a_row_are_no_java_field():
+    [error] = errors_of("sig A { f: A B }")
+    assert "name first" not in error.message

@@ -1,6 +1,6 @@
 """Finds the Java word at fault in a syntax error. `java_phrases.py` may then say more."""
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from alloy_kernel.diagnostics import Diagnostic
 from alloy_kernel.syntax.errors.habits import STATEMENT_WORDS, advice_on_word
@@ -65,6 +65,15 @@ def round_call(stop: Stop) -> Diagnostic | None:
     return stop.error(message, usual, callee)
 
 
+def generic_result(stop: Stop) -> Diagnostic | None:
+    """`fun f: List<A> { ... }` reads as a comparison with its own body, and so stops far on."""
+    head = list(takewhile(lambda token: token.kind != "{", stop.paragraph))
+    for colon, name, bracket in zip(head, head[1:], head[2:], strict=False):
+        if (head[0].kind, colon.kind, name.kind, bracket.text) == ("fun", ":", "NAME", "<"):
+            return stop.error("Alloy has no generic types.", at=name)
+    return None
+
+
 def assignment(stop: Stop) -> Diagnostic | None:
     written = stop.source.text[stop.previous.start : stop.token.end]
     if written in ("+=", "-=") or (stop.previous.kind == "++" and stop.kind in ("}", ")")):
@@ -87,5 +96,5 @@ def type_first(stop: Stop) -> Diagnostic | None:
 
 def seemingly_declared(stop: Stop) -> set[str]:
     pairs = list(pairwise(stop.tokens))
-    listed = {token.text for token, after in pairs if after.kind in (":", ",")}
+    listed = {token.text for token, after in pairs if after.kind in (":", ",")} - {"int"}
     return listed | {token.text for before, token in pairs if before.kind in DECLARATION_KEYWORDS}

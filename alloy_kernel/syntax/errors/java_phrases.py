@@ -40,6 +40,8 @@ _ASSIGNED = rf"{_MODIFIERS}(?:\bvar|{_TYPE}) +(?P<name>{_NAME}) *= *"
 _VARIABLE = rf"{_ASSIGNED}(?P<x>[^;]+);"
 _NEW = rf"{_ASSIGNED}new +(?P<x>\w+)\(\) *;"
 _START = r"(?:^|(?<=\}))\s*+"  # of a paragraph
+_ITEM = r"(?:^|(?<=[{(\[,;]))[ \t]*+"  # the start of a field or a parameter
+_FIELD = rf"{_MODIFIERS}(?P<type>{_TYPE}) +(?P<name>{_NAME})"
 _LAMBDA = rf"\(\(?(?P<name>{_NAME})\)? *-> *(?P<y>{_INSIDE})\)"
 
 _NO_KEYWORD = "`{word}` is not a keyword of Alloy."
@@ -81,9 +83,9 @@ _DECLARATIONS = [
            "pred {name}[{parameters}]"),
     Phrase(rf"{_START}(?P<it>{_MODIFIERS}(?P<result>{_TYPE}) +{_METHOD}) *\{{", _NO_METHODS,
            "fun {name}[{parameters}]: {result}"),
-    Phrase(rf"{_MODIFIERS}(?P<type>{_TYPE}) +(?P<name>{_NAME}) *(?:=[^;]*)?;", _NAME_FIRST,
+    Phrase(rf"{_ITEM}(?P<it>{_FIELD} *(?:=[^;]*)?;)", _NAME_FIRST,
            "{name}: {type},", "Commas separate fields, and a fact gives a value.", place="fields"),
-    Phrase(rf"{_MODIFIERS}(?P<type>{_TYPE}) +(?P<name>{_NAME})(?= *(?:[,)\]}}]|$))", _NAME_FIRST,
+    Phrase(rf"{_ITEM}(?P<it>{_FIELD})(?= *(?:[,)\]}}]|$))", _NAME_FIRST,
            "{name}: {type}", place="fields"),
     Phrase(r": *(?P<it>(?P<type>\w*List *<(?P<element>\w+)>))", _NO_GENERICS, "{type}",
            "If order and repeats do not matter, `set {element}` is simpler."),

@@ -253,6 +253,7 @@ _RULES: list[Callable[[Stop], Diagnostic | None]] = [
     java_mistakes.semicolon,
     java_mistakes.round_call,
     java_mistakes.type_first,
+    java_mistakes.generic_result,
     java_mistakes.assignment,
     _keyword_as_name,
     _quantifier_without_declaration,
