@@ -81,7 +81,8 @@ def _convert(options: Namespace) -> None:
 def _grade(options: Namespace) -> None:
     from alloy_kernel.commands.grade.marking import write_marks
 
-    write_marks(options.folder, options.exercises, options.timeout, options.output)
+    outputs = options.output, options.feedback
+    write_marks(options.folder, options.exercises, options.timeout, *outputs, options.jobs)
 
 
 def _testgen(options: Namespace) -> int:
@@ -172,10 +173,12 @@ def _parser() -> ArgumentParser:
 
     add = command("grade", _grade, "mark a class's exercises")
     add("folder", type=Path, help="a folder or a zip, with what each student handed in")
-    summary = "an exercise file, or a folder of them; may be repeated"
+    summary = "an exercise or homework file, or a folder of them; may be repeated"
     add("--exercises", type=Path, action="append", required=True, metavar="FILE", help=summary)
     add("-o", "--output", type=Path, metavar="CSV", help="default: the standard output")
     add("--timeout", type=_seconds, default=10.0, metavar="SECONDS", help="for each answer (10)")
+    add("--feedback", type=Path, metavar="FOLDER", help="write each student a page there")
+    add("-j", "--jobs", type=_count, default=1, metavar="N", help="mark N students at a time")
 
     epilog = "Exits 0 if the tests were written, 2 on a bad model or usage, 3 if time ran out."
     add = command("testgen", _testgen, "write JUnit 5 tests that hold Java code to a model", epilog)

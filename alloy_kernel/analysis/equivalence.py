@@ -64,15 +64,27 @@ class Reference:
 
     def compare(self, answer: Function, span: Span, options: Options) -> Differences:
         """The answer has the reference's parameters. A limit that is passed is told at `span`."""
-        arguments = tuple(
-            typed.Name(each.span, each.type, each) for each in self.predicate.variables
-        )
-        given = typed.Call(span, FORMULA, answer, arguments)
+        given = self._called(answer, span)
         allowed, refused = self._both_ways(given, self.run.scope, options)
         found = Differences(allowed, refused, allowed)
         if allowed.outcome == refused.outcome == "unsat":
             return self._confirmed(found, given, options)
         return found
+
+    def is_trivial(self, answer: Function, span: Span, options: Options) -> bool:
+        """Whether the answer allows everything in the scope, or nothing. May raise `Undecided`."""
+        given = self._called(answer, span)
+        for formula in (given, negation(given)):
+            search = self._search(self._for_some_arguments(formula), self.run.scope, span, options)
+            if search.outcome == "undecided":
+                raise Undecided(search.reason)
+            if search.outcome == "unsat":
+                return True
+        return False
+
+    def _called(self, answer: Function, span: Span) -> Expr:
+        names = (typed.Name(each.span, each.type, each) for each in self.predicate.variables)
+        return typed.Call(span, FORMULA, answer, tuple(names))
 
     def _confirmed(self, found: Differences, given: Expr, options: Options) -> Differences:
         """No clock runs here, so that a busy machine gives the mark that an idle one does."""

@@ -4,6 +4,7 @@ An answer is first resolved in a public module: the teacher's text with every se
 errors, and the instances that a student is shown, belong to that module alone.
 """
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
@@ -13,6 +14,7 @@ from typing import Literal
 
 from alloy_kernel.analysis.equivalence import Flaw, Reference
 from alloy_kernel.analysis.exhibit import exhibit
+from alloy_kernel.analysis.points import read_points
 from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source, Span
 from alloy_kernel.search.answer import Answer
 from alloy_kernel.search.options import Options
@@ -25,6 +27,7 @@ from alloy_kernel.syntax.parser import parse_module
 
 Mark = Literal["correct", "too weak", "too strong", "too weak and too strong", "undecided"]
 _ANSWER = "your answer"  # no model can spell this name
+_WEIGHT = re.compile(r"[^\S\n]*(?://|--)\s*@worth\b(.*)")
 _FLAWS: dict[Flaw, str] = {
     "facts": "the facts contradict each other, or need more atoms",
     "parameters": "its parameters have no value",
@@ -87,6 +90,27 @@ class Sheet:
             for decl in declarations
         )
 
+    def weight(self, name: str) -> tuple[float, float]:
+        """The points for a correct answer, and for one that is wrong in one direction only."""
+        if not (found := _WEIGHT.match(self.source.text, self._runs[name].span.end)):
+            return 1, 0
+        place = Span(self.source, *found.span(1))
+        match found[1].split():
+            case [worth]:
+                return read_points(worth, place), 0
+            case [worth, "partial", part] if read_points(part, place) <= read_points(worth, place):
+                return float(worth), float(part)
+        fix = "Write `// @worth 2`, or `// @worth 2 partial 1` with the smaller number last."
+        raise AlloyError.at("points", place, "This is no weight.", fix)
+
+    def is_trivial(self, name: str, answer: Source, options: Options) -> bool:
+        """Whether an answer that has been compared allows everything, or nothing."""
+        written = _as_predicate(answer)
+        with self._discreetly():
+            whole = _module_with(written, name, self._file, keeps_reference=True)
+            given, span = _function(whole, _ANSWER), written.body.span
+            return self._reference(whole, name).is_trivial(given, span, options)
+
     def require_sound(self, name: str, options: Options) -> None:
         """Refuses an exercise with nothing to compare answers on. May raise `Undecided`."""
         if name in self._sound:
@@ -106,9 +130,7 @@ class Sheet:
         Raises what `require_sound` does, too.
         """
         self.require_sound(name, options)
-        require_bare_formula(answer)
-        (written,) = parse_module(Source(answer.name, f"pred p {{{answer.text}\n}}")).paragraphs
-        assert isinstance(written, tree.Function)
+        written = _as_predicate(answer)
         with self._discreetly():
             public_file = parse_module(self._public_source(name))
             public = _module_with(written, name, public_file, keeps_reference=False)
@@ -179,6 +201,13 @@ class Sheet:
         """An error on a line of the file, with none of the file's text."""
         place = Span(Source(self.source.name, "\n" * line), line - 1, line - 1)
         return AlloyError.at("exercise-file", place, message, fix)
+
+
+def _as_predicate(answer: Source) -> tree.Function:
+    require_bare_formula(answer)
+    (written,) = parse_module(Source(answer.name, f"pred p {{{answer.text}\n}}")).paragraphs
+    assert isinstance(written, tree.Function)
+    return written
 
 
 def _predicates(file: tree.File) -> dict[str, tree.Function]:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from alloy_kernel.commands.batch.findings import Finding, exit_code
 from alloy_kernel.commands.batch.plan import Plan, Task, plan
 from alloy_kernel.commands.batch.solving import Wanted, findings
+from alloy_kernel.commands.pool import process_pool
 from alloy_kernel.diagnostics import AlloyError, Source
 from alloy_kernel.notebook.jobs import Job, Settings, Survey
 from alloy_kernel.notebook.outputs import Failure
@@ -20,7 +20,6 @@ from alloy_kernel.search.options import MOST_COUNTED
 
 if TYPE_CHECKING:
     from argparse import Namespace
-    from concurrent.futures import Executor
 
     from alloy_kernel.semantics.typed import Sense
 
@@ -49,7 +48,7 @@ def execute(options: Namespace) -> int:
     found: list[Finding] = []
     counted = (options.limit or MOST_COUNTED) if options.count else None
     wanted = Wanted(options.instances, counted, options.cost)
-    with _pool(jobs) as executor:
+    with process_pool(jobs) as executor:
         for finding in findings(plans, wanted, executor):
             if not options.json:
                 _print(finding, names_file=len(plans) > 1)
@@ -89,20 +88,6 @@ def _overridden(planned: Plan, given: dict[str, Any], shares: int) -> Plan:
         for task in planned.tasks
     ]
     return planned._replace(tasks=tasks)
-
-
-@contextmanager
-def _pool(size: int) -> Iterator[Executor | None]:
-    if size < 2:
-        yield None
-        return
-    from concurrent.futures import ProcessPoolExecutor
-
-    pool = ProcessPoolExecutor(min(size, 61))  # the most that Windows allows
-    try:
-        yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _print(finding: Finding, names_file: bool) -> None:

@@ -8,6 +8,7 @@ from datetime import datetime
 
 from alloy_kernel.commands.grade.file_names import SiteName, original, site_name, stem
 from alloy_kernel.commands.grade.hand_ins import HandedFile
+from alloy_kernel.commands.grade.handed_models import ModelDraft
 from alloy_kernel.diagnostics import Source
 
 _SAME_MOMENT = 2  # seconds: a zip keeps no finer time, and files unzipped together differ by less
@@ -20,6 +21,7 @@ class Copy:
     file: HandedFile
     last_run: float | None
     answers: dict[str, Source | None]  # None where an exercise's cell is left empty
+    drafts: Sequence[ModelDraft] = ()  # read only if there is homework
 
     @property
     def site(self) -> SiteName | None:

@@ -4,63 +4,139 @@ import csv
 import io
 import re
 import sys
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
 from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
-from alloy_kernel.analysis.exercises import Sheet
+from alloy_kernel.analysis.points import points_shown
 from alloy_kernel.commands.grade.answers import answers_of
+from alloy_kernel.commands.grade.feedback import feedback_page, page_names
 from alloy_kernel.commands.grade.hand_ins import HandedFile
+from alloy_kernel.commands.grade.handed_models import ModelDraft
+from alloy_kernel.commands.grade.paper import Paper, teachers_files
 from alloy_kernel.commands.grade.students import class_files, students
 from alloy_kernel.commands.ipynb import file_error
-from alloy_kernel.diagnostics import AlloyError, EngineBug, Source
-from alloy_kernel.model import load
-from alloy_kernel.notebook.exercise_files import exercise_files
-from alloy_kernel.notebook.magics.exercise_magics import scope_lines
-from alloy_kernel.output_files import backup_remark, check_report, write_file
-from alloy_kernel.search.options import Options, Undecided
-from alloy_kernel.syntax.model_files import read_source
+from alloy_kernel.commands.pool import process_pool
+from alloy_kernel.diagnostics import Source
+from alloy_kernel.notebook.exercise_files import HIDDEN, HOMEWORK
+from alloy_kernel.output_files import (
+    CannotWrite,
+    backup_remark,
+    check_report,
+    is_same_file,
+    sealed,
+    write_file,
+)
 from alloy_kernel.text.verdicts import printable
 
-Row = list[str | int]
+Row = list[str | float]
 _FIRST_HEADINGS = "student,score,"
 
 
+class _Work(NamedTuple):
+    """One student's, as plain data that can go to another process."""
+
+    student: str
+    answers: dict[str, Source]
+    drafts: dict[str, ModelDraft]
+    notes: list[str]
+    wants_page: bool
+
+
 def write_marks(
-    folder: Path, exercises: Sequence[Path], timeout: float, output: Path | None
+    folder: Path,
+    exercises: Sequence[Path],
+    timeout: float,
+    output: Path | None,
+    feedback: Path | None = None,
+    jobs: int = 1,
 ) -> None:
     """Write the table as CSV, to `output` or else to the standard output."""
     if output:
-        check_report(output, _inputs([folder, *exercises]))
+        check_report(output, [*_inputs([folder, *exercises]), *_own_files(exercises)])
     table = io.StringIO()
-    rows = grade(folder, exercises, timeout)
+    rows = grade(folder, exercises, timeout, feedback, jobs)
     csv.writer(table, lineterminator="\n").writerows(map(_inert, row) for row in rows)
-    if not output:
+    if output:
+        # Without the byte-order mark, Excel garbles accents.
+        _write(output, table.getvalue().encode("utf-8-sig"))
+    else:
         print(table.getvalue(), end="")
-    # Without the byte-order mark, Excel garbles accents.
-    elif backup := write_file(output, table.getvalue().encode("utf-8-sig")):
-        print(backup_remark(output, backup), file=sys.stderr)
 
 
-def grade(folder: Path, exercises: Sequence[Path], timeout: float) -> list[Row]:
+def grade(
+    folder: Path,
+    exercises: Sequence[Path],
+    timeout: float,
+    feedback: Path | None = None,
+    jobs: int = 1,
+) -> list[Row]:
     """The headings, and then a row for each student in `folder`, which may be a zip."""
-    sheets = _sheets(exercises, timeout)
-    exercise_paths = {path.resolve() for path in _files(exercises)}
+    if feedback:
+        check_report(feedback, is_folder=True)
+        if folder.resolve() in feedback.resolve().parents or is_same_file(folder, feedback):
+            raise CannotWrite(feedback, f"in {folder}, the pages would be taken for students' work")
+    paper = Paper(exercises, timeout)
+    works = list(_works(folder, paper, _own_files(exercises), feedback is not None))
+    with process_pool(min(jobs, len(works))) as pool:
+        try:
+            if pool:
+                marked = list(pool.map(partial(_mark_in_worker, tuple(exercises), timeout), works))
+            else:
+                marked = [_mark(paper, each) for each in works]
+        except BrokenExecutor:
+            message = "A process that was marking has died, perhaps for want of memory."
+            raise file_error(folder, message, "Try a smaller `-j`.") from None
+    if feedback:
+        names = page_names(each.student for each in works)
+        for name, (_, page) in zip(names, marked, strict=True):
+            _write(feedback / name, sealed(page))
+    return [["student", "score", *paper.columns, "notes"], *(row for row, _ in marked)]
+
+
+def _works(
+    folder: Path, paper: Paper, own_files: Collection[Path], wants_pages: bool
+) -> Iterator[_Work]:
     files, remarks = class_files(folder)
-    work = [each for each in files if not _is_teachers(each, exercise_paths)]
-    if not work:
+    everyone = students(each for each in files if not _is_teachers(each, own_files))
+    if not everyone:
         raise file_error(folder, f"{folder} holds no notebook, and no folder that could.")
-    rows: list[Row] = [["student", "score", *sheets, "notes"]]
-    everyone = students(work)
+    sigs = {name: {sig.name for sig in each.given.sigs} for name, each in paper.homework.items()}
     for student in everyone:
         notes = list(remarks)
-        answers = answers_of(student, notes, is_alone=len(everyone) == 1)
-        notes += (f"There is no exercise {name}." for name in answers if name not in sheets)
-        marks = [
-            _mark(sheet, name, answers.get(name), timeout, notes) for name, sheet in sheets.items()
-        ]
-        rows.append([student.name, marks.count("correct"), *marks, " ".join(notes)])
-    return rows
+        answers, drafts = answers_of(student, notes, len(everyone) == 1, sigs)
+        notes += (f"There is no exercise {name}." for name in answers if name not in paper.sheets)
+        yield _Work(student.name, answers, drafts, notes, wants_pages)
+
+
+_workers_paper = cache(Paper)
+
+
+def _mark_in_worker(exercises: tuple[Path, ...], timeout: float, work: _Work) -> tuple[Row, str]:
+    return _mark(_workers_paper(exercises, timeout), work)
+
+
+def _mark(paper: Paper, work: _Work) -> tuple[Row, str]:
+    entries = paper.entries(work.answers, work.drafts)
+    page = feedback_page(work.student, entries, work.notes) if work.wants_page else ""
+    marks = [each.mark for each in entries if each.column]
+    notes = [*work.notes, *(note for each in entries for note in each.notes)]
+    score = points_shown(sum(each.points for each in entries))
+    return [work.student, score, *marks, " ".join(notes)], page
+
+
+def _write(path: Path, content: bytes) -> None:
+    if backup := write_file(path, content):
+        print(backup_remark(path, backup), file=sys.stderr)
+
+
+def _own_files(exercises: Sequence[Path]) -> set[Path]:
+    paths = list(teachers_files(exercises))
+    paths += [each.with_suffix(HIDDEN) for each in paths if each.suffix == HOMEWORK]
+    return {each.resolve() for each in paths}
 
 
 def _inputs(given: Sequence[Path]) -> Iterator[Path]:
@@ -70,34 +146,13 @@ def _inputs(given: Sequence[Path]) -> Iterator[Path]:
         yield from (each for each in path.rglob("*") if each.suffix.lower() != ".csv")
 
 
-def _inert(value: str | int) -> str | int:
+def _inert(value: str | float) -> str | float:
     """Guard against CSV injection: a spreadsheet runs text that starts with = + - or @."""
-    if isinstance(value, int):
+    if not isinstance(value, str):
         return value
     text = printable(value)
     # Where lists are separated by semicolons, a cell also starts after each of those.
     return re.sub(r"(^|;)(?=[\s\"]*[=+\-@])", r"\1'", text)
-
-
-def _sheets(given: Sequence[Path], timeout: float) -> Mapping[str, Sheet]:
-    sheets: dict[str, Sheet] = {}
-    for path in _files(given):
-        load(path)  # the teacher sees the file's faults in full, and before any marking
-        sheet = Sheet(read_source(path))
-        for name in sheet.names:
-            if sheets.setdefault(name, sheet) is not sheet:
-                raise file_error(path, f"{sheets[name].source.name} has an exercise `{name}` too.")
-            with suppress(Undecided):  # it is asked again for each answer, and noted there
-                sheet.require_sound(name, Options(timeout=timeout))
-    if not sheets:
-        fix = "An exercise is a predicate that a `run` command names."
-        raise file_error(given[0], f"There is no exercise in {given[0]}.", fix)
-    return sheets
-
-
-def _files(given: Sequence[Path]) -> Iterator[Path]:
-    for path in given:
-        yield from (exercise_files(path) or sorted(path.glob("*.als"))) if path.is_dir() else [path]
 
 
 def _is_teachers(file: HandedFile, exercise_paths: Collection[Path]) -> bool:
@@ -108,22 +163,3 @@ def _is_teachers(file: HandedFile, exercise_paths: Collection[Path]) -> bool:
         with suppress(OSError), file.path.open(encoding="utf-8-sig", errors="replace") as table:
             return table.read(len(_FIRST_HEADINGS)) == _FIRST_HEADINGS
     return file.path.resolve() in exercise_paths
-
-
-def _mark(sheet: Sheet, name: str, answer: Source | None, timeout: float, notes: list[str]) -> str:
-    if answer is None:
-        return "not tried"
-    try:
-        comparison = sheet.compare(name, answer, Options(timeout=timeout / 2))  # two directions
-    except AlloyError as error:
-        first = error.diagnostics[0]
-        notes.append(f"{name} ({first.span}): {first.message}")
-        return "error"
-    except (Undecided, EngineBug) as reason:
-        notes.append(f"{name}: {reason}")
-        return "undecided"
-    if comparison.reason:
-        notes.append(f"{name}: {comparison.reason}")
-    scope, *remarks = scope_lines(comparison)
-    notes += (f"{name}: {remark} {scope}." for remark in remarks)
-    return comparison.mark

@@ -21,6 +21,7 @@ from alloy_kernel.text.verdicts import scopes_text
 
 if TYPE_CHECKING:
     from alloy_kernel.analysis.exercises import Comparison, Sheet
+    from alloy_kernel.search.answer import Answer
 
 _TOO_WEAK = "Your answer is too weak: it allows this instance, which should be refused."
 _TOO_STRONG = "Your answer is too strong: it refuses this instance, which should be allowed."
@@ -55,12 +56,13 @@ def _exercise(workspace: Workspace, call: MagicCall) -> Iterator[Output]:
     comparison = sheet.compare(name, answer, options)
     yield _summary(name, comparison)
     yield from reports.warned(comparison.warnings)
-    for exhibit, heading in (
-        (comparison.wrongly_allowed, _TOO_WEAK),
-        (comparison.wrongly_refused, _TOO_STRONG),
-    ):
-        if exhibit.outcome == "sat":
-            yield workspace.show(Result(Model(exhibit.module), exhibit), heading=heading)
+    for heading, exhibit in faults_shown(comparison):
+        yield workspace.show(Result(Model(exhibit.module), exhibit), heading=heading)
+
+
+def faults_shown(comparison: Comparison) -> list[tuple[str, Answer]]:
+    both = (_TOO_WEAK, comparison.wrongly_allowed), (_TOO_STRONG, comparison.wrongly_refused)
+    return [(heading, exhibit) for heading, exhibit in both if exhibit.outcome == "sat"]
 
 
 def scope_lines(comparison: Comparison) -> list[str]:

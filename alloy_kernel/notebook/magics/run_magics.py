@@ -42,12 +42,12 @@ _TO_PROVE = Hints(
 
 
 def _command(workspace: Workspace, call: MagicCall) -> Iterator[Step]:
-    content = _as_command(call)
+    content = as_command(call)
     workspace.adopt(content)
     yield from workspace.jobs(content, workspace.module.assemble())
 
 
-def _as_command(call: MagicCall) -> Content:
+def as_command(call: MagicCall) -> Content:
     """Rewrite a `%%check p for 3` cell as `check p {BODY} for 3`, keeping its line numbers."""
     cell = call.name.source
     keyword = "\n" * (call.name.line - 1) + call.name.text.lstrip("%")
