@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from support.course import ROOT
-from support.notebooks import Cells, write_notebook
+from support.notebooks import Cells, Kernel, write_notebook
 
 from alloy_kernel.analysis.homework import judging
 from alloy_kernel.cli import main
@@ -198,6 +198,18 @@ def test_a_student_tries_the_visible_part(tmp_path):
     assert "borrowing" not in reply.text
     cells.run(MODEL)
     assert "4 of 4 points" in cells.run("%homework library").text
+
+
+def test_a_real_kernel_draws_what_is_wrong(tmp_path):
+    kernel = Kernel(tmp_path)
+    try:
+        kernel.run(NAMES + "pred mayBorrow[m: Member, b: Book] {}")
+        reply = kernel.run("%homework library")
+    finally:
+        kernel.stop()
+    assert reply.error is None
+    assert "2 of 4 points" in reply.text
+    assert "atlas->ann" in reply.text
 
 
 def test_feedback_draws_faults_and_keeps_secrets():

@@ -28,6 +28,8 @@ def with_room(command: Command, room: Mapping[Sig, int]) -> Command:
         old = stated.get(sig, SigScope(sig, command.span, overall))
         if size > old.count and not old.exact and old.up_to is None:
             stated[sig] = replace(old, count=size)
+    if not stated:
+        return command
     # The student's own signatures have no line in the teacher's scope.
     return replace(command, scope=replace(scope, overall=overall, sigs=tuple(stated.values())))
 
