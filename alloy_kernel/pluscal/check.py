@@ -13,6 +13,7 @@ from alloy_kernel.pluscal.translate.alloy_module import Written
 from alloy_kernel.pluscal.translate.to_alloy import translate
 from alloy_kernel.pluscal.translate.translation import RunFailure, Translation
 from alloy_kernel.pluscal.translate.translation_context import Capacity
+from alloy_kernel.pluscal.translate.values.tla_value import Check
 from alloy_kernel.sat.solving.watch import Watch
 from alloy_kernel.search.answer import Answer
 from alloy_kernel.search.options import Options, Undecided
@@ -75,6 +76,7 @@ class _Checker:
         self._span, self._started = translation.algorithm.name.span, monotonic()
         self._refusal: str | None = None  # why there can be no more room
         self._holding: list[str] = []
+        self._for_actions: Translation | None = None  # with the room that a property's step needs
         self._faulty: tuple[Translation, Reached] | None = None  # the last with a counterexample
         self._load(translation)
 
@@ -107,6 +109,8 @@ class _Checker:
         with self._written.errors_in_pluscal():
             violations = [*self._unsafe(reached), *self._deadlock(reached)]
             violations += self._temporal(reached, violations)
+        if self._for_actions:
+            return check_algorithm(self._for_actions, self._time_left(), self._limit)
         doubts, proved = (
             list(self._doubts(space, violations)),
             self._proved if space.stopped else None,
@@ -236,8 +240,7 @@ class _Checker:
         return more_room(self._translation, space) != self._translation.room
 
     def _has_fault(self, space: StateSpace) -> bool:
-        hit = sum(map(bool, space.hits[: self._faults]))
-        return hit > len(overflowing(self._translation, space))
+        return any(self._faults_in(space))
 
     def _is_stuck(self) -> str:
         translation = self._translation
@@ -264,20 +267,25 @@ class _Checker:
                 self._stuck = [] if stuck is None else [stuck]
         return space
 
-    def _unsafe(self, reached: Reached) -> list[Violation]:
-        """The nearest first. Where an invariant has no value, that is what is reported."""
-        translation, space = self._translation, reached.space
+    def _faults_in(self, space: StateSpace) -> Iterator[tuple[int, Violation]]:
+        """Each with its goal's number. An invariant is not violated where it has no value."""
+        translation = self._translation
         kinds = [Violation("failure", [], [], failure=each) for each in translation.failures]
         kinds += (Violation("invariant", [], [], name.text) for name in translation.invariants)
         undefined: dict[str, set[int]] = {}
-        found = []
-        for kind, hits, goal in zip(kinds, space.hits, reached.machine.goals, strict=False):
+        for goal, (kind, hits) in enumerate(zip(kinds, space.hits, strict=False)):
             if kind.failure and kind.failure.invariant:
                 undefined.setdefault(kind.failure.invariant, set()).update(hits)
             states = [state for state in hits if state not in undefined.get(kind.name, ())]
             if states and not (kind.failure and kind.failure.check.is_limit):
-                found.append(kind._replace(states=states, path=space.path_to(states[0])))
-                reached.confirm(found[-1].path, goal)
+                yield goal, kind._replace(states=states)
+
+    def _unsafe(self, reached: Reached) -> list[Violation]:
+        """The nearest first."""
+        found = []
+        for goal, fault in self._faults_in(reached.space):
+            found.append(fault._replace(path=reached.space.path_to(fault.states[0])))
+            reached.confirm(found[-1].path, reached.machine.goals[goal])
         return sorted(found, key=lambda each: len(each.path))
 
     def _listed_deadlocks(self, space: StateSpace) -> list[int]:
@@ -302,13 +310,24 @@ class _Checker:
             return []
         for name in self._translation.properties:
             try:
-                if broken := self._properties.counterexample(name, reached, self._time_left):
-                    found.append(Violation(broken.kind, [], broken.path, name, loop=broken.loop))
-                else:
+                broken = self._properties.counterexample(name, reached, self._time_left)
+                if broken is None:
                     self._holding.append(name)
+                elif broken.check and broken.check.is_limit:
+                    self._for_actions = self._with_room_for(broken.check)
+                    break
+                else:
+                    kind, path, loop, check = broken
+                    failure = check and RunFailure(check, "", invariant=name)
+                    found.append(Violation(kind, [], path, name, failure, loop))
             except Undecided as reason:
                 space.unproved = str(reason)
         return found
+
+    def _with_room_for(self, check: Check) -> Translation:
+        if not (room := grown(self._translation.room, check.danger)):
+            raise Undecided(lack_of_room(self._translation, [(0, check)]))
+        return translate(self._translation.algorithm, room)
 
     def _time_left(self) -> Options:
         timeout, seconds = self._options.timeout, monotonic() - self._started

@@ -9,6 +9,7 @@ from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.pluscal.translate.tla.tla_temporal import Duty
 from alloy_kernel.pluscal.translate.translation import Translation
+from alloy_kernel.pluscal.translate.values.tla_value import Check
 from alloy_kernel.search.options import Effort, Options, Undecided
 from alloy_kernel.search.working import working
 from alloy_kernel.semantics.typed import Claim, Command, Module, Scope
@@ -25,6 +26,7 @@ class BreakingRun(NamedTuple):
     kind: Literal["safety", "liveness"]
     path: list[int]
     loop: int
+    check: Check | None  # that an action fails on its last step
 
 
 class Properties:
@@ -60,7 +62,7 @@ class Properties:
             if lasso and Evaluator(reached.trace(*lasso)).value(claim.body) is False:
                 raise EngineBug(f"The run that should break `{name}` does not, or is not fair.")
             if lasso:
-                return BreakingRun("safety" if is_safety else "liveness", *lasso)
+                return BreakingRun("safety" if is_safety else "liveness", *lasso, duty.check)
         if doubt:
             raise doubt
         return None

@@ -99,7 +99,8 @@ class _AlgorithmReport:
             )
             return f"`{violation.name}` is violated by {why}."
         if violation.kind == "safety":
-            return f"`{violation.name}` is violated {when(len(violation.path) - 1)}."
+            what = "has no value" if violation.failure else "is violated"
+            return f"`{violation.name}` {what} {when(len(violation.path) - 1)}."
         many = where(self._space, violation.states)
         if violation.failure:
             check = violation.failure.check
@@ -127,6 +128,8 @@ class _AlgorithmReport:
         elif proved.no_deadlock if proved else "deadlock" not in kinds:
             yield "No deadlock."
         runs = "fair run" if translation.fairness else "run"
+        if self._space.outside or (proved and translation.algorithm.constraints):
+            runs += " that stays within the constraint"
         holding = self._checked.holding
         yield from (f"`{name}` holds in every {runs}." for name in holding if name != TERMINATION)
         if left := ", ".join(f"`{name}`" for name in self._checked.undecided):
@@ -134,7 +137,7 @@ class _AlgorithmReport:
         if why := why_termination_is_unchecked(translation):
             yield f"Termination was not checked, since {why}."
         elif TERMINATION in holding:
-            yield "`Termination` holds: every fair run ends."
+            yield f"`Termination` holds: every fair {runs.removeprefix('fair ')} ends."
 
     def _notes(self) -> Iterator[str]:
         if helpers := ", ".join(f"`{name}`" for name in self._translation.helpers):
@@ -231,7 +234,8 @@ class _AlgorithmReport:
             yield "It can stay so for ever: no fair process has a step that changes anything."
         elif violation.failure:
             check = violation.failure.check
-            yield f"Then, on line {check.span.line}, {check.message}."
+            time = "In the last step" if violation.kind == "safety" else "Then"
+            yield f"{time}, on line {check.span.line}, {check.message}."
 
 
 def _badge(violation: Violation) -> str:

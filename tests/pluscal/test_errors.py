@@ -46,7 +46,7 @@ def body(text):
         (body("x.a := 1;"), "x", "is an integer, but a record is needed"),
         (body("x := [a |-> 1, a |-> 2];"), "a", "is given twice"),
         (body("s := SUBSET (1..20);"), "SUBSET", "at most 5,000 values"),
-        (body("while TRUE do x := <<x>>; end while;"), "x := <<x>>", "nest over 8 deep"),
+        (body("while TRUE do x := <<x>>; end while;"), "x := <<x>>", "might nest over 8 deep"),
         (body("x := CHOOSE y : TRUE;"), "y", "ranges over all values"),
         (body("await x' = 1;"), "x'", "a prime"),
         (body("await <>(x = 1);"), "<>", "can only be a property"),

@@ -135,7 +135,7 @@ def test_tickets_are_compared_through_an_operator_of_the_users():
     assert (result.outcome, result.count) == ("unsat", 12)
 
 
-@pytest.mark.parametrize(("fair", "queued"), product(["fair", "fair+"], [False, True]))
+@pytest.mark.parametrize(("fair", "queued"), [*product(["fair", "fair+"], [False, True])])
 def test_a_lock_starves_a_thread_unless_it_is_queued_or_strongly_fair(fair, queued):
     def successors(state):
         held, waiting, at = state

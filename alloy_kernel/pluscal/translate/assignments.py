@@ -54,7 +54,8 @@ def bind(expressions: TlaTranslator, binding: AstNode, scope: Env) -> Pick:
     if binding.kind == "equal_to":
         value = expressions.value(node, scope)
         value = expressions.shared(value, _LONGEST_UNNAMED, name.text, scope, node.span)
-        pick = Pick([], truth(True), value.bare, scope, value)
+        # As a `LET`, it is checked only where it is used: a guard may come after it.
+        pick = Pick([], truth(True), value, scope, truth(True))
     else:
         pick = expressions.membership.pick(name, node, scope)
     return pick._replace(scope=pick.scope.naming(name.text, pick.value))

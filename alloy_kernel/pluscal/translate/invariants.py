@@ -59,7 +59,8 @@ def _guess(algorithm: Algorithm, expressions: TlaTranslator, name: AstNode, clai
 
 def _property(expressions: TlaTranslator, name: AstNode) -> tuple[list[Duty], list[Check]]:
     temporal = Temporal(expressions)
-    return list(temporal.duties(name, Env())), list(dict.fromkeys(temporal.checks))
+    own = list(temporal.duties(name, Env()))
+    return [*dict.fromkeys(temporal.action_duties), *own], list(dict.fromkeys(temporal.checks))
 
 
 def _may_skip(algorithm: Algorithm, error: AlloyError) -> bool:

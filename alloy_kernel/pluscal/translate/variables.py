@@ -57,7 +57,9 @@ def read(context: TlaContext, variable: Variable, scope: Env, span: Span) -> Tla
 def admit(variable: Variable, type_: ValueType, span: Span) -> None:
     """Widen the variable's type to hold these values."""
     if type_.depth > _DEEPEST:
-        raise mistake(span, f"The values of `{variable.name}` nest over {_DEEPEST} deep.")
+        message = f"The values of `{variable.name}` might nest over {_DEEPEST} deep."
+        fix = "A value cannot hold an earlier one of its own. Use a sequence, or link by ids."
+        raise mistake(span, message, fix)
     if (wider := union([variable.type, type_])) != variable.type:
         variable.type = wider
 

@@ -12,6 +12,7 @@ from alloy_kernel.pluscal.translate.tla.operands import Operands
 from alloy_kernel.pluscal.translate.translation_context import Env
 from alloy_kernel.pluscal.translate.values import alloy, functions, sets
 from alloy_kernel.pluscal.translate.values.alloy import AlloyText
+from alloy_kernel.pluscal.translate.values.casts import as_relation, as_set, within_room
 from alloy_kernel.pluscal.translate.values.constants import FALSE, TRUE, Constant, Graph, in_order
 from alloy_kernel.pluscal.translate.values.scalars import connected, negation
 from alloy_kernel.pluscal.translate.values.tla_value import (
@@ -147,13 +148,17 @@ class Binders:
             ):
                 yield connected("and", [holds, more]), [each, *rest], inner
 
+    def _result(self, holds: TlaValue, body: AstNode, scope: Env) -> TlaValue:
+        value = self._operands.value(body, scope)
+        return value if holds.known == TRUE else within_room(self._atoms, value, body.span)
+
     def image(self, node: AstNode, scope: Env) -> TlaValue:
         *bounds, body = node.args
 
         def made(holds: TlaValue, inner: Env) -> TlaValue:
             if holds.known == FALSE:
                 return constant(frozenset())
-            return sets.singleton(self._atoms, self._operands.value(body, inner), body.span)
+            return sets.singleton(self._atoms, self._result(holds, body, inner), body.span)
 
         ways = self._ways(bounds, scope)
         return sets.gathered(self._atoms, ((holds, made(holds, inner)) for holds, _, inner in ways))
@@ -176,7 +181,15 @@ class Binders:
         empty = constant(frozenset())
         return sets.gathered(
             self._atoms,
-            ((h, empty if h.known == FALSE else self._operands.set(n, at)) for h, n, at in ways),
+            (
+                (
+                    h,
+                    empty
+                    if h.known == FALSE
+                    else as_set(self._atoms, self._result(h, n, at), n.span),
+                )
+                for h, n, at in ways
+            ),
         )
 
     def function(self, node: AstNode, scope: Env) -> TlaValue:
@@ -187,7 +200,7 @@ class Binders:
             checks.append(holds.checks)
             if holds.known != FALSE:
                 key = Graph(enumerate(values, 1), "tuple") if values[1:] else values[0]
-                entries[key] = self._operands.stored(body, inner)
+                entries[key] = as_relation(self._atoms, self._result(holds, body, inner), body.span)
                 checks.append(only_if(holds, entries[key].checks))
                 keys.append((holds.bare, constant(frozenset([key]))))
         is_fixed = all(holds.known == TRUE for holds, _ in keys)

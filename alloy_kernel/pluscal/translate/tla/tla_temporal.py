@@ -12,7 +12,14 @@ from alloy_kernel.pluscal.translate.values import alloy
 from alloy_kernel.pluscal.translate.values.alloy import AlloyText
 from alloy_kernel.pluscal.translate.values.constants import in_order
 from alloy_kernel.pluscal.translate.values.scalars import connected, equality, negation
-from alloy_kernel.pluscal.translate.values.tla_value import Check, TlaValue, constant, formula
+from alloy_kernel.pluscal.translate.values.tla_value import (
+    Check,
+    TlaValue,
+    constant,
+    formula,
+    merged,
+    only_if,
+)
 
 _TEMPORAL = ("[]", "<>", "~>", "WF", "SF")
 _ANY_LENGTH = 1 << 16
@@ -33,12 +40,14 @@ class Duty(NamedTuple):
     within: str = _ANY
     again: str = _ANY
     at_start: bool = False  # the trigger counts only in a first state
+    check: Check | None = None  # if the duty is only that an action has a value
 
 
 class Temporal:
     def __init__(self, expressions: TlaTranslator) -> None:
         self._expressions = expressions
         self.checks: list[Check] = []  # of the parts that read one state; each state must pass them
+        self.action_duties: list[Duty] = []  # the same for actions and steps
 
     def is_temporal(self, node: AstNode, scope: Env) -> bool:
         pending, seen = [(node, scope)], set()
@@ -155,7 +164,6 @@ class Temporal:
         return value.bare
 
     def _action(self, node: AstNode, scope: Env) -> TlaValue:
-        """A step on which the action has no value does not satisfy it."""
         expressions, (action, subscript) = self._expressions, node.args
         atoms, room = expressions.atoms, expressions.atoms.longest
         # Nothing is stored, so a sequence may be longer than its room.
@@ -167,11 +175,10 @@ class Temporal:
         finally:
             expressions.allows_primes, atoms.longest = False, room
             expressions.names.forget()
-        for check in (*holds.checks, *stays.checks):
-            if check.is_limit:
-                raise unsupported(
-                    check.span, "this in an action, where its size has no known bound"
-                )
+        for check in merged([(*stays.checks, *only_if(stays, holds.checks, False))]):
+            always = _over_time("always", formula(check.formula)).code.text
+            fails = alloy.negated(check.formula).text
+            self.action_duties.append(Duty(always, "step", fails, check=check))
         sure = connected("and", [*(formula(each.formula) for each in holds.checks), holds.bare])
         if node.kind == "box_action":
             return connected("or", [stays.bare, sure])

@@ -7,7 +7,7 @@ from alloy_kernel.diagnostics import Span
 from alloy_kernel.pluscal.parse.pluscal_tree import mistake
 from alloy_kernel.pluscal.translate.values import alloy
 from alloy_kernel.pluscal.translate.values.alloy_atoms import AlloyAtoms
-from alloy_kernel.pluscal.translate.values.constants import TRUE, UNSET
+from alloy_kernel.pluscal.translate.values.constants import TRUE, UNSET, Graph
 from alloy_kernel.pluscal.translate.values.tla_value import TlaValue, demand, formula, made, truth
 from alloy_kernel.pluscal.translate.values.value_types import (
     ATOM,
@@ -74,6 +74,19 @@ def as_function(
     atoms: AlloyAtoms, value: TlaValue, span: Span, wanted: str = "a function"
 ) -> TlaValue:
     return _cast(atoms, value, ValueType(functions=value.type.functions), wanted, span)
+
+
+def within_room(atoms: AlloyAtoms, value: TlaValue, span: Span) -> TlaValue:
+    """A constant made from what a set only might hold, which gets more room only if it does."""
+    pending = [] if value.known is None else [value.known]
+    for each in pending:  # grows as it goes
+        is_long = isinstance(each, Graph) and each.style == "tuple" and len(each) > atoms.longest
+        if is_long or (isinstance(each, int) and each not in atoms.integers):
+            lack = demand(truth(False), "length" if is_long else "overflow", span, quoted(span))
+            return TlaValue(ValueType(), checks=(*value.checks, *lack))
+        pending += each.values() if isinstance(each, Graph) else ()
+        pending += each if isinstance(each, frozenset) else ()
+    return value
 
 
 def as_relation(atoms: AlloyAtoms, value: TlaValue, span: Span) -> TlaValue:
