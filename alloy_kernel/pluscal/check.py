@@ -54,6 +54,10 @@ class CheckedAlgorithm:
     proved: Proved | None  # None unless a limit stopped the listing
 
     @property
+    def has_every_state(self) -> bool:
+        return not (self.reached.space.stopped or overflowing(self.translation, self.reached.space))
+
+    @property
     def undecided(self) -> list[str]:
         """The temporal properties that a counterexample to something else left open."""
         left = _left_open(self.translation, self.holding, self.violations)

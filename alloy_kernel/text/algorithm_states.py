@@ -66,7 +66,7 @@ class _AlgorithmReport:
         graph = StateGraph(space, self._values, self._actions, faults, frozenset(checked.finished))
         remarks = [
             *self._scope(),
-            count_text(space, not doubts and not space.stopped),
+            count_text(space, checked.has_every_state),
             *map(self._finding, violations),
             *(self._passed() if (proved.goals if proved else not doubts) else ()),
             *(

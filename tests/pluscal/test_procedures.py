@@ -111,3 +111,11 @@ def test_the_end_of_a_procedure_fails_and_labels_are_added():
 def test_a_mistake(procedure, main, quoted, message):
     error = refusal(f"--algorithm A {{ procedure {procedure} {{ m: {main} }} }}")
     assert (error.span.text, message in error.message) == (quoted, True)
+
+
+def test_a_test_for_a_label_that_was_renamed_gets_a_warning():
+    text = """--algorithm A { procedure P() { cs: return }
+      process (T = 1) { cs: call P() } }"""
+    assert not algorithm_of(text).warnings
+    [warning] = algorithm_of(text + '\nOut == pc[1] # "cs"').warnings
+    assert warning.message == "The label `cs` is used twice, so in `P` it is `cs_P`."

@@ -7,6 +7,8 @@ from support.reachable import put, reachable
 
 import alloy_kernel
 from alloy_kernel import check_pluscal
+from alloy_kernel.pluscal.temporal_check import Properties
+from alloy_kernel.search.options import Undecided
 
 QUEUE = r"""--algorithm Queue {
   variable queue = <<>>, last = NULL;
@@ -191,3 +193,13 @@ def test_calls_without_end_are_no_pass_and_a_missing_return_is_an_error():
     assert check_pluscal(endless.replace(" b:", "")).outcome == "unsat"  # a tail call
     fallen = check_pluscal("--algorithm A { procedure P() { a: skip } { c: call P() } }")
     assert "the procedure `P` reaches its end with no `return`" in str(fallen)
+
+
+def test_the_count_is_exact_though_a_property_is_not_decided(monkeypatch):
+    def give_up(*_):
+        raise Undecided("No proof.")
+
+    monkeypatch.setattr(Properties, "counterexample", give_up)
+    report = check_pluscal(LOCK.replace("FAIR", "fair"), "Queued=TRUE")
+    assert report.outcome == "undecided"
+    assert "At least" not in str(report)

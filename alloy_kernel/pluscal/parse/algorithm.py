@@ -199,6 +199,8 @@ def _read_processes(algorithm: Algorithm, body: AstNode, routines: tuple[AstNode
     declared = [*algorithm.variables, *(each for node in nodes for each in node.args[2].args)]
     taken = {*algorithm.definitions, *(each.args[0].text for each in declared)}
     procedures = Procedures(routines, macros, blocks, taken)
+    defined = [each.body for each in algorithm.definitions.values()]
+    algorithm.warnings += procedures.missed_labels([*defined, *routines, body])
     labeller = Labeller(procedures.bodies + blocks, may_add="--label" in algorithm.flags)
     for block in procedures.bodies + blocks:
         labeller.label(block)

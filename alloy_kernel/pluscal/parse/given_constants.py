@@ -5,7 +5,13 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from alloy_kernel.pluscal.parse.pluscal_tree import AstNode, Unreadable, mistake, unsupported
+from alloy_kernel.pluscal.parse.pluscal_tree import (
+    AstNode,
+    Unreadable,
+    example_value,
+    mistake,
+    unsupported,
+)
 
 TRANSLATED = ("Init", "Next", "Spec", "vars", "Terminating")
 _UNSET = "defaultInitValue"
@@ -50,11 +56,11 @@ def set_constants(
             definitions[text] = new._replace(name=name)
     for text, name in declared.items():
         if text not in definitions and text != _UNSET:
-            fix = f"Give one on the first line: `%%pluscal {text}=2`."
+            example = example_value(text)
+            fix = f"Give one on the first line: `%%pluscal {text}={example}`."
             if name.span.source.path:
-                fix = (
-                    f"Give one in the .cfg file, `CONSTANT {text} = 2`, or on a cell's first line."
-                )
+                line = f"CONSTANT {text} = {example}"
+                fix = f"Give one in the .cfg file, `{line}`, or on a cell's first line."
             error = mistake(name.span, f"The constant `{text}` has no value.", fix)
             if name.span.text == text:
                 raise error

@@ -53,6 +53,11 @@ def made_string(word: str, span: Span) -> AstNode:
     return AstNode("STRING", span, word=f'"{word}"')
 
 
+def example_value(constant: str) -> str:
+    """A `NULL` that is 2 would equal an id or a count, so it gets a model value."""
+    return constant if constant.lower().startswith(("null", "nil", "none", "nobody")) else "2"
+
+
 def mistake(span: Span, message: str, fix: str | None = None) -> AlloyError:
     return AlloyError.at("pluscal", span, message, fix)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from alloy_kernel.diagnostics import Span
+from alloy_kernel.diagnostics import Diagnostic, Span
 from alloy_kernel.pluscal.parse.labels import Step, steps_of
 from alloy_kernel.pluscal.parse.pluscal_tree import AstNode, made_name, made_string, mistake
 from alloy_kernel.pluscal.parse.statements import (
@@ -38,6 +38,7 @@ class Procedures:
         taken: set[str],
     ) -> None:
         self._taken = set(taken)
+        self._renamed: list[tuple[str, str, str]] = []  # a procedure, its label, and the new name
         self._labels = {name for block in processes for name in _label_names(block)}
         self._procedures: dict[str, _Procedure] = {}
         self._stack = _fresh("stack", "calls", self._taken)
@@ -59,6 +60,15 @@ class Procedures:
         span = every[0].name.span
         stack = AstNode("equal_to", span, (made_name(self._stack, span), AstNode("sequence", span)))
         return (stack, *(node for each in every for node in (*each.parameters, *each.locals)))
+
+    def missed_labels(self, bodies: Sequence[AstNode]) -> Iterator[Diagnostic]:
+        """A test such as `pc[p] = "cs"` does not see a procedure's `cs` that had to be renamed."""
+        for procedure, old, new in self._renamed:
+            uses = (n for b in bodies for n in b.walk() if n.kind == "STRING")
+            if use := next((each for each in uses if each.text == f'"{old}"'), None):
+                message = f"The label `{old}` is used twice, so in `{procedure}` it is `{new}`."
+                fix = "Give each label its own name."
+                yield Diagnostic("renamed", use.span, message, fix, "warning")
 
     def steps_with_calls(self, block: list[Statement]) -> list[Step]:
         """The steps of a labelled process, and then those of each procedure that it can reach."""
@@ -88,6 +98,7 @@ class Procedures:
             names[variable.text] = _fresh(variable.text, name.text, self._taken)
         body = macros.block(block)
         labels = {each: _fresh(each, name.text, self._labels) for each in _label_names(body)}
+        self._renamed += ((name.text, old, new) for old, new in labels.items() if old != new)
         for each in every_statement(body):
             each.parts = tuple(part.renamed(names) for part in each.parts)
             each.target = labels.get(each.target, each.target)

@@ -114,7 +114,8 @@ class Macros:
         name, *arguments = call.args
         macro = self._macros.get(name.text)
         if macro is None:
-            raise mistake(name.span, f"There is no macro `{name.text}`.")
+            fix = "A procedure is run with `call` before its name."
+            raise mistake(name.span, f"There is no macro `{name.text}`.", fix)
         if any(outer.args[0].text == name.text for outer in self._calling):
             raise mistake(call.span, f"The macro `{name.text}` calls itself.")
         _, parameters, body = macro.args

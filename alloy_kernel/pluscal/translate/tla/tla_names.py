@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 
 from alloy_kernel.diagnostics import AlloyError, Span
-from alloy_kernel.pluscal.parse.pluscal_tree import AstNode, mistake, unsupported
+from alloy_kernel.pluscal.parse.pluscal_tree import AstNode, example_value, mistake, unsupported
 from alloy_kernel.pluscal.translate import variables
 from alloy_kernel.pluscal.translate.tla.membership import INFINITE, infinite
 from alloy_kernel.pluscal.translate.tla.operands import Operands
@@ -208,7 +208,8 @@ class TlaNames:
         known += (each.name for each in self._context.variables)
         by_lower = {each.lower(): each for each in known if each != text}
         nearest = get_close_matches(text.lower(), by_lower, n=1, cutoff=0.75)
-        fix = f"If it is a constant, give its value on the first line: `%%pluscal {text}=2`."
+        setting = f"{text}={example_value(text)}"
+        fix = f"If it is a constant, give its value on the first line: `%%pluscal {setting}`."
         if text in ("self", "ProcSet"):
             fix = "`self` exists inside a `process`, and `ProcSet` once the processes are known."
         elif nearest:

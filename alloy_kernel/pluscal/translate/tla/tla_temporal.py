@@ -86,6 +86,12 @@ class Temporal:
                 return duty._replace(kind="run", within=false[0], at_start=form == "<>P")
             case "<>[]P":
                 return duty._replace(kind="run", again=false[0])
+            case "=>[]<>P[]<>P":
+                return duty._replace(kind="run", within=false[1], again=parts[0].code.text)
+            case "\\/<>[]P[]<>P":
+                return duty._replace(kind="run", within=false[1], again=false[0])
+            case "\\/[]<>P<>[]P":
+                return duty._replace(kind="run", within=false[0], again=false[1])
             case "~>PP" | "[]=>P<>P" | "=>P<>P":
                 trigger, at_start = parts[0].code.text, form == "=>P<>P"
                 return Duty(duty.formula, "run", trigger, false[1], at_start=at_start)
@@ -97,7 +103,7 @@ class Temporal:
         if not self.is_temporal(whole, outer):
             letter = {"box_action": "A", "angle_action": "?"}.get(node.kind, "P")
             return letter, [self._timeless(whole, outer)]
-        if node.kind not in ("[]", "<>", "~>", "=>"):
+        if node.kind not in ("[]", "<>", "~>", "=>", "\\/"):
             return "?", []
         forms = [self._form(each, scope) for each in node.args]
         return node.kind + "".join(form for form, _ in forms), [p for _, own in forms for p in own]

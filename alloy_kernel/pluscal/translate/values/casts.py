@@ -41,7 +41,9 @@ def narrowed(atoms: AlloyAtoms, value: TlaValue, type_: ValueType) -> tuple[TlaV
 def _cast(
     atoms: AlloyAtoms, value: TlaValue, type_: ValueType, wanted: str, span: Span
 ) -> TlaValue:
-    found = kinds(value.type)
+    found, functions = kinds(value.type), value.type.functions
+    if functions and functions.style:
+        found[-1] = "a sequence" if functions.style == "tuple" else "a record"
     if found and not type_.size and not atoms.is_lenient:
         raise mistake(span, f"{quoted(span)} is {' or '.join(found)}, but {wanted} is needed here.")
     test, narrow = narrowed(atoms, value, type_)
