@@ -65,7 +65,23 @@ class Properties:
                 return BreakingRun("safety" if is_safety else "liveness", *lasso, duty.check)
         if doubt:
             raise doubt
+        duties = self._translation.properties[name].duties
+        is_liveness = any(each.kind not in ("state", "step") for each in duties)
+        if is_liveness and not self._has_fair_run(space, options()):
+            raise Undecided("No fair run stays within the constraint, so none could be tested.")
         return None
+
+    def _has_fair_run(self, space: StateSpace, options: Options) -> bool:
+        """Without a constraint, every run of PlusCal can go on fairly."""
+        if not self._translation.algorithm.constraints:
+            return True
+        if space.is_complete:
+            inside = set(range(len(space.states))) - space.outside
+            return bool(
+                fair_lasso(space, space.initial, inside, inside, self._translation.fairness)
+            )
+        claim = self._claim("init and always (step or stutter) and fairness")
+        return bool(self._proved("fair", claim, space, options))
 
     def _listed(self, duty: Duty, space: StateSpace) -> GraphLasso | None:
         translation = self._translation

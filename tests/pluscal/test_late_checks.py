@@ -58,7 +58,18 @@ def test_an_action_with_no_value_is_reported_as_such(claim):
 
 @pytest.mark.parametrize(("bound", "is_cut"), [(3, True), (9, False)])
 def test_a_pass_says_when_the_constraint_cut_runs_off(bound, is_cut):
-    text = str(check_pluscal(f"{COUNT}Low == x < {bound}\nEnds == <>(x = 7)\nCONSTRAINT Low"))
+    may_stop = """--fair algorithm A { variable x = 0;
+      { a: while (x < 7) either x := x + 1 or goto Done } }"""
+    text = str(
+        check_pluscal(f'{may_stop} Low == x < {bound} Ends == <>(pc = "Done") CONSTRAINT Low')
+    )
     within = " that stays within the constraint" * is_cut
     assert f"`Ends` holds in every fair run{within}." in text
     assert f"every fair run{within} ends." in text
+
+
+@pytest.mark.parametrize("limit", [1, 100])
+def test_liveness_is_no_pass_if_the_constraint_cuts_every_fair_run_off(limit):
+    result = check_pluscal(f"{COUNT}Low == x < 3\nNever == <>(x = 9)\nCONSTRAINT Low", limit=limit)
+    assert result.outcome == "undecided"
+    assert "No fair run stays within the constraint" in result.reason

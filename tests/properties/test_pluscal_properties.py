@@ -12,6 +12,7 @@ _ACTIONS = [
     "either x := 2 or skip",
     "await x # 0; y := FALSE",
 ]
+_VERDICTS = ["`Claim` holds", "`Claim` is violated", "No fair run stays"]
 _STATES = ["x = 0", "x # 2", "y", "~y", 'pc[1] = "b"', 'pc[2] = "Done"']
 _FORMS = [
     "{}", "[]({})", "<>({})", "[]<>({})", "<>[]({})", "({}) ~> ({})", "({}) => <>({})",
@@ -49,8 +50,8 @@ def test_the_graph_and_the_prover_agree():
         for reads in (True, False):
             with switched(reads_listed_runs=reads):
                 shown = str(check_pluscal(text))
-            assert ("`Claim` holds" in shown) != ("`Claim` is violated" in shown), text
-            holds.append("`Claim` holds" in shown)
+            [verdict] = [each for each in _VERDICTS if each in shown]
+            holds.append(verdict)
         assert holds[0] == holds[1], text
         verdicts.add(holds[0])
-    assert verdicts == {True, False}
+    assert verdicts >= {*_VERDICTS[:2]}
