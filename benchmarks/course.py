@@ -7,9 +7,11 @@ sizes of the kernel and its solver.
 
 import os
 import re
+import shutil
 import statistics
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import nbformat
 import psutil
@@ -33,10 +35,10 @@ def peak_megabytes(kernel):
     return sum(int(re.search(r"VmHWM:\s*(\d+)", each)[1]) for each in reports) * 1024 / 1e6
 
 
-def measure(lesson):
+def measure(lesson, folder):
     notebook = nbformat.read(lesson, as_version=4)
     name = notebook.metadata.kernelspec.name
-    manager, client = start_new_kernel(kernel_name=name, cwd=TUTORIALS)
+    manager, client = start_new_kernel(kernel_name=name, cwd=folder)
     try:
         time.sleep(READING_SECONDS)
         times = [time_cell(client, cell) for cell in notebook.cells if cell.cell_type == "code"]
@@ -50,7 +52,8 @@ def main():
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     print(f"{'Lesson':24} {'Cells':>5} {'Median ms':>10} {'Slowest ms':>11} {'Peak MB':>8}")
     for lesson in sorted(TUTORIALS.glob("[0-9]*.ipynb")):
-        times, memory = measure(lesson)
+        with TemporaryDirectory() as folder:  # a lesson may write files beside itself
+            times, memory = measure(lesson, shutil.copytree(TUTORIALS, folder, dirs_exist_ok=True))
         median = statistics.median(times)
         print(f"{lesson.stem:24} {len(times):5} {median:10.0f} {max(times):11.0f} {memory:8.0f}")
 

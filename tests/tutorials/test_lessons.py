@@ -1,27 +1,22 @@
 import re
-from functools import cache
+from itertools import pairwise
 
 import pytest
-from support.course import LESSONS, ROOT, TUTORIALS, code_cells, exercise_in, prose, read, run_all
-from support.notebooks import Kernel, Reply
+from support.course import (
+    LESSONS,
+    ROOT,
+    TUTORIALS,
+    code_cells,
+    exercise_in,
+    prose,
+    read,
+    reading_order,
+    run_all,
+)
+from support.notebooks import Reply
 
 PAGES = sorted(path.name for path in TUTORIALS.glob("*.ipynb"))
 REFRESH = "Run `python tests/tutorials/refresh.py`."
-
-
-@pytest.fixture(scope="module")
-def kernel_named():
-    """The lessons share a kernel, which shows that each one clears what came before it."""
-    started = []
-
-    @cache
-    def start(name):
-        started.append(Kernel(TUTORIALS, name))
-        return started[-1]
-
-    yield start
-    for kernel in started:
-        kernel.stop()
 
 
 def saved_outcomes(cell):
@@ -59,7 +54,7 @@ def test_nothing_saved_belongs_to_one_run(lesson):
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_each_command_is_pinned_by_expect(lesson):
     for cell in code_cells(read(lesson)):
-        commands = re.findall(r"^%*(?:run|check|pluscal|states)\b", cell.source, re.M)
+        commands = re.findall(r"^%*(?:run|check|pluscal|states|example)\b", cell.source, re.M)
         assert len(re.findall(r"\bexpect [01]\b", cell.source)) >= len(commands), cell.source
 
 
@@ -73,3 +68,9 @@ def test_links_lead_somewhere(page):
 def test_the_index_lists_every_page():
     index = prose(read("index.ipynb"))
     assert [page for page in PAGES if f"({page})" not in index] == ["index.ipynb"]
+
+
+def test_each_lesson_leads_to_the_next_in_the_index():
+    assert sorted(reading_order()) == LESSONS
+    for lesson, following in pairwise(reading_order()):
+        assert re.findall(r"Next: \[.*\]\((.*)\)", prose(read(lesson))) == [following]

@@ -9,6 +9,20 @@ fun get[m: Map, k: Key]: lone Value { entryFor[m, k].value }
 
 fact keysAreUnique { all m: Map, k: Key | lone entryFor[m, k] }
 
+// As the lesson left them, for answers to use.
+
+pred isCached[m: Map, k: Key] { some entryFor[m, k] }
+
+pred put[old: Map, e: Entry, new: Map] {
+  new.entries = old.entries - entryFor[old, e.key] + e
+}
+
+pred putsNullUnderNewKey[old: Map, e: Entry, new: Map] {
+  not isCached[old, e.key] and no e.value and put[old, e, new]
+}
+
+// The answers.
+
 pred holdsNoNull[m: Map] { m.entries in value.Value }
 run holdsNoNull for 3
 

@@ -5,6 +5,14 @@ sig Team { reads: set Page }
 sig Page {}
 one sig Contractors extends Team {}
 
+// As the lesson left them, for answers to use.
+
+fun staff: set Person { Person - contractors }
+
+fun contractors: set Person { memberOf.Contractors }
+
+// The answers.
+
 pred canRead[p: Person, page: Page] { some p.memberOf & reads.page }
 run canRead for 3
 

@@ -3,6 +3,12 @@
 sig Candidate {}
 sig Server { vote: lone Candidate }
 
+// As the lesson left them, for answers to use.
+
+pred elected[c: Candidate] { mul[2, #vote.c] > #Server }
+
+// The answers.
+
 pred pageCount[count, pages: Int] {
   count >= 0
   mul[pages, 3] >= count and mul[pages.minus[1], 3] < count

@@ -3,10 +3,10 @@
 sig Thread { waitsFor: lone Lock }
 sig Lock { holder: lone Thread, rank: one Int }
 
-pred neverWaitsForItself { no iden & waitsFor.holder }
+pred neverWaitsForItself { no t: Thread | t in t.waitsFor.holder }
 run neverWaitsForItself for 3
 
-pred deadlocked { some iden & ^(waitsFor.holder) }
+pred deadlocked { some l: Lock | l in l.^(holder.waitsFor) }
 run deadlocked for 4
 
 pred locksInOrder { all held: Lock, wanted: held.holder.waitsFor | wanted.rank > held.rank }

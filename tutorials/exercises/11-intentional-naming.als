@@ -21,6 +21,20 @@ fact noDuplicates { all p: Pair, q: rivals[p] - p | p.value != q.value }
 sig Service { name: some Pair } { isName[name] and no name & wildcards }
 sig Query { asks: set Pair } { isName[asks] }
 
+// As the lesson left them, for answers to use.
+
+pred fits[s: Service, p: Pair] {
+  p in wildcards implies some rivals[p] & s.name else p in s.name
+}
+
+pred isKnown[registry: set Service, p: Pair] { some rivals[p] & registry.name }
+
+fun lookup[registry: set Service, query: set Pair]: set Service {
+  { s: registry | query - wildcards in s.name }
+}
+
+// The answers.
+
 pred isLeaf[s: Service, p: Pair] { p in s.name and no parent.p & s.name }
 run isLeaf for 4 but 2 Service, 0 Query
 

@@ -4,6 +4,12 @@ sig Dev {}
 sig Commit { author: one Dev }
 one sig PullRequest { opener: one Dev, commits: some Commit, approvers: set Dev }
 
+// As the lesson left them, for answers to use.
+
+pred mayMerge[pr: PullRequest] { some pr.approvers - pr.opener - pr.commits.author }
+
+// The answers.
+
 pred noSelfApproval[pr: PullRequest] { all c: pr.commits | c.author not in pr.approvers }
 run noSelfApproval for 4
 
