@@ -8,6 +8,8 @@ from support import jupyter_server
 from support.browser import NotebookTab, Window
 from support.course import LESSONS, TUTORIALS, code_cells, exercise_in, read, solutions
 from support.installed import build_wheel, copy_tutorials, install
+from support.invitations import invitation
+from support.lesson_clicks import CLICKS
 
 SOLUTIONS = {each.exercise: each for each in solutions()}
 
@@ -39,7 +41,14 @@ def go_through(tab):
     tab.select(last)
     expect(tab.output(last)).to_contain_text("not tried yet")  # an error would have stopped Run All
 
+    for lesson, quote, act in CLICKS:
+        if lesson == tab.name:
+            index = invitation(lesson, quote).code_above
+            tab.select(index)
+            act(tab.output(index))
+
     solution = SOLUTIONS[exercise_in(cells[last])]
+    tab.select(last)
     tab.write(last, cells[last].source + solution.near_miss)
     tab.run(last)
     expect(tab.output(last).locator(".alloy-stepper").first).to_contain_text("Your answer is too")
