@@ -1,4 +1,4 @@
-"""Every lesson on a fresh kernel and one core: `python benchmarks/course.py`. It needs Linux.
+"""Every lesson on a fresh kernel, one core and 1 GB: `python benchmarks/course.py`. It needs Linux.
 
 A cell is timed from its request to its last output, live widget included. The kernel has been idle
 for a moment first, as it would be while a student reads. Memory is the sum of the peak resident
@@ -7,6 +7,7 @@ sizes of the kernel and its solver.
 
 import os
 import re
+import resource
 import shutil
 import statistics
 import time
@@ -19,6 +20,7 @@ from jupyter_client.manager import start_new_kernel
 
 TUTORIALS = Path(__file__).resolve().parents[1] / "tutorials"
 READING_SECONDS = 3
+CAP = 10**9  # bytes
 
 
 def time_cell(client, cell):
@@ -50,6 +52,8 @@ def measure(lesson, folder):
 
 def main():
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    resource.setrlimit(resource.RLIMIT_DATA, (CAP, CAP))  # each kernel and solver inherits both
+    os.environ["MEM_LIMIT"] = str(CAP)
     print(f"{'Lesson':24} {'Cells':>5} {'Median ms':>10} {'Slowest ms':>11} {'Peak MB':>8}")
     for lesson in sorted(TUTORIALS.glob("[0-9]*.ipynb")):
         with TemporaryDirectory() as folder:  # a lesson may write files beside itself

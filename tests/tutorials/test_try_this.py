@@ -139,7 +139,6 @@ def test_a_server_that_is_not_fair_leaves_a_job_waiting(reader):
     assert "`Drains` is violated" in reader.edit("fair process (Server", "process (Server").text
 
 
-@pytest.mark.xfail(strict=True, reason="`--show` is refused after `expect`")
 @tries("10-pluscal.ipynb", "Add `--show` to the first line")
 def test_show_at_the_end_of_the_first_line(reader):
     for cell in [each for each in reader.cells if each.source.startswith("%%pluscal")]:
