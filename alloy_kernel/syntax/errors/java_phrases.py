@@ -42,6 +42,8 @@ _NEW = rf"{_ASSIGNED}new +(?P<x>\w+)\(\) *;"
 _START = r"(?:^|(?<=\}))\s*+"  # of a paragraph
 _ITEM = r"(?:^|(?<=[{(\[,;]))[ \t]*+"  # the start of a field or a parameter
 _FIELD = rf"{_MODIFIERS}(?P<type>{_TYPE}) +(?P<name>{_NAME})"
+_STATEMENT = r"(?:^|(?<=[{;|&)])|(?<=\band )|(?<=\belse )|(?<=\bimplies ))[ \t]*+"  # its start
+_ENDED = r"(?= *(?:[;})]|$|&&|\|\||(?:and|or|else)\b))"
 _LAMBDA = rf"\(\(?(?P<name>{_NAME})\)? *-> *(?P<y>{_INSIDE})\)"
 
 _NO_KEYWORD = "`{word}` is not a keyword of Alloy."
@@ -57,6 +59,7 @@ _ROUND = "Alloy does not call with round brackets, as in `{name}(...)`."
 _TIMES = "`*` is a closure in Alloy, and does not multiply."
 _VAR = "What changes must be declared `var`."
 _LONE = "A field that may be empty is declared `lone`."
+_OF_SETS = "That is for a set or a `seq`. A `String` is one atom, with no characters."
 _CENTS = "Count in a smaller unit, such as cents."
 
 # fmt: off
@@ -70,6 +73,9 @@ _DECLARATIONS = [
     Phrase(rf"(?P<it>{_MODIFIERS}\b(?P<word>class|struct)) +{_NAME}", _NO_KEYWORD, "sig",
            "A signature declares a type, with its fields as `name: Type`."),
     Phrase(rf"(?P<it>{_MODIFIERS}\b(?P<word>interface)) +{_NAME}", _NO_KEYWORD, "abstract sig"),
+    Phrase(rf"\bextends +{_NAME} +(?P<it>(?P<word>implements) +(?P<x>{_NAME})(?:, *{_NAME})*)",
+           "A signature extends at most one other.", "",
+           "Declare `{x}` as a subset, with `in`, and say in a fact what it holds."),
     Phrase(rf"\b(?P<it>(?P<word>implements)) +{_NAME}", _NO_KEYWORD, "extends",
            "A signature extends at most one other. For a subset of one, use `in`."),
     Phrase(rf"\bsig +{_NAME} *(?P<it><[\w ,]+>)", "A signature has no type parameters.", "",
@@ -83,6 +89,8 @@ _DECLARATIONS = [
            "pred {name}[{parameters}]"),
     Phrase(rf"{_START}(?P<it>{_MODIFIERS}(?P<result>{_TYPE}) +{_METHOD}) *\{{", _NO_METHODS,
            "fun {name}[{parameters}]: {result}"),
+    Phrase(rf"{_ITEM}(?P<it>{_FIELD}(?P<more>(?: *, *{_NAME})+) *;)", _NAME_FIRST,
+           "{name}{more}: {type},", place="fields"),
     Phrase(rf"{_ITEM}(?P<it>{_FIELD} *(?:=[^;]*)?;)", _NAME_FIRST,
            "{name}: {type},", "Commas separate fields, and a fact gives a value.", place="fields"),
     Phrase(rf"{_ITEM}(?P<it>{_FIELD})(?= *(?:[,)\]}}]|$))", _NAME_FIRST,
@@ -143,16 +151,20 @@ _STATEMENTS = [
            "`run {{}}` shows an instance. A cell that holds only an expression then shows its "
            "value there."),
     Phrase(rf"{_X}\+\+(?= *(?:[;}})]|$))", _NO_CHANGE, "{x}' = plus[{x}, 1]", _VAR),
-    Phrase(rf"{_X} *\+= *(?P<y>\d+)", _NO_CHANGE, "{x}' = plus[{x}, {y}]", _VAR),
-    Phrase(rf"{_X} *-= *(?P<y>\d+)", _NO_CHANGE, "{x}' = minus[{x}, {y}]", _VAR),
+    Phrase(rf"{_X}--(?=;)", _NO_CHANGE, "{x}' = minus[{x}, 1]", _VAR),
+    Phrase(rf"{_X} *\*= *{_Y}{_ENDED}", _NO_CHANGE, "{x}' = mul[{x}, {y}]", _VAR),
+    Phrase(rf"{_X} *\+= *(?P<y>\d+){_ENDED}", _NO_CHANGE, "{x}' = plus[{x}, {y}]", _VAR),
+    Phrase(rf"{_X} *-= *(?P<y>\d+){_ENDED}", _NO_CHANGE, "{x}' = minus[{x}, {y}]", _VAR),
 ]
 
 _CALLS = [
-    Phrase(rf"{_X}\.(?P<word>size|length)\(\)", _NO_METHOD, "#{x}"),
+    Phrase(rf"{_X}\.(?P<word>size)\(\)", _NO_METHOD, "#{x}"),
+    Phrase(rf"{_X}\.(?P<word>length)\(\)", _NO_METHOD, "#{x}", _OF_SETS),
+    Phrase(r"\.(?P<word>count)\(\)", _NO_METHOD, None, "Put `#` before the set to count it."),
     Phrase(rf"{_X}\.(?P<word>size|length)\b(?![(\[])", "The name `{word}` is not declared.", "#{x}",
            "That is the size of a set.", may_wait=True),
-    Phrase(rf"!{_X}\.(?P<word>isEmpty)\(\)", _NO_METHOD, "some {x}"),
-    Phrase(rf"{_X}\.(?P<word>isEmpty)\(\)", _NO_METHOD, "no {x}"),
+    Phrase(rf"!{_X}\.(?P<word>isEmpty)\(\)", _NO_METHOD, "some {x}", _OF_SETS),
+    Phrase(rf"{_X}\.(?P<word>isEmpty)\(\)", _NO_METHOD, "no {x}", _OF_SETS),
     Phrase(rf"{_X}\.(?P<word>isPresent)\(\)", _NO_METHOD, "some {x}"),
     Phrase(rf"{_X}\.(?P<word>keySet)\(\)", _NO_METHOD, "{x}.univ"),
     Phrase(rf"{_X}\.(?P<word>values)\(\)", _NO_METHOD, "{x}[univ]"),
@@ -162,11 +174,17 @@ _CALLS = [
     Phrase(rf"{_X}\.(?P<word>contains|containsAll){_ARGUMENT}", _NO_METHOD, "{y} in {x}",
            "For a `seq`, add `.elems`."),
     Phrase(rf"{_X}\.(?P<word>containsKey){_ARGUMENT}", _NO_METHOD, "some {x}[{y}]"),
+    Phrase(rf"{_X}\.(?P<word>containsValue){_ARGUMENT}", _NO_METHOD, "{y} in {x}[univ]"),
     Phrase(rf"{_X}\.(?P<word>get){_ARGUMENT}", _NO_METHOD, "{x}[{y}]"),
     Phrase(rf"{_X}\.(?P<word>put)\((?P<key>{_PATH}), *{_Y}\)", _NO_CHANGE,
            "{x}' = {x} ++ {key} -> {y}", _VAR),
-    Phrase(rf"{_X}\.(?P<word>add|addAll)(?!\(\d){_ARGUMENT}", _NO_CHANGE, "{x}' = {x} + {y}", _VAR),
-    Phrase(rf"{_X}\.(?P<word>remove|removeAll){_ARGUMENT}", _NO_CHANGE, "{x}' = {x} - {y}", _VAR),
+    Phrase(rf"{_STATEMENT}(?P<it>{_X}\.(?P<word>add|addAll)(?!\(\d){_ARGUMENT}){_ENDED}",
+           _NO_CHANGE, "{x}' = {x} + {y}", _VAR + " A `seq` grows by `{x}.add[{y}]`."),
+    Phrase(rf"{_STATEMENT}(?P<it>{_X}\.(?P<word>remove|removeAll)\({_Y}\)){_ENDED}", _NO_CHANGE,
+           "{x}' = {x} - {y}", _VAR + " A map loses a key by `{x} - {y} -> univ`."),
+    Phrase(rf"{_X}\.(?P<word>clear)\(\)", _NO_CHANGE, "no {x}'", _VAR),
+    Phrase(rf"{_X}\.(?P<word>set(?P<field>[A-Z]\w*)){_ARGUMENT}", _NO_CHANGE,
+           "{x}.{field}' = {y}", _VAR),
     Phrase(r"(?<=\.)(?P<word>get(?P<field>[A-Z]\w*))\(\)", "A field needs no getter.", "{field}"),
     Phrase(rf"\b(?P<word>Math)\.max{_ARGUMENT}", "Alloy has no `Math`.", "larger[{y}]"),
     Phrase(rf"\b(?P<word>Math)\.min{_ARGUMENT}", "Alloy has no `Math`.", "smaller[{y}]"),
@@ -184,6 +202,8 @@ _CALLS = [
 _OPERATORS = [
     Phrase(rf"{_X} *!= *(?P<word>null)\b", _NO_NULL, "some {x}", _LONE, may_wait=True),
     Phrase(rf"{_X} *==? *(?P<word>null)\b", _NO_NULL, "no {x}", _LONE, may_wait=True),
+    Phrase(rf"\b(?P<word>null) *!= *{_Y}", _NO_NULL, "some {y}", _LONE, may_wait=True),
+    Phrase(rf"\b(?P<word>null) *==? *{_Y}", _NO_NULL, "no {y}", _LONE, may_wait=True),
     Phrase(r"\] *(?P<it>==? *(?P<word>true))\b", "Alloy has no `true`.", "",
            "A formula stands on its own. For the value `True`, `open util/boolean`.",
            may_wait=True),
@@ -196,6 +216,7 @@ _OPERATORS = [
     Phrase(rf"{_PRODUCT} *\* *(?=-?[\d#]){_Y}", _TIMES, "mul[{x}, {y}]"),
     Phrase(rf"{_PRODUCT} *\* *{_Y}", _TIMES, "mul[{x}, {y}]", if_said="but `{y}` is an Int"),
     Phrase(rf"{_PRODUCT} \* {_Y}", _TIMES, "mul[{x}, {y}]", if_said="`*` needs a relation"),
+    Phrase(rf"{_PRODUCT} \* {_Y}", _TIMES, "mul[{x}, {y}]", if_said="not between two"),
     Phrase(rf"(?=\d){_PRODUCT} *\* *{_Y}", _TIMES, "mul[{x}, {y}]"),
     Phrase(rf"{_PRODUCT}(?: / | */ *(?=[\d#(])){_Y}", "`/` does not divide in Alloy.",
            "div[{x}, {y}]"),

@@ -19,7 +19,7 @@ class NoEquivalent(Exception):
 
 
 def alloy_type(java: str) -> str:
-    java = java.strip()
+    java = java.strip().removeprefix("? extends ")
     if java.endswith("[]"):
         return f"seq {_element(java[:-2])}"
     name, _, inside = (part.strip() for part in java.removesuffix(">").partition("<"))

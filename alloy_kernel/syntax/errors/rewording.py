@@ -56,7 +56,7 @@ def _readings(
     source, start, end = error.span
     text, said = source.text, f"{error.message} {error.fix}"
     first = max(start - error.column + 1, start - _REACH)
-    last = start + len(re.split(r"[\r\n]|//|--", text[start : start + _REACH])[0])
+    last = start + len(re.split(r"[\r\n]|//|--(?!;)", text[start : start + _REACH])[0])
     for phrase in PHRASES:
         if phrase.place not in (None, place):
             continue
