@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import count
 from typing import NamedTuple
 
@@ -45,20 +45,21 @@ class Naming:
     """Distinct names are distinct atoms, and none is a `one sig`'s unless it is called so.
 
     Each collection notes the `place` at which an entry was first read.
+    The names of `unknown` signatures mean nothing to whoever wrote the names.
     """
 
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: Module, unknown: Collection[Sig] = ()) -> None:
         self.place = 0
         self.atoms: dict[Sig, dict[str, int]] = {}  # by top-level signature; no `one sig`'s
         self.members: dict[AtomKind, int] = {}
         self.strings: dict[str, int] = {}
         self.integers: dict[int, int] = {}
         self.longest_sequence = 0
-        self._sigs = [sig for sig in module.sigs if not sig.subset_of]
+        self._sigs = [sig for sig in module.sigs if not sig.subset_of and sig not in unknown]
         self._by_name = {sig.name.rpartition("/")[2]: sig for sig in reversed(self._sigs)}
         self._by_name |= {sig.name: sig for sig in self._sigs}
         self._taken = {*visible_names(module)}
-        self._taken.update(f"{sig.name}$0" for sig in filter(is_single, self._sigs))
+        self._taken.update(f"{sig.name}$0" for sig in filter(is_single, module.sigs))
         self._given: dict[tuple[Sig, str], str] = {}
         self._read: dict[tuple[type, object, frozenset[Sig]], Atom] = {}
         self._inferred: list[tuple[int, str, frozenset[Sig], set[Sig]]] = []

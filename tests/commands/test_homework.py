@@ -221,10 +221,74 @@ def test_feedback_draws_faults_and_keeps_secrets():
 
 
 def test_an_error_in_a_hidden_example_does_not_quote_it():
-    found = marks(MODEL + "pred novel {}")
-    assert found["twoBooks"] == "error"
-    assert "library.hidden" in found["notes"]
-    assert "library.hidden" not in page()
+    Path("small.hidden").write_text("%%example e expect 1\nf = Zero -> b")
+    start = "one sig Zero extends A {}\n" + SMALL
+    found = small_marks("", "sig A { f: set A } sig Zero extends A {}", start)
+    assert found["e"] == "error"
+    assert "small.hidden" in found["notes"]
+    assert "small.hidden" not in page()
+
+
+LOOPLESS = "%%example loop expect 0\nA = a + b\nf = a -> a\n%%property p for 3\nno iden & f\n"
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        "pred a {} fun b: A { A }",
+        "sig Other { a: A, f: Other }",
+        "one sig a {}",
+        "enum Letter { a, b }",
+        "one sig Head, b extends A {}",
+        "sig Tag { name: String, on: disj A } fact { Tag.on = A }",
+    ],
+)
+def test_a_students_own_declarations_change_no_mark(own):
+    questions = "A = a + b\n" + LOOPLESS
+    found = small_marks(questions, f"sig A {{ f: set A }} {{ this not in f }} {own}")
+    assert (found["score"], found["notes"]) == (3, "")
+    found = small_marks(questions, f"sig A {{ f: set A }} {own}")
+    assert [found[each] for each in ("some1", "loop", "p")] == ["correct", "too weak", "too weak"]
+    assert "could not be drawn" not in page()
+
+
+def test_a_given_signature_may_become_a_one_sig():
+    start = "sig Shop { has: set A } sig A {}\n%%example e expect 1\nhas = shop -> a\n"
+    questions = "%%example two expect 0\nShop = x + y\n%%property p\nlone Shop"
+    assert small_marks(questions, "one sig Shop { has: set A } sig A {}", start)["score"] == 3
+
+
+@pytest.mark.parametrize(
+    ("opened", "mark"),
+    [
+        ("open util/ordering[A] as order", "correct"),
+        ("open util/ordering[B] open util/ordering[A]", "correct"),
+        ("open util/ordering[B]", "error"),
+    ],
+)
+def test_a_given_order_is_found_under_any_alias(opened, mark):
+    start = f"open util/ordering[A]\n{SMALL}next = a -> b\n"
+    later = "A" if mark == "error" else "nexts[this]"
+    model = f"{opened} sig B {{}} sig A {{ f: set A }} {{ f in {later} }}"
+    found = small_marks("%%property p\nf in ^next", model, start)
+    assert (found["some1"], found["p"]) == (mark, mark)
+
+
+@pytest.mark.parametrize("cell", ["Fact { no waiting }", "check { no }", "%%check\nno Book and"])
+def test_a_cell_that_is_left_out_is_named(cell):
+    write_notebook(Path("class/ann.ipynb"), RIGHT, cell, "Book.lentTo")
+    found = marks()
+    assert (found["score"], found["notes"].count("is left out")) == (10, 1)
+    assert "cell 2" in page()
+
+
+def test_work_that_does_not_count_is_named():
+    write_notebook(Path("class/ann.ipynb"), RIGHT, "%reset", NAMES)
+    assert "the last is taken" in marks()["notes"]
+    Path("class/ann.ipynb").unlink()
+    assert "none of its signatures is declared in ann.als" in marks("sig Novel {}")["notes"]
+    marks(MODEL + "assert idle { no Book } assert used { no Book } check used")
+    assert re.findall("Add `check (.*?)`", page()) == ["idle"]
 
 
 def test_students_text_stays_text():

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from typing import NamedTuple
 
 from alloy_kernel.diagnostics import AlloyError, Source, Span
 from alloy_kernel.instances.evaluation.compiler import may_vary
@@ -48,7 +49,14 @@ class Example:
         return frozenset().union(*known) if parts and len(known) == len(parts) else None
 
 
-def read_example(module: Module, text: Span) -> Example:
+class Vocabulary(NamedTuple):
+    """The module that an example was written for, and its relations in the one that is tested."""
+
+    module: Module
+    counterparts: Mapping[Sig | Field, Sig | Field]
+
+
+def read_example(module: Module, text: Span, vocabulary: Vocabulary | None = None) -> Example:
     """`text` may start with the `%%example` line of a cell."""
     header = _HEADER.match(text.source.text, text.start, text.end)
     assert header
@@ -59,7 +67,7 @@ def read_example(module: Module, text: Span) -> Example:
         fix = "Give a relation on each line, as in `Person = ann + bo`."
         raise AlloyError.at("example", command.span, "This example is empty.", fix)
     loop = _loop(module, notation)
-    reader = _ExampleReader(module, notation.lines)
+    reader = _ExampleReader(module, notation.lines, vocabulary)
     values = reader.values()
     atoms = frozenset(atom for pool in reader.naming.atoms.values() for atom in pool)
     given = Given(values, atoms, len(notation.breaks) + 1)
@@ -97,10 +105,15 @@ def _loop(module: Module, notation: Notation) -> int | None:
 
 
 class _ExampleReader:
-    def __init__(self, module: Module, lines: list[ExampleLine]) -> None:
-        self.naming = Naming(module)
-        self._names = RelationNames(module)
-        self._roots = frozenset(top_level(sig) for sig in module.sigs if not sig.subset_of)
+    def __init__(
+        self, module: Module, lines: list[ExampleLine], vocabulary: Vocabulary | None
+    ) -> None:
+        known, self._counterparts = vocabulary or Vocabulary(module, {})
+        unknown = set(module.sigs) - set(self._counterparts.values()) if vocabulary else set()
+        self.naming = Naming(module, unknown)
+        self._names = RelationNames(known)
+        sigs = (sig for sig in module.sigs if not sig.subset_of and sig not in unknown)
+        self._roots = frozenset(map(top_level, sigs))
         self._lines = [(line, self._relation(line)) for line in lines]
         self._atoms: dict[str, Atom] = {}
 
@@ -160,7 +173,7 @@ class _ExampleReader:
             choices = " or ".join(f"`{self._names.spelled(each)}`" for each in found)
             message = f"`{name}` has several meanings."
             raise AlloyError.at("example", line.relation.span, message, f"Write {choices}.")
-        return found[0]
+        return self._counterparts.get(found[0], found[0])
 
     def _row(self, relation: Sig | Field, row: tuple[Word, ...]) -> Row:
         try:
@@ -221,7 +234,11 @@ class _ExampleReader:
     def _declared(self, name: str) -> list[object]:
         """The library's functions, such as `max`, leave their names free."""
         meanings = self._names.visible.get(name, ())
-        return [m for m in meanings if isinstance(m, Sig) or not is_in_library(m.span)]
+        return [
+            self._counterparts.get(m, m) if isinstance(m, Sig) else m
+            for m in meanings
+            if isinstance(m, Sig) or not is_in_library(m.span)
+        ]
 
     def _single(self, sig: Sig) -> Atom:
         return self.naming.atom(sig.name, frozenset([sig]))

@@ -74,8 +74,8 @@ class Assignment:
         if solutions[1:]:
             raise _fault(solutions[1].heading, "There is a `%%solution` already.")
         written = parse_module(solutions[0].body).paragraphs if solutions else ()
-        self._solution = _overlaid(self._given, written)
-        self.solution = self._teachers(self._solution) if solutions else None
+        self.solution_paragraphs = _overlaid(self._given, written)
+        self.solution = self._teachers(self.solution_paragraphs) if solutions else None
         self.questions = [self._question(each) for each in sections if each.kind != "solution"]
         self._require_complete(Span(Source(path.name, ""), 0, 0))
 
@@ -108,7 +108,7 @@ class Assignment:
             return Consequence(*common, resolve_command(self.given, _only_command(whole, heading)))
         if not self.solution:
             raise _fault(heading, "A variant changes the `%%solution`, and there is none.")
-        module = self._teachers(_overlaid(self._solution, parse_module(body).paragraphs))
+        module = self._teachers(_overlaid(self.solution_paragraphs, parse_module(body).paragraphs))
         return Variant(*common, module, resolve_command(self.given, frame), tuple(scope.split()))
 
     def _require_complete(self, file: Span) -> None:

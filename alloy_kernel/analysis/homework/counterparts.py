@@ -20,8 +20,8 @@ class NoCounterpart(Exception):
 def require_vocabulary(given: Module, model: Module) -> None:
     """The model has each given signature and field. Multiplicities are its own."""
     own = _relations(model)
-    for name, wanted in _relations(given).items():
-        found = own.get(name)
+    for key, wanted in _relations(given).items():
+        found, name = own.get(key), repr(wanted)
         if found and _shape(found) == _shape(wanted):
             continue
         kind = "signature" if isinstance(wanted, Sig) else "field"
@@ -30,8 +30,15 @@ def require_vocabulary(given: Module, model: Module) -> None:
             message = f"The {kind} `{name}` is not declared as the homework gives it."
         fix = "Keep the given names, types, parents and `var`. Multiplicities may change."
         if is_in_library(wanted.span):
+            message = f"The model does not open `{wanted.span.source.name}` as the homework does."
             fix = "Keep the homework's `open` lines as they are."
         raise AlloyError.at("homework", (found or wanted).span, message, fix)
+
+
+def counterparts(given: Module, model: Module) -> dict[Sig | Field, Sig | Field]:
+    """For a model that has the vocabulary."""
+    own = _relations(model)
+    return {each: own[key] for key, each in _relations(given).items()}
 
 
 def carried(command: Command, given: Module, target: Module) -> Command:
@@ -49,9 +56,9 @@ def carried(command: Command, given: Module, target: Module) -> Command:
         if isinstance(part, Sig | Field):
             if isinstance(part, Sig) and part.is_builtin:
                 return part
-            if repr(part) not in relations:
+            if _key(part) not in relations:
                 raise NoCounterpart(part.name)
-            return relations[repr(part)]
+            return relations[_key(part)]
         if isinstance(part, Function) and _heading(part) in asked:
             match [each for each in target.functions if _heading(each) == _heading(part)]:
                 case [own]:
@@ -75,13 +82,28 @@ def carried(command: Command, given: Module, target: Module) -> Command:
 
 def _relations(module: Module) -> dict[str, Sig | Field]:
     relations: list[Sig | Field] = [*module.sigs, *module.fields]
-    return {repr(each): each for each in relations}
+    return {_key(each): each for each in relations}
+
+
+def _key(relation: Sig | Field) -> str:
+    """A library's names depend on aliases and on the order of the `open` lines. This does not."""
+    if isinstance(relation, Field):
+        return f"{_key(relation.sig)}.{relation.name}"
+    if relation.is_builtin or not is_in_library(relation.span):
+        return relation.name
+    columns = {sig for each in relation.fields for row in each.type.products for sig in row}
+    arguments = sorted(sig.name for sig in columns if sig is not relation)
+    return f"{relation.span.source.name}{arguments}/{relation.name.rpartition('/')[2]}"
 
 
 def _shape(relation: Sig | Field) -> object:
     if isinstance(relation, Field):
         return relation.is_var, _columns(relation.type)
-    return relation.is_var, repr(relation.parent), sorted(map(repr, relation.subset_of))
+    return (
+        relation.is_var,
+        relation.parent and _key(relation.parent),
+        sorted(map(_key, relation.subset_of)),
+    )
 
 
 def _heading(function: Function) -> object:
@@ -89,5 +111,5 @@ def _heading(function: Function) -> object:
     return function.name, tuple(_columns(each.type) for each in function.variables), result
 
 
-def _columns(type_: Type) -> frozenset[str]:
-    return frozenset(map(repr, type_.products))
+def _columns(type_: Type) -> frozenset[tuple[str, ...]]:
+    return frozenset(tuple(map(_key, row)) for row in type_.products)

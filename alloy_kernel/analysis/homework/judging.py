@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from alloy_kernel.analysis.examples.example_check import check_example
-from alloy_kernel.analysis.examples.example_reading import Example, read_example
+from alloy_kernel.analysis.examples.example_reading import Example, Vocabulary, read_example
 from alloy_kernel.analysis.exhibit import exhibit
 from alloy_kernel.analysis.explanation import examine
 from alloy_kernel.analysis.homework.assignment import (
@@ -15,15 +15,25 @@ from alloy_kernel.analysis.homework.assignment import (
     Criterion,
     Variant,
 )
-from alloy_kernel.analysis.homework.counterparts import NoCounterpart, carried, require_vocabulary
-from alloy_kernel.analysis.homework.fair_scope import room_needed, with_given_orders, with_room
+from alloy_kernel.analysis.homework.counterparts import (
+    NoCounterpart,
+    carried,
+    counterparts,
+    require_vocabulary,
+)
+from alloy_kernel.analysis.homework.fair_scope import (
+    room_needed,
+    with_given_orders,
+    with_room,
+    with_unnamed_singles,
+)
 from alloy_kernel.diagnostics import BUILT_IN, AlloyError, EngineBug
 from alloy_kernel.search.answer import Answer
 from alloy_kernel.search.options import Options, Undecided
 from alloy_kernel.search.rewriting import conjunction, negation
 from alloy_kernel.semantics.library import library_names
 from alloy_kernel.semantics.resolve import resolve_command, resolve_paragraphs
-from alloy_kernel.semantics.typed import Command, Module, Scope, Sig
+from alloy_kernel.semantics.typed import Command, Module, Scope
 from alloy_kernel.syntax import tree
 from alloy_kernel.systems.strategy import solve
 
@@ -67,8 +77,20 @@ def judge(
     require_vocabulary(assignment.given, model)
     judging = _Judge(assignment, options)
     commands = [each for each in paragraphs if isinstance(each, tree.Command)]
-    rulings = judging.of_model(model) | judging.of_checks(judging.checks(model, commands))
+    rulings = judging.of_model(model, declarations)
+    rulings |= judging.of_checks(judging.checks(model, commands))
+    if any(isinstance(each, Variant) for each in rulings):
+        for name in _unchecked(paragraphs):
+            remark = f"No command checks it, so it earns nothing. Add `check {name.text}`."
+            judging.idle[f"The assertion at {name.span}"] = Ruling("missed", remark)
     return Judgement({each: rulings[each] for each in assignment.questions}, judging.idle)
+
+
+def _unchecked(paragraphs: Sequence[tree.Paragraph]) -> Iterator[tree.Name]:
+    targets = (each.target for each in paragraphs if isinstance(each, tree.Command))
+    checked = {each.text.removeprefix("this/") for each in targets if isinstance(each, tree.Name)}
+    names = (name for each in paragraphs if isinstance(each, tree.Assertion) for name in each.names)
+    return (name for name in names if name.text not in checked)
 
 
 def require_solvable(assignment: Assignment, options: Options) -> None:
@@ -78,7 +100,8 @@ def require_solvable(assignment: Assignment, options: Options) -> None:
     judging = _Judge(assignment, options)
     checks = [each for each in solution.commands if each.kind == "check"]
     checks += (each.check for each in assignment.questions if isinstance(each, Consequence))
-    for question, ruling in (judging.of_model(solution) | judging.of_checks(checks)).items():
+    rulings = judging.of_model(solution, assignment.solution_paragraphs)
+    for question, ruling in (rulings | judging.of_checks(checks)).items():
         if not ruling.earns and ruling.mark != "undecided":
             message = f"For `{question.name}`, your own solution is marked {ruling.mark}."
             fix = ruling.private or ruling.remark
@@ -91,16 +114,21 @@ class _Judge:
     def __init__(self, assignment: Assignment, options: Options) -> None:
         self._assignment, self._options = assignment, options
         self.idle: dict[str, Ruling] = {}
-        self._room: dict[Sig, int] = {}  # that the examples have needed
+        self._room: dict[str, int] = {}  # that the examples have needed
 
-    def of_model(self, model: Module) -> dict[Criterion, Ruling]:
+    def of_model(
+        self, model: Module, paragraphs: Sequence[tree.Paragraph]
+    ) -> dict[Criterion, Ruling]:
+        given, for_examples = self._assignment.given, model
+        if (opened := with_unnamed_singles(paragraphs, model, given)) != list(paragraphs):
+            for_examples = resolve_paragraphs(opened, self._assignment.folder)
         rulings: dict[Criterion, Ruling] = {}
         for each in sorted(
             self._assignment.questions, key=lambda each: isinstance(each, Consequence)
         ):
             try:
                 if isinstance(each, Case):
-                    rulings[each] = self._of_example(each, model)
+                    rulings[each] = self._of_example(each, for_examples)
                 elif isinstance(each, Consequence):
                     rulings[each] = self._of_property(each, model)
             except _NO_VERDICT as fault:
@@ -131,7 +159,8 @@ class _Judge:
         return rulings
 
     def _of_example(self, case: Case, model: Module) -> Ruling:
-        example = read_example(model, case.text)
+        given = self._assignment.given
+        example = read_example(model, case.text, Vocabulary(given, counterparts(given, model)))
         # As a counterexample, an instance is shown with nothing in it that could go.
         denial = negation(example.command.formula)
         search = replace(example.command, kind="check", formula=denial, is_search=True)
@@ -150,7 +179,9 @@ class _Judge:
 
     def _of_property(self, wanted: Consequence, model: Module) -> Ruling:
         given = self._assignment.given
-        check = with_room(carried(replace(wanted.check, module=None), given, model), self._room)
+        check = with_room(
+            carried(replace(wanted.check, module=None), given, model), model, self._room
+        )
         answer = _decided(solve(with_given_orders(model, given), check, self._options))
         if answer.outcome == "sat":
             remark = "Your model allows this instance, in which the property is false."
@@ -236,7 +267,7 @@ def _bare(answer: Answer, module: Module) -> Answer:
 def _no_verdict(fault: Exception, is_hidden: bool) -> Ruling:
     """A message may quote what it is about, so one about a secret is for the teacher alone."""
     if isinstance(fault, NoCounterpart):
-        return Ruling("error", f"Your model lacks `{fault}`, with the types that are given.")
+        return Ruling("error", f"Your model needs one `{fault}`, declared as it is given.")
     if isinstance(fault, AlloyError):
         first = fault.diagnostics[0]
         reason = f"{first.span}: {first.message}"

@@ -115,6 +115,8 @@ def _best_draft(
     best = max((rank for rank, _, _ in ranked), default=None)
     drafts = {copy: draft for rank, copy, draft in ranked if rank == best and any(rank)}
     if not drafts:
+        if files := [str(each.file) for each in copies if each.drafts and not each.answers]:
+            notes.append(f"{name}: none of its signatures is declared in {_listed(files)}.")
         return None
     taken, evidence = newest(list(drafts))
     wording = drafts[taken].wording
@@ -128,6 +130,8 @@ def _best_draft(
         notes.append(
             f"{name}: taken from {taken.file}, which {why}; it differs in {_listed(others)}."
         )
+    if any(c is taken and rank == best and d.wording != wording for rank, c, d in ranked):
+        notes.append(f"{name}: of the models between `%reset`s in {taken.file}, the last is taken.")
     return drafts[taken]
 
 

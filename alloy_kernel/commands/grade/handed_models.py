@@ -1,12 +1,11 @@
 """The whole models in a student's notebook or `.als` file, found without running a cell."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from alloy_kernel.commands.ipynb import Piece
-from alloy_kernel.diagnostics import AlloyError, Source
+from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source
 from alloy_kernel.notebook.cell_parts import MagicCall, split_cell
 from alloy_kernel.notebook.lexical import words
 from alloy_kernel.notebook.magics.run_magics import as_command
@@ -24,6 +23,7 @@ class ModelDraft:
 
     steps: list[Source | str] = field(default_factory=list)  # a text, or a name for `%forget`
     homework: set[str] = field(default_factory=set)  # what it says that it is for
+    bad_checks: list[Diagnostic] = field(default_factory=list)  # of `%%check` cells
 
     @property
     def sigs(self) -> set[str]:
@@ -33,6 +33,12 @@ class ModelDraft:
     @property
     def wording(self) -> list[tuple[str, ...]]:
         return [words(each.text) for each in self.steps if isinstance(each, Source)]
+
+    def slips(self) -> list[Diagnostic]:
+        """An error of each cell that was meant as a command or a paragraph, and adds nothing."""
+        cells = (Content(each).parsed for each in self.steps if isinstance(each, Source))
+        idle = (each for each in cells if not (each.declarations or each.is_expression))
+        return [*(error for each in idle for error in each.errors[:1]), *self.bad_checks]
 
     def paragraphs(self) -> list[tree.Paragraph]:
         """Those in force after Run All. Raises `AlloyError` if a declaration does not parse."""
@@ -63,8 +69,10 @@ def drafts_in(pieces: Iterable[Piece]) -> list[ModelDraft]:
                 case "%forget":
                     drafts[-1].steps.append(call.arguments.text)
                 case "%%check":
-                    with suppress(AlloyError):
+                    try:
                         drafts[-1].steps.append(as_command(call).source)
+                    except AlloyError as error:
+                        drafts[-1].bad_checks.append(error.diagnostics[0])
 
     for before, alloy, after in (split_cell(each.source) for each in pieces if each.is_code):
         follow(before)

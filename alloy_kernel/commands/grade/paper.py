@@ -112,6 +112,10 @@ class Paper:
     def _whole_model(self, assignment: Assignment, draft: ModelDraft | None) -> Iterator[MarkEntry]:
         name, titles = assignment.name, _titles(assignment)
         if draft:
+            for slip in draft.slips():
+                note = f"{name} ({slip.span}): The cell is left out. {slip.message}"
+                title = f"{name}: a cell that is left out"
+                yield MarkEntry(None, title, "error", texts=[str(slip)], notes=[note])
             try:
                 rulings, idle = judge(
                     assignment, draft.paragraphs(), Options(timeout=self._timeout)
