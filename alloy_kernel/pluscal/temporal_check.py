@@ -9,6 +9,7 @@ from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.pluscal.translate.tla.tla_temporal import Duty
 from alloy_kernel.pluscal.translate.translation import Translation
+from alloy_kernel.pluscal.translate.values.tla_value import Check
 from alloy_kernel.search.options import Effort, Options, Undecided
 from alloy_kernel.search.working import working
 from alloy_kernel.semantics.typed import Claim, Command, Module, Scope
@@ -25,6 +26,7 @@ class BreakingRun(NamedTuple):
     kind: Literal["safety", "liveness"]
     path: list[int]
     loop: int
+    check: Check | None  # that an action fails on its last step
 
 
 class Properties:
@@ -60,10 +62,26 @@ class Properties:
             if lasso and Evaluator(reached.trace(*lasso)).value(claim.body) is False:
                 raise EngineBug(f"The run that should break `{name}` does not, or is not fair.")
             if lasso:
-                return BreakingRun("safety" if is_safety else "liveness", *lasso)
+                return BreakingRun("safety" if is_safety else "liveness", *lasso, duty.check)
         if doubt:
             raise doubt
+        duties = self._translation.properties[name].duties
+        is_liveness = any(each.kind not in ("state", "step") for each in duties)
+        if is_liveness and not self._has_fair_run(space, options()):
+            raise Undecided("No fair run stays within the constraint, so none could be tested.")
         return None
+
+    def _has_fair_run(self, space: StateSpace, options: Options) -> bool:
+        """Without a constraint, every run of PlusCal can go on fairly."""
+        if not self._translation.algorithm.constraints:
+            return True
+        if space.is_complete:
+            inside = set(range(len(space.states))) - space.outside
+            return bool(
+                fair_lasso(space, space.initial, inside, inside, self._translation.fairness)
+            )
+        claim = self._claim("init and always (step or stutter) and fairness")
+        return bool(self._proved("fair", claim, space, options))
 
     def _listed(self, duty: Duty, space: StateSpace) -> GraphLasso | None:
         translation = self._translation

@@ -40,7 +40,7 @@ def answer(tmp_path):
     ],
 )
 def test_a_fault_past_the_scope_is_found(answer, sheet, text, mark, scope):
-    first, second, third = answer(sheet, text).outputs[0].splitlines()
+    first, second, third, _ = answer(sheet, text).outputs[0].splitlines()
     assert first == f"Exercise p: {mark}."
     assert scope in second
     assert third == "The fault shows only past the exercise's own scope."

@@ -12,7 +12,14 @@ from alloy_kernel.pluscal.translate.values import alloy
 from alloy_kernel.pluscal.translate.values.alloy import AlloyText
 from alloy_kernel.pluscal.translate.values.constants import in_order
 from alloy_kernel.pluscal.translate.values.scalars import connected, equality, negation
-from alloy_kernel.pluscal.translate.values.tla_value import Check, TlaValue, constant, formula
+from alloy_kernel.pluscal.translate.values.tla_value import (
+    Check,
+    TlaValue,
+    constant,
+    formula,
+    merged,
+    only_if,
+)
 
 _TEMPORAL = ("[]", "<>", "~>", "WF", "SF")
 _ANY_LENGTH = 1 << 16
@@ -33,12 +40,14 @@ class Duty(NamedTuple):
     within: str = _ANY
     again: str = _ANY
     at_start: bool = False  # the trigger counts only in a first state
+    check: Check | None = None  # if the duty is only that an action has a value
 
 
 class Temporal:
     def __init__(self, expressions: TlaTranslator) -> None:
         self._expressions = expressions
         self.checks: list[Check] = []  # of the parts that read one state; each state must pass them
+        self.action_duties: list[Duty] = []  # the same for actions and steps
 
     def is_temporal(self, node: AstNode, scope: Env) -> bool:
         pending, seen = [(node, scope)], set()
@@ -77,6 +86,12 @@ class Temporal:
                 return duty._replace(kind="run", within=false[0], at_start=form == "<>P")
             case "<>[]P":
                 return duty._replace(kind="run", again=false[0])
+            case "=>[]<>P[]<>P":
+                return duty._replace(kind="run", within=false[1], again=parts[0].code.text)
+            case "\\/<>[]P[]<>P":
+                return duty._replace(kind="run", within=false[1], again=false[0])
+            case "\\/[]<>P<>[]P":
+                return duty._replace(kind="run", within=false[0], again=false[1])
             case "~>PP" | "[]=>P<>P" | "=>P<>P":
                 trigger, at_start = parts[0].code.text, form == "=>P<>P"
                 return Duty(duty.formula, "run", trigger, false[1], at_start=at_start)
@@ -88,7 +103,7 @@ class Temporal:
         if not self.is_temporal(whole, outer):
             letter = {"box_action": "A", "angle_action": "?"}.get(node.kind, "P")
             return letter, [self._timeless(whole, outer)]
-        if node.kind not in ("[]", "<>", "~>", "=>"):
+        if node.kind not in ("[]", "<>", "~>", "=>", "\\/"):
             return "?", []
         forms = [self._form(each, scope) for each in node.args]
         return node.kind + "".join(form for form, _ in forms), [p for _, own in forms for p in own]
@@ -155,7 +170,6 @@ class Temporal:
         return value.bare
 
     def _action(self, node: AstNode, scope: Env) -> TlaValue:
-        """A step on which the action has no value does not satisfy it."""
         expressions, (action, subscript) = self._expressions, node.args
         atoms, room = expressions.atoms, expressions.atoms.longest
         # Nothing is stored, so a sequence may be longer than its room.
@@ -167,11 +181,10 @@ class Temporal:
         finally:
             expressions.allows_primes, atoms.longest = False, room
             expressions.names.forget()
-        for check in (*holds.checks, *stays.checks):
-            if check.is_limit:
-                raise unsupported(
-                    check.span, "this in an action, where its size has no known bound"
-                )
+        for check in merged([(*stays.checks, *only_if(stays, holds.checks, False))]):
+            always = _over_time("always", formula(check.formula)).code.text
+            fails = alloy.negated(check.formula).text
+            self.action_duties.append(Duty(always, "step", fails, check=check))
         sure = connected("and", [*(formula(each.formula) for each in holds.checks), holds.bare])
         if node.kind == "box_action":
             return connected("or", [stays.bare, sure])

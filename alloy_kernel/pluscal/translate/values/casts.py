@@ -7,7 +7,7 @@ from alloy_kernel.diagnostics import Span
 from alloy_kernel.pluscal.parse.pluscal_tree import mistake
 from alloy_kernel.pluscal.translate.values import alloy
 from alloy_kernel.pluscal.translate.values.alloy_atoms import AlloyAtoms
-from alloy_kernel.pluscal.translate.values.constants import TRUE, UNSET
+from alloy_kernel.pluscal.translate.values.constants import TRUE, UNSET, Graph
 from alloy_kernel.pluscal.translate.values.tla_value import TlaValue, demand, formula, made, truth
 from alloy_kernel.pluscal.translate.values.value_types import (
     ATOM,
@@ -41,7 +41,9 @@ def narrowed(atoms: AlloyAtoms, value: TlaValue, type_: ValueType) -> tuple[TlaV
 def _cast(
     atoms: AlloyAtoms, value: TlaValue, type_: ValueType, wanted: str, span: Span
 ) -> TlaValue:
-    found = kinds(value.type)
+    found, functions = kinds(value.type), value.type.functions
+    if functions and functions.style:
+        found[-1] = "a sequence" if functions.style == "tuple" else "a record"
     if found and not type_.size and not atoms.is_lenient:
         raise mistake(span, f"{quoted(span)} is {' or '.join(found)}, but {wanted} is needed here.")
     test, narrow = narrowed(atoms, value, type_)
@@ -74,6 +76,19 @@ def as_function(
     atoms: AlloyAtoms, value: TlaValue, span: Span, wanted: str = "a function"
 ) -> TlaValue:
     return _cast(atoms, value, ValueType(functions=value.type.functions), wanted, span)
+
+
+def within_room(atoms: AlloyAtoms, value: TlaValue, span: Span) -> TlaValue:
+    """A constant made from what a set only might hold, which gets more room only if it does."""
+    pending = [] if value.known is None else [value.known]
+    for each in pending:  # grows as it goes
+        is_long = isinstance(each, Graph) and each.style == "tuple" and len(each) > atoms.longest
+        if is_long or (isinstance(each, int) and each not in atoms.integers):
+            lack = demand(truth(False), "length" if is_long else "overflow", span, quoted(span))
+            return TlaValue(ValueType(), checks=(*value.checks, *lack))
+        pending += each.values() if isinstance(each, Graph) else ()
+        pending += each if isinstance(each, frozenset) else ()
+    return value
 
 
 def as_relation(atoms: AlloyAtoms, value: TlaValue, span: Span) -> TlaValue:
