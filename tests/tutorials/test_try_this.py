@@ -8,8 +8,6 @@ from support.invitations import invitation, invitations, inviting_sentences
 from support.java import Compiled, needs_java
 from support.lesson_clicks import CLICKS
 
-from alloy_kernel.notebook.magics.magic_table import MAGICS
-
 ANSWERS = {each.exercise: each.answer for each in solutions()}
 TRIED = [(lesson, quote) for lesson, quote, _ in CLICKS]
 
@@ -96,7 +94,6 @@ def test_a_later_fact_holds_for_an_earlier_cell(reader):
     assert "expect 1" in reply.error
 
 
-@pytest.mark.skipif("%hint" not in MAGICS, reason="needs the magic %hint")
 @tries("01-map-and-null.ipynb", "run `%hint` in a new cell", "Run it again")
 def test_a_hint_and_then_another(reader):
     reader.kernel.run("%%exercise holdsNoNull\nall e: m.entries | no e.value", "the answer")
