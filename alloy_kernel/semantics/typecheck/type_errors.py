@@ -17,7 +17,7 @@ from alloy_kernel.semantics.typecheck.wording import (
     quoted,
     reference,
 )
-from alloy_kernel.semantics.typed import UNIV, Field, Function, Sig
+from alloy_kernel.semantics.typed import INT, UNIV, Field, Function, Sig
 from alloy_kernel.syntax.lexer import KEYWORDS
 
 _ROUND_CALL = re.compile(r"([\w']+)\(\Z")
@@ -106,7 +106,11 @@ def not_a_number(draft: Draft, operator: str) -> AlloyError:
         text = excerpt(draft.span)
         operand = text if text.replace(".", "").isidentifier() else f"({text})"
         fix = f"For its size, write `#{operand}`."
-        if operator in ("<", "<=", ">", ">="):
+        if all(row[1:] == (INT,) for row in draft.products) and draft.products:
+            owner = draft.products[0][0]
+            atom = types.show_products(((owner,),)) if owner.multiplicity == "one" else "x"
+            fix = f"Say whose number is meant, as in `{atom}.{operand}`. {fix}"
+        elif operator in ("<", "<=", ">", ">="):
             fix += " To compare atoms, open `util/ordering` and call `lt`, `lte`, `gt` or `gte`."
     message = f"{described(draft)}, but `{operator}` needs a number."
     return AlloyError.at("not-a-number", draft.span, message, fix)
