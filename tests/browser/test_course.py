@@ -79,3 +79,13 @@ def test_a_lesson_in_notebook_7(browser, course):
         go_through(NotebookTab(window, LESSONS[0]))
     finally:
         window.page.close()
+
+
+def test_a_log_is_edited_as_the_lesson_says(course_window):
+    page = course_window.page
+    course_window.command("filebrowser:go-to-path", path="logs")
+    page.locator(".jp-DirListing-item", has_text="tuesday.jsonl").click(button="right")
+    for item in ("Open With", "Editor"):
+        page.locator(".lm-Menu").get_by_text(item, exact=True).click()
+    expect(page.locator(".jp-FileEditor .cm-line").nth(4)).to_contain_text("coat")
+    course_window.command("application:close")
