@@ -18,5 +18,6 @@ class MarkedAnswer:
     answer: Source
     mark: Mark
     options: Options
+    cell_id: str
     steps: tuple[str, ...] = ()  # found when the first is asked for
     shown: int = 0

@@ -32,8 +32,7 @@ class Notebook:
         progress: Callable[[Progress], None] | None = None,
         is_python: bool = False,  # whether the screen's cells are Python, with `%%alloy` among them
     ) -> None:
-        self.workspace = Workspace(folder, progress)
-        self._is_python = is_python
+        self.workspace = Workspace(folder, progress, is_python=is_python)
         self._request = Request()
         self._done: Script = []  # what the current request has carried out so far
         self._documents = Documents()
@@ -48,6 +47,9 @@ class Notebook:
 
     def withdraw(self, cell_ids: Collection[str]) -> None:
         self.workspace.module.withdraw(cell_ids)
+        attempt = self.workspace.attempt
+        if attempt and attempt.cell_id != NO_ID and attempt.cell_id in cell_ids:
+            self.workspace.attempt = None
         for cell_id in cell_ids:
             self._said.pop(cell_id, None)
             self._names.pop(cell_id, None)
@@ -101,7 +103,7 @@ class Notebook:
             standing = without_screen(workspace, result.model)
         else:
             comparison = ScreenComparison(
-                workspace, self._request.screen, self._names, self._is_python
+                workspace, self._request.screen, self._names, workspace.is_python
             )
             agrees = agrees or partial(self._agrees, result, task)
             standing = comparison.standing(self._done, self._request.basis or {}, agrees)

@@ -56,7 +56,9 @@ class Workspace:
         folder: Path,
         progress: Callable[[Progress], None] | None = None,
         twin: GrowingModule | None = None,
+        is_python: bool = False,
     ) -> None:
+        self.is_python = is_python  # whether the cells are Python, with `%%alloy` among them
         self._twin = twin  # see `GrowingModule`
         self.folder = folder
         self.progress = progress
@@ -84,6 +86,11 @@ class Workspace:
         self._last_states: tuple[int, Result, object] | None = None
         self._last_model: Model | None = None
         self._reported: AssembledModule | None = None
+
+    def as_typed(self, magic: str) -> str:
+        """How a magic is written in this notebook: `%hint` is `%alloy hint` among Python."""
+        name = magic.lstrip("%")
+        return f"{magic.removesuffix(name)}alloy {name}" if self.is_python else magic
 
     @property
     def stepper(self) -> Stepper | None:

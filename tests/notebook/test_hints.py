@@ -3,6 +3,7 @@ from support.notebooks import Cells
 
 import alloy_kernel
 from alloy_kernel.analysis.hints import trials
+from alloy_kernel.notebook.notebook import Notebook
 
 SHEET = """open util/ordering[Level]
 sig Level {}
@@ -27,6 +28,14 @@ pred apart { all disj a, b: User | a.level != b.level }
 run apart for 3
 pred tidy { no follows & blocks and blocks = ~blocks and Admin.follows in Admin }
 run tidy for 3
+pred ring { all u: User | u in u.^follows }
+run ring for 3
+pred friends[a, b: User] { a -> b in follows & ~follows }
+run friends for 3
+pred known[a, b: User] { a in b.follows + b.blocks.blocks }
+run known for 3
+pred inRange[n: Int] { n >= 0 and n <= 6 }
+run inRange for 1
 """
 TRASH = """sig File {}
 var sig Trash in File {}
@@ -60,6 +69,13 @@ def cells(sheet):
         ("popular", "all u: Admin | some u.follows", "follows", "transpose"),
         ("popular", "all u: User | followed[u]", "User", "name"),
         ("mutual", "a in b.follows or b in a.follows", "or", "connective"),
+        ("mutual", "a in b.follows || b in a.follows", "||", "connective"),
+        ("mutual", "a in b.follows // one\nor /* two */ b in a.follows", "or", "connective"),
+        ("ring", "all u: User | u in u.*follows", "*follows", "closure"),
+        ("friends", "a in b.follows", "follows", "narrow"),
+        ("known", "a in b.follows", "b.follows", "widen"),
+        ("inRange", "n > 0 and n <= 6", ">", "comparison"),
+        ("inRange", "n >= 0 and n <= 3", "3", "number"),
         ("small", "#User < 4", "4", "number"),  # wrong only past the exercise's scope
         ("ranked", "all a: User, b: a.follows | lt[a.level, b.level]", None, "call"),
         ("apart", "all a, b: User | a.level != b.level", "all a, b: User", "disj"),
@@ -158,3 +174,39 @@ def test_effort_is_counted(sheet, monkeypatch, limit):
 def test_bad_input_is_an_error(sheet, file, name, answer, message):
     with pytest.raises(alloy_kernel.AlloyError, match=message):
         alloy_kernel.hint(sheet.with_name(file), name, answer)
+
+
+def test_a_wrong_closure_is_underlined_with_its_operator(sheet):
+    sheet.write_text("sig N { r: set N }\npred reach[a, b: N] { b in a.*r }\nrun reach for 3")
+    assert alloy_kernel.hint(sheet, "reach", "b in a.^r").place.text == "^r"
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"), [("Admin in User", "true of every"), ("some none", "false of every")]
+)
+def test_an_answer_that_says_nothing_is_not_praised(sheet, answer, said):
+    assert said in alloy_kernel.hint(sheet, "tidy", answer).steps[0]
+
+
+def test_a_python_notebook_is_told_its_own_spelling(cells, sheet):
+    cells.notebook = Notebook(sheet.parent, is_python=True)
+    error = cells.run("%hint").error
+    assert "`%%alloy exercise`" in error
+    assert "`%alloy hint`" in error
+    assert "run `%alloy hint`" in cells.run("%%exercise modest\nsome iden & follows").text
+    assert "Run `%alloy hint` again" in cells.run("%hint").text
+
+
+def test_a_hint_asked_for_below_the_answer_is_sent_to_another_cell(cells):
+    error = cells.run("%%exercise modest\nsome follows\n%hint").error
+    assert "line 3" in error
+    assert "another cell" in error
+
+
+def test_an_answer_whose_cell_is_gone_or_rewritten_gets_no_hint(cells):
+    cells.run("%%exercise modest\nsome iden & follows", "answer")
+    assert "hint 1 of 2" in cells.run("%hint", "hint").text
+    assert "no marked answer" in cells.run("%hint", "hint", deleted=["answer"]).error
+    cells.run("%%exercise modest\nsome iden & follows", "other")
+    cells.run("%%exercize modest\nno iden & follows", "other")
+    assert "no marked answer" in cells.run("%hint", "hint").error

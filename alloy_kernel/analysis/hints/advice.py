@@ -16,6 +16,12 @@ OF_MARK: dict[Mark, str] = {
     "too weak and too strong": "It is too loose in one way and too strict in another. Say in "
     "words why each instance drawn is allowed or refused, and start again from those words.",
 }
+_OF_TRIVIAL: dict[Mark, str] = {
+    "too weak": "It is true of every instance in the exercise's scope, so it demands nothing. "
+    "Say in words why the instance drawn should be refused, and start again from those words.",
+    "too strong": "It is false of every instance in the exercise's scope. Look for a part that "
+    "can never hold, or for two that contradict each other.",
+}
 _OF_KIND: dict[Kind, str] = {
     "quantifier": "Use another quantifier. Of how many must this hold?",
     "order": "The nesting is wrong: swap the outer quantifier or operator with the one inside it.",
@@ -57,8 +63,11 @@ def located(place: Span, kind: Kind, edits: int) -> tuple[str, str]:
     return _at(place, extent), _at(place, _OF_KIND[kind])
 
 
-def unlocated(mark: Mark, conjuncts: Sequence[tuple[Span, bool]]) -> tuple[str, ...]:
-    first = f"No small change was found that makes your answer correct.\n{OF_MARK[mark]}"
+def unlocated(
+    mark: Mark, is_trivial: bool, conjuncts: Sequence[tuple[Span, bool]]
+) -> tuple[str, ...]:
+    general = (_OF_TRIVIAL if is_trivial else OF_MARK)[mark]
+    first = f"No small change was found that makes your answer correct.\n{general}"
     right = "This part is right as far as it goes: it refuses nothing that should be allowed."
     wrong = "This part is too strict: it refuses something that should be allowed."
     second = "\n".join(_at(span, right if is_right else wrong) for span, is_right in conjuncts)

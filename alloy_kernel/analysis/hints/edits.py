@@ -13,11 +13,13 @@ from alloy_kernel.analysis.hints.ingredients import (
     is_set,
     joined,
     named,
+    shape,
 )
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.search.rewriting import negation
 from alloy_kernel.semantics import typed, types
 from alloy_kernel.semantics.typed import FORMULA, Expr, Type, Var, children
+from alloy_kernel.syntax.lexer import tokenize
 
 # fmt: off
 Kind = Literal[
@@ -47,8 +49,8 @@ def edits_of_operators(place: EditSite, terms: Terms) -> Iterator[Edit]:
     if node.type == FORMULA:
         yield from _other_operators(node)
         yield from _regroupings(node)
-    elif isinstance(node, typed.Number):
-        yield from (Edit("number", replace(node, value=node.value + by)) for by in (1, -1))
+    elif isinstance(node, typed.Number) and node.value not in terms.numbers:
+        yield from _other_numbers(node, terms)
     elif isinstance(node, typed.Arrow) and (is_declaration(node) or _is_right_of_in(place)):
         for word in ("set", "one", "lone", "some"):
             for arrow in (
@@ -62,13 +64,15 @@ def edits_of_operators(place: EditSite, terms: Terms) -> Iterator[Edit]:
         if len(node.arguments) == 2 and is_alike(*node.arguments):
             yield Edit("sides", replace(node, arguments=node.arguments[::-1]))
     if _is_plain_set(node):
-        yield from _other_set_operators(node, terms)
+        yield from _other_set_operators(place, terms)
     yield from _removals(node)
 
 
 def edits_around(place: EditSite, terms: Terms) -> Iterator[Edit]:
-    """Those that wrap a formula. They come second, since they can mimic a plainer edit."""
+    """Those that come second, since they can mimic a plainer edit. Most wrap a formula."""
     node = place.node
+    if isinstance(node, typed.Number) and node.value in terms.numbers:
+        yield from _other_numbers(node, terms)  # `> -1` mimics `>= 0`
     if node.type != FORMULA:
         return
     if terms.has_time:
@@ -105,7 +109,8 @@ def edits_of_phrases(place: EditSite, terms: Terms) -> Iterator[Edit]:
     node = place.node
     if _is_plain_set(node):
         sets = [each for each in terms.phrases(place.scope) if is_set(each)]
-        yield from (Edit("set", each) for each in sets if _may_stand(each, place))
+        fitting = (each for each in sets if _may_stand(each, place))
+        yield from (Edit(_kind_of_replacement(node, each), each) for each in fitting)
         yield from _combinations(place, sets)
     for each in _conditions(place, terms):
         yield Edit("guard", _binary("implies", each, node, node))
@@ -132,6 +137,21 @@ def _conditions(place: EditSite, terms: Terms) -> list[Expr]:
     phrases = terms.phrases(place.scope)
     tests = (_unary("some", each) for each in phrases if is_set(each))
     return [*(each for each in phrases if each.type == FORMULA), *tests]
+
+
+def _other_numbers(node: typed.Number, terms: Terms) -> Iterator[Edit]:
+    for value in dict.fromkeys((node.value + 1, node.value - 1, *terms.numbers)):
+        if value != node.value:
+            yield Edit("number", replace(node, value=value))
+
+
+def _kind_of_replacement(old: Expr, new: Expr) -> Kind:
+    """A set that is still an operand of the new one was not wrong, but too large or too small."""
+    op, parts = operator(new), children(new)
+    kept = parts[:1] if op == "-" else parts
+    if op in _SET_OPERATORS and shape(old) in map(shape, kept):
+        return "widen" if op == "+" else "narrow"
+    return "set"
 
 
 def _other_operators(node: Expr) -> Iterator[Edit]:
@@ -200,7 +220,8 @@ def _regroupings(node: Expr) -> Iterator[Edit]:
             yield Edit("order", replace(body, body=replace(node, operand=body.body)))
 
 
-def _other_set_operators(node: Expr, terms: Terms) -> Iterator[Edit]:
+def _other_set_operators(place: EditSite, terms: Terms) -> Iterator[Edit]:
+    node = place.node
     op, parts = operator(node), children(node)
     if terms.has_time:
         yield Edit("prime", parts[0] if op == "'" else _unary("'", node))
@@ -209,7 +230,9 @@ def _other_set_operators(node: Expr, terms: Terms) -> Iterator[Edit]:
         yield Edit("closure", _unary("*" if op == "^" else "^", parts[0]))
     elif node.type.arity == 2 and is_alike(node, transposed := _unary("~", node)):
         yield Edit("transpose", parts[0] if op == "~" else transposed)
-        yield from (Edit("closure", _unary(each, node)) for each in "^*")
+        # Under a closure, it is that operator which is at fault.
+        if not (place.parent and operator(place.parent.node) in ("^", "*")):
+            yield from (Edit("closure", _unary(each, node)) for each in "^*")
     if op in _SET_OPERATORS:
         left, right = _chained(node, parts[:-1]), parts[-1]
         for other in (each for each in _SET_OPERATORS if each != op):
@@ -294,10 +317,10 @@ def _between(node: Expr) -> Span:
 
 
 def _trimmed(node: Expr, start: int, end: int) -> Span:
+    """Without the comments and the punctuation at its ends."""
     source = node.span.source
-    text, around = source.text[start:end], " \t\r\n(){}|"
-    is_own = all(each.span.source is source for each in children(node))
-    if not is_own or not text.strip(around):
+    if any(each.span.source is not source for each in children(node)) or start >= end:
         return node.span
-    start += len(text) - len(text.lstrip(around))
-    return Span(source, start, start + len(text.strip(around)))
+    tokens = tokenize(source.text, start, end)[:-1]
+    kept = [each for each in tokens if each.text not in ("(", ")", "{", "}", "|")]
+    return Span(source, kept[0].start, kept[-1].end) if kept else node.span

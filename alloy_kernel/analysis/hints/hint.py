@@ -57,7 +57,11 @@ def hint_for(sheet: Sheet, name: str, answer: Source, mark: Mark, options: Optio
         place, kind = in_answer(changes[0].span), changes[0].kind
         return Hint(mark, advice.located(place, kind, len(changes)), place, kind, len(changes))
     parts = [] if mark == "too weak" else list(_judged_conjuncts(reference, written, options))
-    return Hint(mark, advice.unlocated(mark, [(in_answer(span), ok) for span, ok in parts]))
+    is_trivial = False
+    if mark != "too weak and too strong":
+        is_trivial = Trials(reference, written, options).is_trivial()
+    judged = [(in_answer(span), ok) for span, ok in parts]
+    return Hint(mark, advice.unlocated(mark, is_trivial, judged))
 
 
 def _judged_conjuncts(

@@ -72,6 +72,8 @@ class Terms:
         self.has_time = any(sig.is_var or any(f.is_var for f in sig.fields) for sig in module.sigs)
         whole = typed.unwrapped(reference)
         self._pieces = [each for each in _own_nodes(whole)[1:] if _is_piece(each)]
+        numbers = (each for each in _own_nodes(whole) if isinstance(each, typed.Number))
+        self.numbers = {each.value: each for each in numbers}  # the reference's
         self._made: dict[tuple[str, tuple[Var, ...]], list[Expr]] = {}
 
     def functions_like(self, function: Function) -> list[Function]:

@@ -1,5 +1,6 @@
 """Tests edited answers: first on the instances found so far, and only then with the solver."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.instances.evaluation.code import Bindings
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.instances.trace import Trace
-from alloy_kernel.search.options import Effort, Options
+from alloy_kernel.search.options import Effort, Options, Undecided
 from alloy_kernel.semantics.typed import Expr, Function
 
 _FOR_A_COMPARISON = Effort(conflicts=20_000, work=200_000)
@@ -43,6 +44,12 @@ class Trials:
             return False
         found = self.compare(formula)
         return found is not None and found.allowed.outcome == found.refused.outcome == "unsat"
+
+    def is_trivial(self) -> bool:
+        """Whether the answer is shown to allow everything in the exercise's scope, or nothing."""
+        with suppress(Undecided, AlloyError):
+            return self._reference.is_trivial(self._answer, self._answer.span, self._options)
+        return False
 
     def misses(self, formula: Expr, is_allowed: bool) -> bool:
         """Whether it refuses a known instance that is allowed, or allows one that is not."""

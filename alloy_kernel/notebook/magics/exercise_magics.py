@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from alloy_kernel.diagnostics import Source, Span
+from alloy_kernel.diagnostics import AlloyError, Source, Span
 from alloy_kernel.model import Model, Result
-from alloy_kernel.notebook.cell_parts import MagicCall, isolate
+from alloy_kernel.notebook.cell_parts import MagicCall, isolate, magic_calls
 from alloy_kernel.notebook.exercise_files import PATTERNS, exercise_files
 from alloy_kernel.notebook.lexical import words
 from alloy_kernel.notebook.magics.magic import Magic, did_you_mean, misuse
@@ -55,9 +55,14 @@ def _exercise(workspace: Workspace, call: MagicCall) -> Iterator[Output]:
         parameters = sheet.parameters(name)
         yield Note(f"{text}\nIt may use `{parameters}`." if parameters else text)
         return
+    if inner := magic_calls(answer):
+        message = "A magic cannot stand in an answer."
+        raise AlloyError.at("magic", inner[0].name, message, "Move this line to another cell.")
     comparison = sheet.compare(name, answer, options)
-    workspace.attempt = MarkedAnswer(sheet, name, answer, comparison.mark, options)
-    yield _summary(name, comparison)
+    workspace.attempt = MarkedAnswer(
+        sheet, name, answer, comparison.mark, options, workspace.cell_id
+    )
+    yield _summary(name, comparison, workspace.as_typed("%hint"))
     yield from reports.warned(comparison.warnings)
     for heading, exhibit in faults_shown(comparison):
         yield workspace.show(Result(Model(exhibit.module), exhibit), heading=heading)
@@ -79,10 +84,10 @@ def scope_lines(comparison: Comparison) -> list[str]:
     return [used, "The fault shows only past the exercise's own scope."]
 
 
-def _summary(name: str, comparison: Comparison) -> Note:
+def _summary(name: str, comparison: Comparison, hint: str) -> Note:
     lines = [f"Exercise {name}: {comparison.mark}.", *scope_lines(comparison), comparison.reason]
     if comparison.mark.startswith("too"):
-        lines.append("For a next step, run `%hint` in another cell.")
+        lines.append(f"For a next step, run `{hint}` in another cell.")
     text = "\n".join(filter(None, lines))
     return Note(text, "good" if comparison.mark == "correct" else "warning")
 

@@ -12,8 +12,9 @@ def _hint(workspace: Workspace, call: MagicCall) -> Iterator[Note]:
     from alloy_kernel.analysis.hints.hint import hint_for
 
     attempt = workspace.attempt
+    exercise, hint = workspace.as_typed("%%exercise"), workspace.as_typed("%hint")
     if attempt is None:
-        fix = "Run an `%%exercise` cell with your answer in it, and then `%hint` in another cell."
+        fix = f"Run an `{exercise}` cell until your answer gets a mark, then `{hint}` in another."
         raise misuse(call, "There is no marked answer to give a hint on.", fix)
     if not attempt.steps:
         sheet, name, answer = attempt.sheet, attempt.name, attempt.answer
@@ -22,7 +23,7 @@ def _hint(workspace: Workspace, call: MagicCall) -> Iterator[Note]:
     lines = [f"Exercise {attempt.name}: hint {shown} of {len(attempt.steps)}."]
     lines.append(attempt.steps[shown - 1])
     if shown < len(attempt.steps):
-        lines.append("Run `%hint` again for more.")
+        lines.append(f"Run `{hint}` again for more.")
     yield Note("\n".join(lines))
 
 
