@@ -11,15 +11,15 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
-from math import inf, prod
+from math import inf, lcm, prod
 from typing import NamedTuple
 
 from alloy_kernel.logic.integers import LONGEST_SHIFT, bits_for
+from alloy_kernel.logic.overtaking import BEYOND, overtaking_point
 from alloy_kernel.logic.problem import Problem
 from alloy_kernel.logic.scopes import DEFAULT_BITWIDTH, DEFAULT_SCOPE, WIDEST
 from alloy_kernel.logic.terms import FIRST_VARIABLE, FORMULA, NUMBER, Relation, Term, subterms
 
-_BEYOND = 1 << WIDEST  # stands for every magnitude that no width holds
 _ORDINARY = (1 << DEFAULT_BITWIDTH - 1) - 1  # every unknown is taken to get this far
 _CHAINED = 3  # how many new values in a row one step is taken to compute
 _DEEPEST = 20  # for calls on unknowns; to follow deeper ones would only ask for deeper ones again
@@ -82,7 +82,7 @@ class Meeting(NamedTuple):
     def need(self) -> int:
         own, goal = self.own, self.other.magnitude
         if own.base > 1:
-            return min(own.base ** min(goal, WIDEST) * (own.slack + 1) * own.scale, _BEYOND)
+            return min(own.base ** min(goal, WIDEST) * (own.slack + 1) * own.scale, BEYOND)
         return (goal + own.slack) * own.scale
 
 
@@ -108,14 +108,16 @@ def needed_room(problem: Problem, rounds: float = inf) -> Room:
         pass
     needs = list(growth.magnitudes.values())
     needs += (each.need + 1 for each in survey.meetings if _must_catch_up(each, survey))
-    # The sum of the numbers up to n overtakes `100 * n` at twice that factor.
-    needs += (2 * each.other.magnitude for each in first.chases if not each.other.recurs)
+    if first.counting_calls or not problem.operators.isdisjoint(("div", ">>", ">>>")):
+        needs.append(overtaking_point(first.counting_calls, first.comparisons, problem.atom_count))
     needs += (each.magnitude for each in survey.stored if not each.unknowns)
     if "indices" in problem.build.operators():  # a sequence may be as long as the scope says
         needs.append(problem.command.scope.overall or 0)
     # Each stored integer may have to differ from all the others, or to lie beyond them all.
     needs.append(survey.cells // 2)
     needs += (bound + survey.cells for bound in survey.bounds)
+    if len(survey.moduli) > 1:  # remainders first come together again at this multiple
+        needs.append(min(lcm(*survey.moduli) + max(survey.bounds, default=0), BEYOND))
     computes = any(own.is_computed or other.is_computed for own, other, _ in survey.meetings)
     return Room(bits_for(max(needs)), computes)
 
@@ -129,7 +131,7 @@ def width_after_step(problem: Problem) -> int:
     unknowns = _first_magnitudes(_Survey(problem, {}))
     for _ in range(rounds):
         meetings = _Survey(problem, dict.fromkeys(unknowns, magnitude)).meetings
-        magnitude = min(max([magnitude, *(each.need for each in meetings)]), _BEYOND)
+        magnitude = min(max([magnitude, *(each.need for each in meetings)]), BEYOND)
     return bits_for(magnitude)
 
 
@@ -174,7 +176,7 @@ class _Growth:
                     self._solved.add((unknown, other.magnitude))
                 else:
                     is_fed = is_equation or not is_cycle
-                need = min(meeting.need, _BEYOND)
+                need = min(meeting.need, BEYOND)
                 if is_fed and need > self.magnitudes.get(unknown, 0):
                     grown[unknown] = max(grown.get(unknown, 0), need)
                     self._sources[unknown] = origins.union(self._sources.get(unknown, ()))
@@ -233,9 +235,11 @@ class _Survey:
         self.chains: dict[Unknown, int] = {}  # how many of its values can follow from each other
         self.cells = 0  # how many integers an instance stores
         self.bounds: list[int] = []  # the numbers that an unknown must be above or below
+        self.moduli: set[int] = set()  # the literals by which the remainder of an unknown is taken
+        self.counting_calls: set[Term] = set()  # the outermost recursive ones on unknowns
+        self.comparisons: set[Term] = set()  # of unknowns, outside recursive calls
         for constraint in problem.constraints:
             self._value(constraint.formula, ())
-        self.chases = list(filter(self._chases_itself, self.meetings))
         self.meetings = [each for each in self.meetings if not self._chases_itself(each)]
 
     def _chases_itself(self, meeting: Meeting) -> bool:
@@ -265,13 +269,22 @@ class _Survey:
                 return Estimate((Column(),) * abs(term.sort), True)
         operands = [self._value(arg, binders) for arg in term.args]
         if term.sort == FORMULA:
+            known = len(self.meetings)
             self._compare(term, operands)
+            if len(self.meetings) > known and not self._stack:
+                self.comparisons.add(term)
             return Estimate()
         if term.op in ("next", "closed"):
             return operands[0]
         if term.op in ("if", "either"):
             return _either(operands[1:], all(each.is_functional for each in operands[1:]))
         if term.sort == NUMBER:
+            if (
+                term.data == "rem"
+                and term.args[1].op == "number"
+                and operands[0].columns[0].unknowns
+            ):
+                self.moduli.add(abs(term.args[1].data) or 1)
             return Estimate((_number(term, operands),), True)
         return self._set(term, operands) if operands else self._constant(term)
 
@@ -290,6 +303,7 @@ class _Survey:
             self._base = max(self._base, own.scale // stack[-1].scale)
         else:
             self._stride, self._base, self._inner = 1, 1, 0
+            self.counting_calls |= {term} if own.unknowns else set()
         stack.append(own)
         result = self._value(body, tuple(enumerate(values, FIRST_VARIABLE)))
         stack.pop()
@@ -438,7 +452,7 @@ def _passed(column: Column) -> Column:
 
 def _unlimited(column: Column) -> Column:
     """One estimate for all further calls, which would otherwise multiply."""
-    return column._replace(integers=_BEYOND, magnitude=_BEYOND, slack=0, scale=1)
+    return column._replace(integers=BEYOND, magnitude=BEYOND, slack=0, scale=1)
 
 
 def _meetings(left: Column, right: Column, is_equation: bool) -> Iterator[Meeting]:
@@ -469,7 +483,7 @@ def _number(term: Term, operands: Sequence[Estimate]) -> Column:
 
 
 def _summed(summand: Column, count: int) -> Column:
-    magnitude = min(summand.magnitude * count, _BEYOND)
+    magnitude = min(summand.magnitude * count, BEYOND)
     is_computed = summand.is_computed or count > 1
     return summand._replace(atoms=0, integers=1, magnitude=magnitude, is_computed=is_computed)
 
@@ -492,5 +506,5 @@ def _arithmetic(operator: str, a: Column, b: Column) -> Column:
         case _ if a.unknowns:
             scale *= max(b.magnitude, 1) if operator == "div" else power
             slack += 1  # for what rounding takes off
-    magnitude, slack, scale = (min(each, _BEYOND) for each in (magnitude, slack, scale))
+    magnitude, slack, scale = (min(each, BEYOND) for each in (magnitude, slack, scale))
     return Column(0, 1, magnitude, both.unknowns, True, slack, scale, both.recurs, both.base)

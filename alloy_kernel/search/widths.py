@@ -59,13 +59,23 @@ def _search_room(least: int, needed: int, attempt: Attempt, watch: Watch) -> Fou
 
 
 def glance_further(searched: int, attempt: Attempt, watch: Watch) -> Found | None:
-    """The estimate may be too low. Glances at 32 bits, or at 2 more if that costs too much."""
-    for width in (max(JAVA_INT, searched + 8), searched + 2):
-        if searched < WIDEST:
-            with suppress(OutOfEffort, TooLarge, TooDeep), watch.limited(GLANCE_WORK):
-                found = attempt(min(width, WIDEST), GLANCE)
-                return found if found[1] else None
-    return None
+    """The estimate may be too low. Glances at 32 bits, or else at as many as the effort allows."""
+
+    def glance(width: int) -> Found | None:
+        with suppress(OutOfEffort, TooLarge, TooDeep), watch.limited(GLANCE_WORK):
+            return attempt(min(width, WIDEST), GLANCE)
+        return None
+
+    if searched >= WIDEST:
+        return None
+    widest = max(JAVA_INT, searched + 8)
+    if not (found := glance(widest)):
+        for width in (searched + more for more in (2, 4, 8, 16) if searched + more < widest):
+            found = glance(width)
+            # The work on recursion grows with the square of the numbers that it counts through.
+            if not found or found[1] or found[0].problem.recurs_freely:
+                break
+    return found if found and found[1] else None
 
 
 def lack_of_room(cleared: int, needed: int, error: Exception | str) -> str:

@@ -60,6 +60,17 @@ NARROW = [
         "check { always Tank.level <= 63 or Tank.level = 0 } for 1.. steps",
     ),
     (BOX, "check { no n: Int | n > 0 and n.rem[5] = 0 and n.rem[7] = 0 }"),
+    (BOX, "check { no n, a, b: Int | n > 1 and n = a.mul[a] and n = b.mul[b].mul[b] }"),
+    (
+        BOX,
+        """check { all n: Int | n > 0 implies (n.rem[7] = 0 implies n.plus[n] else n.mul[n])
+            >= (n.rem[30] = 0 implies n.mul[5] else n.div[2]) }""",
+    ),
+    (
+        BOX,
+        """check { no x, y: Int |
+            x > y and x.div[3] < x.div[2].minus[100] and x.mul[9] < x.mul[y].mul[100] }""",
+    ),
     (BOX, "check { no x: Box | x.b = x.a.div[60] and x.c = x.b.div[60] and x.c.div[60] > 6 }"),
     (
         "sig Rung { up: lone Rung, y: Int }"

@@ -49,6 +49,8 @@ pred acyclic { no ^tail & iden }
         "check { all a: N | a.v != fib[20] } expect 1",
         "check { all n: Int | n >= 0 implies sumTo[n] < 500 } expect 1",
         "check { all n: Int | n > 0 implies sumTo[n] <= mul[100, n] } expect 1",
+        "check { all n: Int | n > 0 implies div[sumTo[n], 20] <= mul[2, n] } expect 1",
+        "check { all n: Int | n > 0 implies sumTo[n] < mul[40, steps_[n]] } expect 1",
     ],
 )
 def test_verdicts(command):
@@ -94,7 +96,7 @@ def test_a_growing_argument_on_the_way_to_a_base_case_is_no_counterexample(claim
 def test_no_pass_is_owed_to_a_width_that_keeps_calls_shallow():
     result = MODEL.solve("check { all n: Int | steps_[n] < mul[7, mul[7, mul[7, 7]]] }")
     assert result.outcome == "undecided"
-    assert "may need 13 bits" in result.reason
+    assert "may need 14 bits" in result.reason
     problem = MODEL.solve("check { all n: Int | log[n] < 40 } for 7 Int")._answer.problem
     assert needed_room(problem).width >= 42
 
