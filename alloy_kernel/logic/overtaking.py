@@ -28,7 +28,7 @@ class _Coefficients(NamedTuple):
 
 def overtaking_point(calls: Collection[Term], comparisons: Iterable[Term], atoms: int) -> int:
     """`calls` are the recursive ones on unknowns, and `comparisons` those outside them."""
-    reader = _Reader(calls, atoms)
+    reader = _CoefficientReader(calls, atoms)
     stored, compared = [1], [1]
     in_calls = {*calls, *(argument for call in calls for argument in call.args[1:])}
     for comparison in comparisons:
@@ -39,7 +39,7 @@ def overtaking_point(calls: Collection[Term], comparisons: Iterable[Term], atoms
     return min(max(stored) * max(compared), BEYOND)
 
 
-class _Reader:
+class _CoefficientReader:
     def __init__(self, calls: Collection[Term], atoms: int) -> None:
         self._calls, self._atoms = calls, atoms
         self.read = cache(self._read)
@@ -68,7 +68,7 @@ class _Reader:
             a for term in within if term.op in _COMPARISONS for a in term.args
         )
         stride = _greatest_literal(subterms(a for each in inner for a in each.args[1:]))
-        bodies = _Reader((), self._atoms)
+        bodies = _CoefficientReader((), self._atoms)
         gains = [bodies.read(each.args[0], cases) for each in (call, *inner)]
         passed = [self.read(each, 1) for each in call.args[1:]]
         # The sum of `n / 5` numbers of degree k starts with `(n / 5) ** (k + 1) / (k + 1)`.

@@ -126,8 +126,7 @@ def _refute(problem: Problem, watch: Watch) -> Generator[float, None, Settled | 
     if len(states) > MOST_STEPS:
         return GaveUp(f"There is a longer one, and the limit for a trace is {MOST_STEPS:,}.")
     return found_at(encoding, max(len(states), least), _along(encoding, states), None) or GaveUp(
-        "A proof cannot follow a set, or a wide integer, that is chosen in one state and read by a "
-        "temporal operator in others."
+        "The proof met a loop that seems to break the claim, but no trace could be made of it."
     )
 
 
