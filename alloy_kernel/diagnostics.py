@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 _WIDEST_QUOTE = 160
+
+Tick = Callable[[], None] | None  # long work calls it often, and it raises to stop that work
 
 
 @dataclass(eq=False)

@@ -27,6 +27,11 @@ def family(sig: Sig) -> Iterator[Sig]:
         yield from family(child)
 
 
+def inherited(sig: Sig) -> set[Sig]:
+    """The signature, and all those whose fields it has through `extends` or `in`."""
+    return reachable(sig, lambda below: filter(None, (below.parent, *below.subset_of)))
+
+
 def reachable(start: T, successors: Callable[[T], Iterable[T]]) -> set[T]:
     reached, frontier = {start}, [start]
     while frontier:

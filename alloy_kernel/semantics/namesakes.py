@@ -1,11 +1,18 @@
-"""An index of the fields that share a name, so that a use need not look at them all."""
+"""An index of the meanings that share a name, so that a use need not look at them all.
+
+Each meaning is known by its number, which is its place among them.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
+from itertools import islice
 
-from alloy_kernel.semantics.hierarchy import lineage
-from alloy_kernel.semantics.typed import UNIV, Field, Sig
+from alloy_kernel.semantics import types
+from alloy_kernel.semantics.hierarchy import inherited, lineage
+from alloy_kernel.semantics.typed import UNIV, Field, Function, Sig
 from alloy_kernel.semantics.types import Product, Products
+
+_MOST_LEFT_OUT = 8  # products, from an `Outline` that is to save any work
 
 
 class SigIndex:
@@ -24,35 +31,135 @@ class SigIndex:
         return [self._within[sig], *(self._at[above] for above in (*lineage(sig)[1:], UNIV))]
 
 
-class Namesakes:
-    """Fields are known by their positions among all the meanings of the name."""
+class TypeIndex:
+    """Numbers filed under types. Each search may give some more than it was asked for."""
 
-    def __init__(self, fields: Mapping[int, Field], count: int) -> None:
-        self.others = [number for number in range(count) if number not in fields]
-        self.arities = {number: field.type.arity for number, field in fields.items()}
-        self.last_of_arity = {arity: number for number, arity in self.arities.items()}
-        self.types: dict[str, Products] = {}  # of the bare name, in each kind of place
-        self._owners = SigIndex()
+    def __init__(self) -> None:
+        self.types: dict[int, Products] = {}
+        self.of_arity: dict[int, list[int]] = {}
+        self.ends: set[Sig] = set()  # of the last columns
+        self._empty: set[int] = set()
         self._columns: defaultdict[tuple[int, int], SigIndex] = defaultdict(SigIndex)
-        for number, field in fields.items():
-            for (owner,) in field.sig.this.type.products:
-                self._owners.add(owner, number)
-            for product in field.type.products:
-                for column, sig in enumerate(product):
-                    self._columns[len(product), column].add(sig, number)
+
+    def add(self, products: Products, number: int) -> None:
+        self.types[number] = products
+        self.of_arity.setdefault(len(products[0]), []).append(number)
+        if not types.has_tuple(products):
+            self._empty.add(number)
+        for product in products:
+            self.ends.add(product[-1])
+            for column, sig in enumerate(product):
+                self._columns[len(product), column].add(sig, number)
+
+    def overlapping(self, wanted: Products) -> list[int]:
+        return _merged(self._overlapping(wanted))
+
+    def fitted_by(self, argument: Products) -> list[Collection[int]]:
+        """In parts, which can be counted before they are listed."""
+        if not types.has_tuple(argument):
+            return [self.types]
+        return [self._empty, *self._overlapping(argument)]
+
+    def joining(self, left: Products, unusual: Container[int]) -> list[int]:
+        """Those with which the join is not empty, and one usual one of each arity for the rest."""
+        firsts = (self._columns[arity, 0] for arity in self.of_arity)
+        found = [each for first in firsts for p in left for each in first.meeting(p[-1])]
+        usual = ((n for n in numbers if n not in unusual) for numbers in self.of_arity.values())
+        return _merged([*found, *(islice(each, 1) for each in usual)])
+
+    def _overlapping(self, wanted: Products) -> Iterator[set[int]]:
+        for product in filter(None, wanted):
+            columns = (self._columns[len(product), at].meeting(s) for at, s in enumerate(product))
+            yield from min(columns, key=_size)
+
+
+class Outline:
+    """The union of many types, worked out once, and again quickly with a few of them exchanged."""
+
+    def __init__(self, all_types: dict[int, Products]) -> None:
+        self._types = all_types
+        products = (product for each in all_types.values() for product in each)
+        self._widen = types.sure_widening(products, _MOST_LEFT_OUT)
+        self._places = self._placed(all_types)
+
+    def union(self, changes: dict[int, Products]) -> Products:
+        """What `types.merge` gives, in the order of their numbers, after these changes."""
+        if sum(len(self._types.get(number, ())) for number in changes) > _MOST_LEFT_OUT:
+            changed = sorted({**self._types, **changes}.items())
+            return types.merge(product for _, each in changed for product in each)
+        firsts = [(places[0], product) for product, places in self._placed(changes).items()]
+        for product, places in self._places.items():
+            if first := next((place for place in places if place[0] not in changes), None):
+                firsts.append((first, product))
+        return types.merge(product for _, product in sorted(firsts))
+
+    def _placed(self, numbered: dict[int, Products]) -> dict[Product, list[tuple[int, int]]]:
+        places: dict[Product, list[tuple[int, int]]] = {}
+        for number in sorted(numbered):
+            for at, product in enumerate(numbered[number]):
+                places.setdefault(self._widen(product), []).append((number, at))
+        return places
+
+
+class Namesakes:
+    def __init__(self) -> None:
+        self.count = 0
+        self.fields = TypeIndex()
+        self.constants = TypeIndex()  # functions with no parameter
+        self.functions: list[int] = []  # and predicates, with parameters
+        self.others: list[int] = []
+        self._declared_in: defaultdict[Sig, list[int]] = defaultdict(list)
+        self._meta: list[int] = []
+        self._owners = SigIndex()
+        self._parameters: dict[int, list[TypeIndex]] = {}  # by how many there are
+        self._outlines: dict[bool, Outline] = {}
+
+    def add(self, meaning: object) -> None:
+        number, self.count = self.count, self.count + 1
+        self._outlines.clear()
+        match meaning:
+            case Field():
+                self.fields.add(meaning.type.products, number)
+                (self._meta if meaning.is_meta else self._declared_in[meaning.sig]).append(number)
+                for (owner,) in meaning.sig.this.type.products:
+                    self._owners.add(owner, number)
+            case Function(variables=variables) if variables:
+                self.functions.append(number)
+                if len(variables) not in self._parameters:
+                    self._parameters[len(variables)] = [TypeIndex() for _ in variables]
+                for index, each in zip(self._parameters[len(variables)], variables, strict=True):
+                    index.add(each.type.products, number)
+            case Function(result=result) if result:
+                self.constants.add(result.type.products, number)
+            case _:
+                self.others.append(number)
 
     def owned_by(self, owners: Iterable[Sig]) -> list[int]:
         """The fields that an atom of one of these signatures can have."""
         return _merged(each for sig in owners for each in self._owners.meeting(sig))
 
-    def candidates(self, wanted: Products) -> list[int]:
-        """Every field whose type overlaps the wanted one, and maybe some more."""
-        return _merged(each for product in wanted if product for each in self._fewest(product))
+    def at_home_in(self, sig: Sig) -> list[int]:
+        """The fields that are no last resort inside the signature."""
+        return _merged([self._meta, *(self._declared_in[each] for each in inherited(sig))])
 
-    def _fewest(self, product: Product) -> list[set[int]]:
-        columns = (self._columns[len(product), at].meeting(sig) for at, sig in enumerate(product))
-        return min(columns, key=lambda sets: sum(map(len, sets)))
+    def taking(self, arguments: Sequence[Products]) -> list[int]:
+        """The functions whose parameters these fit, or the first of these, and maybe some more."""
+        found: list[Collection[int]] = []
+        for count, indexes in self._parameters.items():
+            if count <= len(arguments):
+                found += min(map(TypeIndex.fitted_by, indexes, arguments), key=_size)
+        return _merged(found)
+
+    def outline(self, has_constants: bool) -> Outline:
+        if has_constants not in self._outlines:
+            constants = self.constants.types if has_constants else {}
+            self._outlines[has_constants] = Outline({**self.fields.types, **constants})
+        return self._outlines[has_constants]
 
 
-def _merged(sets: Iterable[set[int]]) -> list[int]:
-    return sorted(set().union(*sets))
+def _size(parts: Iterable[Collection[int]]) -> int:
+    return sum(map(len, parts))
+
+
+def _merged(parts: Iterable[Iterable[int]]) -> list[int]:
+    return sorted(set().union(*parts))

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source
+from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source, Tick
 from alloy_kernel.semantics.hierarchy import reachable
 from alloy_kernel.semantics.namesakes import Namesakes
 from alloy_kernel.semantics.typed import (
@@ -41,7 +41,8 @@ class Entry(NamedTuple):
 class Program:
     """All the modules of one model, and what has been found wrong with them."""
 
-    def __init__(self) -> None:
+    def __init__(self, tick: Tick = None) -> None:
+        self.tick = tick
         self.namespaces: list[Namespace] = []
         self.entries: defaultdict[str, list[Entry]] = defaultdict(list)
         self.errors: list[Diagnostic] = []
@@ -113,14 +114,7 @@ class Namespace:
             home, name = self._follow(name)
         if home is None:
             return []
-        nameable = home._nameable or home._find_nameable()
-        found = [
-            entry
-            for entry in self.program.entries.get(name, ())
-            if entry.owner in nameable
-            and isinstance(entry.meaning, kinds)
-            and (entry.owner is self or not entry.is_private)
-        ]
+        found = self._visible_among(self.program.entries.get(name, ()), home, kinds)
         if is_qualified:
             found = [entry for entry in found if not isinstance(entry.meaning, Field)] or found
             found = [entry for entry in found if entry.owner is home] or found
@@ -132,15 +126,33 @@ class Namespace:
     def indexed(self, name: str, kinds: Kinds) -> tuple[list[Entry], Namesakes | None]:
         """What `lookup` gives, with an index if that is much."""
         declared = len(self.program.entries.get(name.rpartition("/")[2], ()))
-        if (known := self._indexed.get((name, kinds))) and known[0] == declared:
-            return known[1:]
-        entries = self.lookup(name, kinds)
-        if len(entries) <= _MANY_MEANINGS:
-            return entries, None
-        fields = {n: each for n, (each, _, _) in enumerate(entries) if isinstance(each, Field)}
-        index = Namesakes(fields, len(entries))
+        known, entries, index = self._indexed.get((name, kinds), (0, [], None))
+        if index and known == declared:
+            return entries, index
+        if index and "/" not in name and name not in self.parameters:
+            # A field's bound may use the name between any two of its declarations.
+            entries += self._visible_among(self.program.entries[name][known:], self, kinds)
+        else:
+            entries = self.lookup(name, kinds)
+            if len(entries) <= _MANY_MEANINGS:
+                return entries, None
+            index = Namesakes()
+        for entry in entries[index.count :]:
+            index.add(entry.meaning)
         self._indexed[name, kinds] = declared, entries, index
         return entries, index
+
+    def _visible_among(
+        self, entries: Iterable[Entry], home: Namespace, kinds: Kinds
+    ) -> list[Entry]:
+        nameable = home._nameable or home._find_nameable()
+        return [
+            entry
+            for entry in entries
+            if entry.owner in nameable
+            and isinstance(entry.meaning, kinds)
+            and (entry.owner is self or not entry.is_private)
+        ]
 
     def find_sigs(self, name: str) -> list[Sig]:
         if name in BUILT_IN_SIGS:

@@ -4,7 +4,8 @@ While a name is still overloaded, its products may differ in length, and the pro
 stands for "a formula". No product at all means that the operator does not apply.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import reduce
 
 from alloy_kernel.semantics.hierarchy import lineage
 from alloy_kernel.semantics.typed import FORMULA, INT, NONE, SEQ_INT, UNIV, Expr, Sig, Type
@@ -73,6 +74,16 @@ def merge(products: Iterable[Product]) -> Products:
     ancestors = {above for sig in sigs if sig.parent for above in lineage(sig.parent)} | {UNIV}
     wide = [each for each in distinct if not ancestors.isdisjoint(each)]
     return tuple([a for a in distinct if not any(a is not b and _contains(b, a) for b in wide)])
+
+
+def sure_widening(products: Iterable[Product], left_out: int) -> Callable[[Product], Product]:
+    """What `merge` is sure to do to each, even if it gets other products too, and so many fewer."""
+    distinct = {each for each in products if NONE not in each}
+    tops: list[Sig | None] = []
+    while len(distinct) > _MAX_PRODUCTS + left_out and UNIV not in tops:
+        tops.append(_top(distinct))
+        distinct = {_wider(each, tops[-1]) for each in distinct}
+    return lambda product: reduce(_wider, tops, product)
 
 
 def arities(products: Products) -> set[int]:
@@ -173,7 +184,13 @@ def _contains(outer: Product, inner: Product) -> bool:
 
 def _widened(products: Products) -> list[Product]:
     """Each signature's parent in its place, or `univ` once no signature has a parent."""
-    sigs = {sig for product in products for sig in product} - {NONE}
-    top = None if any(sig.parent for sig in sigs) else UNIV
-    wider = {sig: sig.parent or top or sig for sig in sigs}
-    return [tuple([wider.get(sig, sig) for sig in product]) for product in products]
+    top = _top(products)
+    return [_wider(product, top) for product in products]
+
+
+def _top(products: Iterable[Product]) -> Sig | None:
+    return None if any(sig.parent for product in products for sig in product) else UNIV
+
+
+def _wider(product: Product, top: Sig | None) -> Product:
+    return tuple([sig if sig is NONE else top or sig.parent or sig for sig in product])

@@ -12,6 +12,7 @@ from alloy_kernel.semantics.namespaces import Namespace
 from alloy_kernel.semantics.typecheck import operator_types
 from alloy_kernel.semantics.typecheck.drafts import Draft, Warnings
 from alloy_kernel.semantics.typecheck.overloads import Reading
+from alloy_kernel.semantics.typecheck.shortlists import Unread
 from alloy_kernel.semantics.typed import Expr, Sig, Var
 from alloy_kernel.syntax import tree
 from alloy_kernel.syntax.limits import MAX_DEPTH, too_deep
@@ -37,7 +38,7 @@ class PartialBuiltIn(NamedTuple):
 
 
 # What stands right of a dot or left of a bracket, where it may still take arguments.
-Callee = list[Reading] | PartialMacro | PartialBuiltIn
+Callee = list[Reading] | Unread | PartialMacro | PartialBuiltIn
 
 
 class Argument(NamedTuple):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from alloy_kernel.diagnostics import AlloyError, Span
@@ -57,16 +57,28 @@ def choice(span: Span, readings: Sequence[Reading], far_fetched: Set[Expr]) -> D
 
     `far_fetched` holds a node of each reading with a penalty, in the operands too.
     """
-    viable = [(reading, reading.draft) for reading in readings if reading.draft]
-    if not viable:
+    drafts = [reading.draft for reading in readings if reading.draft]
+    if not drafts:
         raise _why_none(span, readings)
     if len(readings) == 1:
-        return viable[0][1]
+        return drafts[0]
+    products = types.merge([product for draft in drafts for product in draft.products])
+    return deferred(span, products, lambda wanted: readings, far_fetched)
+
+
+def deferred(
+    span: Span,
+    products: Products,
+    readings_for: Callable[[Products], Sequence[Reading]],
+    far_fetched: Set[Expr],
+) -> Draft:
+    """A choice among readings that are asked for once the relevant type is known."""
     # An enclosing choice settles its operand once for each of its own readings.
     outcomes: dict[Products, tuple[Expr, Warnings] | AlloyError] = {}
 
     def settle(wanted: Products, warnings: Warnings) -> Expr:
         if wanted not in outcomes:
+            viable = [(each, each.draft) for each in readings_for(wanted) if each.draft]
             try:
                 outcomes[wanted] = _choose(span, viable, wanted, far_fetched)
             except AlloyError as error:
@@ -77,7 +89,7 @@ def choice(span: Span, readings: Sequence[Reading], far_fetched: Set[Expr]) -> D
         warnings.extend(outcome[1])
         return outcome[0]
 
-    return Draft(span, types.merge([p for _, draft in viable for p in draft.products]), settle)
+    return Draft(span, products, settle)
 
 
 def _choose(

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from alloy_kernel.diagnostics import AlloyError, Span
 from alloy_kernel.semantics import lints, typed, types
-from alloy_kernel.semantics.hierarchy import reachable
+from alloy_kernel.semantics.hierarchy import inherited
 from alloy_kernel.semantics.namesakes import Namesakes
 from alloy_kernel.semantics.namespaces import BUILT_IN_SIGS, Entry
 from alloy_kernel.semantics.typecheck import operator_types, overloads
@@ -27,6 +28,7 @@ from alloy_kernel.semantics.typecheck.drafts import (
     settled,
 )
 from alloy_kernel.semantics.typecheck.overloads import Reading
+from alloy_kernel.semantics.typecheck.shortlists import Unread, last_columns
 from alloy_kernel.semantics.typecheck.unknown_names import unknown
 from alloy_kernel.semantics.typecheck.wording import counted
 from alloy_kernel.semantics.typed import INT, INTEGER, Expr, Field, Function, Sig, Type, Var
@@ -46,7 +48,7 @@ _CONSTANTS = {
 
 
 def draft(cx: Context, node: tree.Expr) -> Draft:
-    return _closed(cx, node.span, _operand(cx, node))
+    return _closed(cx, node.span, _callee(cx, node))
 
 
 def named(span: Span, target: Sig | Field | Var) -> Expr:
@@ -116,6 +118,8 @@ def _may_be_call(cx: Context, node: tree.Expr) -> bool:
 def _closed(cx: Context, span: Span, callee: Callee) -> Draft:
     if isinstance(callee, list):
         return overloads.choice(span, callee, cx.far_fetched)
+    if isinstance(callee, Unread):
+        return callee.choice(span, cx.far_fetched)
     if isinstance(callee, PartialMacro):
         name, takes = callee.macro.names[0].text, counted(len(callee.macro.parameters), "argument")
         message = (
@@ -151,7 +155,7 @@ def _joined(cx: Context, span: Span, target: tree.Expr, operands: Sequence[tree.
 def _argument(cx: Context, node: tree.Expr) -> Argument:
     expansion = cx.expansion
     size, deepest, expansion.deepest = expansion.size, expansion.deepest, expansion.depth
-    callee = _operand(cx, node)
+    callee = _callee(cx, node)
     height, expansion.deepest = expansion.deepest - expansion.depth, max(expansion.deepest, deepest)
     return Argument(callee, expansion.size - size + 1, height + 1)
 
@@ -166,18 +170,27 @@ def _applied(cx: Context, span: Span, callee: Callee, argument: Argument, writte
             return [Reading(None, settled(operator_types.integer_sum(span, left, cx.warnings)))]
         return callee._replace(arguments=(*callee.arguments, left))
     left = operator_types.relation(operator_types.plain(left), None)
-    if callee[0].meaning is INT:
+    if isinstance(callee, list) and callee[0].meaning is INT:
         if types.is_integer(left.products):
             return [Reading(None, left._replace(span=span))]  # `Int[n]` is n
         callee = [callee[0]._replace(meaning=None)]
-    return [overloads.applied(span, reading, left) for reading in callee]
+    return _each(callee, partial(overloads.applied, span, left=left), left.products)
+
+
+def _each(
+    readings: list[Reading] | Unread, step: Callable[[Reading], Reading], *arguments: Products
+) -> Callee:
+    if isinstance(readings, Unread):
+        return readings.then(step, *arguments)
+    return list(map(step, readings))
 
 
 def _for_macro(cx: Context, span: Span, argument: Argument) -> Argument:
     """A macro takes its arguments settled, except a function or macro that it is to call."""
     callee = argument.callee
-    is_uncalled = isinstance(callee, list) and not any(
-        each.draft or each.failure for each in callee
+    readings = callee.shortlist() if isinstance(callee, Unread) else callee
+    is_uncalled = isinstance(readings, list) and not any(
+        each.draft or each.failure for each in readings
     )
     if is_uncalled or isinstance(callee, PartialMacro):
         return argument
@@ -186,10 +199,10 @@ def _for_macro(cx: Context, span: Span, argument: Argument) -> Argument:
     return argument._replace(callee=[Reading(None, settled(node)._replace(sized=value.sized))])
 
 
-def _unfolded(cx: Context, span: Span, partial: PartialMacro) -> Callee:
-    macro, namespace, arguments = partial
+def _unfolded(cx: Context, span: Span, use: PartialMacro) -> Callee:
+    macro, namespace, arguments = use
     if len(arguments) < len(macro.parameters):
-        return partial
+        return use
     _check_expansion(cx, span, macro)
     names = (parameter.text for parameter in macro.parameters)
     inner = cx.inside_macro(namespace, dict(zip(names, arguments, strict=True)))
@@ -198,9 +211,9 @@ def _unfolded(cx: Context, span: Span, partial: PartialMacro) -> Callee:
         body = body.items[0]
     with cx.expansion.descend(span):
         callee = _callee(inner, body)
-    if not isinstance(callee, list):
+    if not isinstance(callee, list | Unread):
         return callee
-    return [each._replace(draft=each.draft and _moved(span, each.draft)) for each in callee]
+    return _each(callee, lambda each: each._replace(draft=each.draft and _moved(span, each.draft)))
 
 
 def _check_expansion(cx: Context, span: Span, macro: tree.Macro) -> None:
@@ -265,53 +278,45 @@ def _lookup(cx: Context, name: tree.Name, left: Callee) -> Callee:
         return macros[0]
     if not entries and text == "disjoint":  # as Alloy 4 also spelled it
         return PartialBuiltIn("disj", ())
-    if index and isinstance(left, list):
-        entries = _joinable(cx, entries, index, left)
+    if index:
+        return _among_many(cx, name, entries, index, left)
     return [reading for entry in entries for reading in _readings(cx, name, entry)]
 
 
-def _joinable(
-    cx: Context, entries: list[Entry], index: Namesakes, left: list[Reading]
-) -> list[Entry]:
-    """Prunes fields whose join with `left` is empty, provided that some other join is not.
+def _among_many(
+    cx: Context, name: tree.Name, entries: list[Entry], index: Namesakes, left: Callee
+) -> Callee:
+    def read(number: int) -> list[Reading]:
+        return _readings(cx, name, entries[number])
+
+    fields, may_call = _joinable(cx, index, left), cx.place == "body"
+    if may_call and (fields is None or index.functions or index.constants.types):
+        return Unread(index, read, cx.sig, may_call, fields)
+    if fields is not None:
+        numbers = [*index.others, *fields]
+    elif cx.sig:
+        numbers = sorted([*index.others, *index.at_home_in(cx.sig)])
+    elif len(index.fields.types) > 1:
+        return Unread(index, read, cx.sig, may_call, fields)
+    else:
+        numbers = sorted([*index.others, *index.fields.types])
+    return [reading for number in numbers for reading in read(number)]
+
+
+def _joinable(cx: Context, index: Namesakes, left: Callee) -> list[int] | None:
+    """The fields whose join with `left` is not empty, if there are any.
 
     One field of each other arity is kept, in case only that arity fits the enclosing expression.
     """
-    ends = [product[-1:] for each in left if each.draft for product in each.draft.products]
-    owners = (*ends, *(cx.sig.this.type.products if cx.sig else ()))
-    joined = index.owned_by(sig for owner in owners for sig in owner) if ends else []
-    if not joined:
-        return entries
-    arities = {index.arities[number] for number in joined}
-    spares = [number for arity, number in index.last_of_arity.items() if arity not in arities]
-    return [entries[number] for number in (*index.others, *joined, *spares)]
-
-
-def _operand(cx: Context, node: tree.Expr) -> Callee:
-    """Like `_callee`, where nothing will be joined to it from the left.
-
-    Of a name's many fields, only those that meet the relevant type are then read.
-    """
-    if not isinstance(node, tree.Name) or cx.sig or node.text in cx.variables:
-        return _callee(cx, node)
-    name = node
-    entries, index = cx.namespace.indexed(name.text, _KINDS)
-    if index is None or len(index.others) > len(index.arities):
-        return _callee(cx, name)
-    if cx.place not in index.types or name.text in cx.namespace.program.broken_names:
-        callee = _callee(cx, name)
-        if isinstance(callee, list) and all(each.meaning for each in callee) and len(callee) > 1:
-            index.types[cx.place] = _closed(cx, name.span, callee).products
-        return callee
-
-    def settle(wanted: Products, warnings: Warnings) -> Expr:
-        likely = (entries[n] for n in sorted([*index.others, *index.candidates(wanted)]))
-        readings = [reading for entry in likely for reading in _readings(cx, name, entry)]
-        if not any(each.draft and types.overlap(each.draft.products, wanted) for each in readings):
-            readings = [reading for entry in entries for reading in _readings(cx, name, entry)]
-        return _closed(cx, name.span, readings).settle(wanted, warnings)
-
-    return [Reading(None, Draft(name.span, index.types[cx.place], settle))]
+    if not (index.fields.types and isinstance(left, list | Unread)):
+        return None
+    ends = left.ends() if isinstance(left, Unread) else last_columns(left)
+    own = [sig for (sig,) in cx.sig.this.type.products] if cx.sig else []
+    if not (ends and (joined := index.owned_by([*ends, *own]))):
+        return None
+    arities = {len(index.fields.types[number][0]) for number in joined}
+    kinds = index.fields.of_arity.items()
+    return [*joined, *(numbers[-1] for arity, numbers in kinds if arity not in arities)]
 
 
 def _local(cx: Context, span: Span, local: Var | Argument | None) -> Callee:
@@ -339,7 +344,7 @@ def _readings(cx: Context, name: tree.Name, entry: Entry) -> list[Reading]:
     whole = settled(named(span, meaning))
     if sig is None or isinstance(meaning, Sig) or meaning.is_meta:
         return [Reading(meaning, whole)]
-    if not _inherits(sig, meaning.sig):
+    if meaning.sig not in inherited(sig):
         return [Reading(meaning, _far_fetched(cx, span, meaning), 1)] if cx.place == "body" else []
     if name.text.startswith("@"):
         return [Reading(meaning, whole)]
@@ -353,10 +358,6 @@ def _far_fetched(cx: Context, span: Span, target: Field | Var) -> Draft:
     node = named(span, target)
     cx.far_fetched.add(node)
     return settled(node)
-
-
-def _inherits(sig: Sig, ancestor: Sig) -> bool:
-    return ancestor in reachable(sig, lambda below: filter(None, (below.parent, *below.subset_of)))
 
 
 def _unknown(cx: Context, name: tree.Name) -> AlloyError:
