@@ -621,17 +621,16 @@ class Exploration:
     def of_algorithm(
         cls, arguments: Span, text: Span, folder: Path = Path(), config: Span | None = None
     ) -> Exploration:
-        from alloy_kernel.pluscal.check import check_algorithm
+        from alloy_kernel.pluscal.check import check_algorithm, command_of
         from alloy_kernel.pluscal.parse.algorithm import read_algorithm
-        from alloy_kernel.pluscal.translate.to_alloy import translate
         from alloy_kernel.text.algorithm_states import algorithm_report
 
         algorithm = read_algorithm(arguments, text, folder, config)
-        translation = translate(algorithm)
-        strategy = partial(check_algorithm, translation)
-        report = partial(algorithm_report, translation)
+        strategy = partial(check_algorithm, algorithm)
         reads = [*algorithm.files, *filter(None, [config and config.source.path])]
-        return cls(translation.command, strategy, report, None, algorithm.warnings, reads)
+        return cls(
+            command_of(algorithm), strategy, algorithm_report, None, algorithm.warnings, reads
+        )
 
     @classmethod
     def of_module(cls, path: Path, config: Path | None = None, arguments: str = "") -> Exploration:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from time import monotonic
+from math import ceil
 from typing import Literal, NamedTuple
 
 from alloy_kernel.diagnostics import AlloyError, EngineBug, Source
 from alloy_kernel.pluscal.growth import grown, lack_of_room, more_room, overflowing
+from alloy_kernel.pluscal.parse.algorithm import Algorithm
 from alloy_kernel.pluscal.parse.pluscal_tree import mistake
 from alloy_kernel.pluscal.temporal_check import Properties
 from alloy_kernel.pluscal.translate.alloy_module import Written
@@ -14,11 +15,13 @@ from alloy_kernel.pluscal.translate.to_alloy import translate
 from alloy_kernel.pluscal.translate.translation import RunFailure, Translation
 from alloy_kernel.pluscal.translate.translation_context import Capacity
 from alloy_kernel.pluscal.translate.values.tla_value import Check
-from alloy_kernel.sat.solving.watch import Watch
+from alloy_kernel.sat.solving.watch import OutOfTime, Watch
 from alloy_kernel.search.answer import Answer
 from alloy_kernel.search.options import Options, Undecided
+from alloy_kernel.search.rewriting import conjunction
+from alloy_kernel.search.working import working
 from alloy_kernel.semantics.resolve import resolve_expression, resolve_source
-from alloy_kernel.semantics.typed import Claim, Command, Scope
+from alloy_kernel.semantics.typed import Claim, Command, Module, Scope
 from alloy_kernel.systems.further_states import FurtherStates
 from alloy_kernel.systems.invariants_check import unsearched
 from alloy_kernel.systems.reachability import Listing, Machine, Reached, explore
@@ -70,62 +73,81 @@ def _left_open(translation: Translation, holding: list[str], broken: list[Violat
     return [name for name in translation.properties if name not in decided]
 
 
-def check_algorithm(translation: Translation, options: Options, limit: int) -> Answer:
-    return _Checker(translation, options, limit).run()
+def command_of(algorithm: Algorithm) -> Command:
+    """A placeholder that represents its check in lists of commands."""
+    name = algorithm.name
+    nothing = conjunction(name.span, [])
+    return Command(name.text, "check", name.span, nothing, expect=algorithm.expect)
+
+
+def check_algorithm(algorithm: Algorithm, options: Options, limit: int) -> Answer:
+    """One time limit covers each translation and each search."""
+    options = replace(options, ints="exact")
+    return _Checker(algorithm, options, limit, options.started_watch()).run(Capacity())
 
 
 class _Checker:
-    def __init__(self, translation: Translation, options: Options, limit: int) -> None:
-        self._options, self._limit = replace(options, ints="exact"), limit
-        self._span, self._started = translation.algorithm.name.span, monotonic()
+    def __init__(self, algorithm: Algorithm, options: Options, limit: int, watch: Watch) -> None:
+        self._algorithm, self._options, self._limit, self._watch = algorithm, options, limit, watch
+        self._span = algorithm.name.span
         self._refusal: str | None = None  # why there can be no more room
         self._holding: list[str] = []
-        self._for_actions: Translation | None = None  # with the room that a property's step needs
+        self._for_actions: Capacity | None = None  # the room that a property's step needs
         self._faulty: tuple[Translation, Reached] | None = None  # the last with a counterexample
-        self._load(translation)
 
-    def _load(self, translation: Translation) -> None:
+    def _translated(self, room: Capacity) -> Translation:
+        return translate(self._algorithm, room, self._watch.check)
+
+    def _load(self, translation: Translation, module: Module | None = None) -> None:
+        """`module` is the translation's, if that has been resolved before."""
         self._translation, self._written = translation, Written(translation)
         self._proved = Proved()
         self._stuck: list[int] = []  # past the limit
         self._scope = Scope(bitwidth=translation.room.width)
         self._faults = len(translation.failures) + len(translation.invariants)  # the first goals
-        with self._written.errors_in_pluscal():
-            self._module = replace(resolve_source(self._written.source), facts=[])
+        with self._written.errors_in_pluscal(), working(command_of(self._algorithm), self._watch):
+            module = module or resolve_source(self._written.source, tick=self._watch.check)
+        self._module = replace(module, facts=[])
         self._properties = Properties(translation, self._module, self._claim)
 
-    def run(self) -> Answer:
-        options, watch = self._options, self._options.started_watch()
+    def _unsearched(self, reason: str, room: Capacity, translation: Translation | None) -> Answer:
+        command, nothing = command_of(self._algorithm), resolve_source(Source("nothing", ""))
+        scope = Scope(bitwidth=(translation.room if translation else room).width)
+        answer = unsearched(nothing, replace(command, scope=scope), self._options, reason, 0)
+        return replace(answer, command=command, seconds=self._watch.seconds, states=translation)
+
+    def run(self, room: Capacity) -> Answer:
+        options, watch, translation = self._options, self._watch, None
         try:
-            while not isinstance(reached := self._explore(watch), Reached):
-                self._load(reached)
-        except Undecided as reason:
+            reached: Reached | Translation = self._translated(room)
+            while isinstance(reached, Translation):
+                self._load(translation := reached)
+                reached = self._explore()
+        except (Undecided, OutOfTime) as reason:
             if not self._faulty:
-                command = replace(self._translation.command, scope=self._scope)
-                answer = unsearched(self._module, command, options, str(reason), 0)
-                return replace(answer, command=self._translation.command, seconds=watch.seconds)
+                return self._unsearched(str(reason), room, translation)
         if self._faulty:  # a search with more room may have stopped short of it
             translation, reached = self._faulty
             if translation is not self._translation:
-                self._load(translation)
+                self._load(translation, reached.machine.module)
         assert isinstance(reached, Reached)
         space = reached.space
         with self._written.errors_in_pluscal():
             violations = [*self._unsafe(reached), *self._deadlock(reached)]
             violations += self._temporal(reached, violations)
         if self._for_actions:
-            return check_algorithm(self._for_actions, self._time_left(), self._limit)
+            return _Checker(self._algorithm, options, self._limit, watch).run(self._for_actions)
         doubts, proved = (
             list(self._doubts(space, violations)),
             self._proved if space.stopped else None,
         )
         return Answer(
-            self._translation.command,
+            command_of(self._algorithm),
             options,
             space.problem,
             "sat" if violations else "undecided" if doubts else "unsat",
             None if violations else " ".join(doubts) or None,
-            monotonic() - self._started,
+            watch.seconds,
             reached.trace(violations[0].path, violations[0].loop) if violations else None,
             pass_kind="earned",
             states=CheckedAlgorithm(
@@ -178,11 +200,19 @@ class _Checker:
     def _claim(self, formula: str) -> Claim:
         return Claim(None, self._span, resolve_expression(self._module, Source("query", formula)))
 
+    def _claims(self, formulas: list[str]) -> list[Claim]:
+        claims = []
+        for formula in formulas:
+            self._watch.check()
+            claims.append(self._claim(formula))
+        return claims
+
     def _is_possible(self, formula: str) -> bool:
         scope = replace(self._scope, max_steps=1)
         command = Command("start", "run", self._span, self._claim(formula).body, scope)
-        answer = solve(self._module, command, self._options)
+        answer = solve(self._module, command, self._time_left())
         if answer.reason and answer.outcome == "undecided":
+            self._watch.check()  # which names the whole time limit, and not what was left of it
             raise Undecided(answer.reason)
         return answer.outcome == "sat"
 
@@ -200,12 +230,12 @@ class _Checker:
                 raise mistake(check.span, f"At the start, {message}.")
         return None
 
-    def _explore(self, watch: Watch) -> Reached | Translation:
+    def _explore(self) -> Reached | Translation:
         """The reachable states, or a translation with the room that they turned out to need."""
-        translation = self._translation
+        translation, watch = self._translation, self._watch
         with self._written.errors_in_pluscal():
             if room := self._room_to_start():
-                return translate(translation.algorithm, room)
+                return self._translated(room)
             goals = [each.formula for each in translation.failures]
             goals += (f"not {formula}" for formula in translation.invariants.values())
             outside = "not allowed" if translation.algorithm.constraints else "some none"
@@ -215,13 +245,8 @@ class _Checker:
                 self._scope,
                 self._claim("init"),
                 self._claim("step"),
-                list(map(self._claim, [*goals, *self._properties.tests, outside, "finished"])),
-                list(
-                    map(
-                        self._claim,
-                        [*(m.formula for m in translation.moves), *self._properties.steps],
-                    )
-                ),
+                self._claims([*goals, *self._properties.tests, outside, "finished"]),
+                self._claims([*(m.formula for m in translation.moves), *self._properties.steps]),
                 guards_itself=True,
             )
             listing = Listing(machine, "exact", watch, self._limit, self._needs_room)
@@ -232,7 +257,9 @@ class _Checker:
         if watch.is_overdue or not self._needs_room(reached.space):
             return reached
         try:
-            return translate(translation.algorithm, more_room(translation, reached.space))
+            return self._translated(more_room(translation, reached.space))
+        except OutOfTime:
+            return reached
         except AlloyError as error:
             self._refusal = f"With more room: {error.diagnostics[0].message}"
             return translation
@@ -324,16 +351,18 @@ class _Checker:
                     kind, path, loop, check = broken
                     failure = check and RunFailure(check, "", invariant=name)
                     found.append(Violation(kind, [], path, name, failure, loop))
-            except Undecided as reason:
+            except (Undecided, OutOfTime) as reason:
                 space.unproved = str(reason)
         return found
 
-    def _with_room_for(self, check: Check) -> Translation:
+    def _with_room_for(self, check: Check) -> Capacity:
         if not (room := grown(self._translation.room, check.danger)):
             raise Undecided(lack_of_room(self._translation, [(0, check)]))
-        return translate(self._translation.algorithm, room)
+        return room
 
     def _time_left(self) -> Options:
-        timeout, seconds = self._options.timeout, monotonic() - self._started
-        left = timeout and max(round(timeout - seconds, 1), 0.1)
+        """Raises `OutOfTime` if there is none."""
+        self._watch.check()
+        timeout = self._options.timeout
+        left = timeout and max(ceil(10 * (timeout - self._watch.seconds)), 1) / 10
         return replace(self._options, timeout=left)

@@ -10,6 +10,7 @@ from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.pluscal.translate.tla.tla_temporal import Duty
 from alloy_kernel.pluscal.translate.translation import Translation
 from alloy_kernel.pluscal.translate.values.tla_value import Check
+from alloy_kernel.sat.solving.watch import OutOfTime
 from alloy_kernel.search.options import Effort, Options, Undecided
 from alloy_kernel.search.working import working
 from alloy_kernel.semantics.typed import Claim, Command, Module, Scope
@@ -56,7 +57,7 @@ class Properties:
                     lasso = self._listed(duty, space)
                 else:
                     lasso = self._proved(name, claim, space, options())
-            except Undecided as reason:
+            except (Undecided, OutOfTime) as reason:
                 doubt = reason
                 continue
             if lasso and Evaluator(reached.trace(*lasso)).value(claim.body) is False:
@@ -67,11 +68,11 @@ class Properties:
             raise doubt
         duties = self._translation.properties[name].duties
         is_liveness = any(each.kind not in ("state", "step") for each in duties)
-        if is_liveness and not self._has_fair_run(space, options()):
+        if is_liveness and not self._has_fair_run(space, options):
             raise Undecided("No fair run stays within the constraint, so none could be tested.")
         return None
 
-    def _has_fair_run(self, space: StateSpace, options: Options) -> bool:
+    def _has_fair_run(self, space: StateSpace, options: Callable[[], Options]) -> bool:
         """Without a constraint, every run of PlusCal can go on fairly."""
         if not self._translation.algorithm.constraints:
             return True
@@ -81,7 +82,7 @@ class Properties:
                 fair_lasso(space, space.initial, inside, inside, self._translation.fairness)
             )
         claim = self._claim("init and always (step or stutter) and fairness")
-        return bool(self._proved("fair", claim, space, options))
+        return bool(self._proved("fair", claim, space, options()))
 
     def _listed(self, duty: Duty, space: StateSpace) -> GraphLasso | None:
         translation = self._translation

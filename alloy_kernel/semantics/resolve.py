@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from alloy_kernel.diagnostics import BUILT_IN, AlloyError, Diagnostic, Source, Span
+from alloy_kernel.diagnostics import BUILT_IN, AlloyError, Diagnostic, Source, Span, Tick
 from alloy_kernel.semantics.assembly import Assembly
 from alloy_kernel.semantics.commands import check_command
 from alloy_kernel.semantics.library import is_in_library
@@ -24,12 +24,16 @@ from alloy_kernel.syntax.parser import (
 from alloy_kernel.syntax.skim import skim
 
 
-def resolve_source(source: Source, warnings: Iterable[Diagnostic] = ()) -> Module:
+def resolve_source(
+    source: Source, warnings: Iterable[Diagnostic] = (), tick: Tick = None
+) -> Module:
     """What it opens is looked for beside its file, or else in the working directory."""
-    _, header, paragraphs = parse_leniently(source)
-    program, start = Program(), Span(source, 0, 0)
+    _, header, paragraphs = parse_leniently(source, tick=tick)
+    program, start = Program(tick), Span(source, 0, 0)
     program.warnings += warnings
-    return _resolve(Namespace(program, "", Path.cwd(), header, paragraphs), start)
+    module = _resolve(Namespace(program, "", Path.cwd(), header, paragraphs), start)
+    program.tick = None  # the module outlasts the time limit
+    return module
 
 
 def resolve_paragraphs(

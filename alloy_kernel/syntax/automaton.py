@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from typing import Any
 
-from alloy_kernel.diagnostics import Source, Span
+from alloy_kernel.diagnostics import Source, Span, Tick
 from alloy_kernel.syntax import build
 from alloy_kernel.syntax.lalr_tables import END, Tables, load_tables
 from alloy_kernel.syntax.lexer import SOFT_KEYWORDS, Token
@@ -62,11 +62,13 @@ class Automaton:
         self._states = [tables.start[goal]]
         self._starts = [0]
 
-    def run(self) -> bool:
+    def run(self, tick: Tick = None) -> bool:
         """Whether the tokens are a sentence. If so, its tree is the last of `values`."""
         actions, rules, units, tokens = self._actions, self._rules, _unit_actions(), self.tokens
         states, values, starts = self._states, self.values, self._starts
         while True:
+            if tick:
+                tick()
             token = tokens[self.index]
             kind = token.kind
             if kind in SOFT_KEYWORDS and self._is_name(kind):

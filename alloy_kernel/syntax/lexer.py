@@ -8,6 +8,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from alloy_kernel.diagnostics import Tick
 from alloy_kernel.syntax.lalr_tables import END
 
 
@@ -70,13 +71,15 @@ _TOKEN = re.compile(
 )
 
 
-def tokenize(text: str, start: int = 0, end: int | None = None) -> list[Token]:
+def tokenize(text: str, start: int = 0, end: int | None = None, tick: Tick = None) -> list[Token]:
     """The tokens of `text[start:end]`, and then one of the kind END."""
-    plain = _split(text, start, len(text) if end is None else end)
+    plain = _split(text, start, len(text) if end is None else end, tick)
     tokens: list[Token] = []
     index = 0
     while index < len(plain):
         if plain[index].kind in _MERGING:
+            if tick:
+                tick()
             index = _merge(tokens, plain, index)
         else:
             tokens.append(plain[index])
@@ -93,9 +96,11 @@ def foreign_character(word: str) -> int | None:
     return None
 
 
-def _split(text: str, start: int, end: int) -> list[Token]:
+def _split(text: str, start: int, end: int, tick: Tick) -> list[Token]:
     tokens = []
     for found in _TOKEN.finditer(text, start, end):
+        if tick:
+            tick()
         kind = found.lastgroup
         if kind is None:
             break

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from itertools import pairwise
 
-from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source, Span
+from alloy_kernel.diagnostics import AlloyError, Diagnostic, Source, Span, Tick
 from alloy_kernel.syntax import tree
 from alloy_kernel.syntax.automaton import Automaton
 from alloy_kernel.syntax.lexer import SOFT_KEYWORDS, Token, tokenize
@@ -23,9 +23,9 @@ def parse_module(source: Source) -> tree.File:
     return file
 
 
-def parse_leniently(source: Source) -> tree.File:
+def parse_leniently(source: Source, *, tick: Tick = None) -> tree.File:
     """A paragraph with a syntax error is kept as `Broken`, so that the others can be checked."""
-    parts = _read(source, _tokens(source))
+    parts = _read(source, _tokens(source, tick), tick)
     first = next((part for part in parts if not isinstance(part, tree.Open)), None)
     header = first if isinstance(first, tree.Header) else None
     paragraphs = (
@@ -73,15 +73,15 @@ def _reread(span: Span, names: Collection[str]) -> tree.Paragraph | None:
     return None
 
 
-def _tokens(source: Source) -> list[Token]:
+def _tokens(source: Source, tick: Tick = None) -> list[Token]:
     if len(source.text) > MAX_CHARACTERS:
         raise too_long(Span(source, 0, 0))
-    return tokenize(source.text)
+    return tokenize(source.text, tick=tick)
 
 
-def _run(automaton: Automaton) -> Diagnostic | None:
+def _run(automaton: Automaton, tick: Tick = None) -> Diagnostic | None:
     try:
-        if automaton.run():
+        if automaton.run(tick):
             return None
     except AlloyError as error:
         return error.diagnostics[0]
@@ -90,12 +90,12 @@ def _run(automaton: Automaton) -> Diagnostic | None:
     return explain(automaton)
 
 
-def _read(source: Source, tokens: list[Token]) -> list[tree.Header | tree.Paragraph]:
+def _read(source: Source, tokens: list[Token], tick: Tick) -> list[tree.Header | tree.Paragraph]:
     parts: list[tree.Header | tree.Paragraph] = []
     index = errors = 0
     while index < len(tokens) - 1:
         automaton = Automaton(source, tokens, "file", index, ())
-        error = _run(automaton)
+        error = _run(automaton, tick)
         for part in automaton.values[1] if len(automaton.values) > 1 else ():
             index = _note_features(part, tokens, index)
             parts.append(part)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -133,7 +134,7 @@ class Listing:
             self.system(problem),
             self.watch,
             self.goals(problem),
-            [_move(problem, each) for each in self._moves],
+            _moves(problem, self._moves),
             watches_width=not self.machine.guards_itself,
         )
         return explorer.run(self._limit, self._is_enough)
@@ -179,9 +180,12 @@ def _goal(problem: Problem, claim: Claim) -> Term:
     return goal
 
 
-def _move(problem: Problem, claim: Claim) -> Term:
-    own = system_of(problem, [each for each in problem.constraints if each.owner is claim])
-    return problem.build.all_of([*own.static, *own.invariant, *own.step])
+def _moves(problem: Problem, claims: list[Claim]) -> list[Term]:
+    owned = defaultdict(list)
+    for constraint in problem.constraints:
+        owned[constraint.owner].append(constraint)
+    systems = (system_of(problem, owned[claim]) for claim in claims)
+    return [problem.build.all_of([*own.static, *own.invariant, *own.step]) for own in systems]
 
 
 def misread(claim: Claim, rule: str, allowed: str = "and no prime") -> AlloyError:

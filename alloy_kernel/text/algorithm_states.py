@@ -37,13 +37,17 @@ _LONGEST_CODE = 48
 _MOST_LABELS_LISTED = 6
 
 
-def algorithm_report(translation: Translation, answer: Answer) -> StateReport:
+def algorithm_report(answer: Answer) -> StateReport:
     report = StateReport(f"algorithm {answer.command.label}", [answer.reason or ""])
-    checked = cast("CheckedAlgorithm | None", answer.states)
-    translation = checked.translation if checked else translation  # its room may have grown
+    found = cast("CheckedAlgorithm | Translation | None", answer.states)  # as far as it came
+    if found is None:
+        return report
+    translation = found if isinstance(found, Translation) else found.translation
     if "--show" in translation.algorithm.flags:
         report = replace(report, alloy=Written(translation).source.text)
-    return _AlgorithmReport(translation, checked).filled(report) if checked else report
+    if isinstance(found, Translation):
+        return report
+    return _AlgorithmReport(translation, found).filled(report)
 
 
 class _AlgorithmReport:

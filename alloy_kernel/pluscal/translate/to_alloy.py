@@ -1,6 +1,6 @@
 """The entry to the translation: an algorithm as an Alloy module, and what to ask of that module."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.pluscal.parse.algorithm import TERMINATION, Algorithm
@@ -32,14 +32,13 @@ from alloy_kernel.pluscal.translate.values.tla_value import Check
 from alloy_kernel.pluscal.translate.values.value_types import ValueType, leapt
 
 _MOST_PASSES = 500
-_LEAST_ROOM = Capacity()
 
 
-def translate(algorithm: Algorithm, room: Capacity = _LEAST_ROOM) -> Translation:
+def translate(algorithm: Algorithm, room: Capacity, tick: Callable[[], None]) -> Translation:
     """With at least this room, and more if its constants need it."""
     while True:
-        types = _Translator(algorithm, room).inferred_types()
-        translation = _Translator(algorithm, room).run(types)
+        types = _Translator(algorithm, room, tick).inferred_types()
+        translation = _Translator(algorithm, room, tick).run(types)
         needed = translation.context.atoms.needed_bits
         if needed <= room.width:
             return translation
@@ -50,9 +49,9 @@ def translate(algorithm: Algorithm, room: Capacity = _LEAST_ROOM) -> Translation
 
 
 class _Translator:
-    def __init__(self, algorithm: Algorithm, room: Capacity) -> None:
+    def __init__(self, algorithm: Algorithm, room: Capacity, tick: Callable[[], None]) -> None:
         self._algorithm = algorithm
-        self._context = context = TlaContext(room)
+        self._context = context = TlaContext(room, tick)
         self._expressions = TlaTranslator(context, algorithm)
         self._setup = Setup(algorithm, self._expressions)
         self._controls = self._setup.controls

@@ -12,8 +12,6 @@ from alloy_kernel.pluscal.translate.tla.tla_temporal import Duty
 from alloy_kernel.pluscal.translate.translation_context import Capacity, TlaContext
 from alloy_kernel.pluscal.translate.values.constants import Constant
 from alloy_kernel.pluscal.translate.values.tla_value import Check
-from alloy_kernel.search.rewriting import conjunction
-from alloy_kernel.semantics.typed import Command
 from alloy_kernel.systems.cycles import Fairness
 
 
@@ -67,9 +65,3 @@ class Translation:
     failures_at_start: list[RunFailure] = field(default_factory=list)
     fairness: list[Fairness] = field(default_factory=list)
     assumptions: dict[AstNode, str] = field(default_factory=dict)
-
-    @property
-    def command(self) -> Command:
-        """A placeholder that represents this check in lists of commands."""
-        name, expect = self.algorithm.name, self.algorithm.expect
-        return Command(name.text, "check", name.span, conjunction(name.span, []), expect=expect)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain, count
 from typing import NamedTuple
@@ -87,10 +87,10 @@ class Shared(NamedTuple):
 
 
 class TlaContext:
-    def __init__(self, room: Capacity) -> None:
+    def __init__(self, room: Capacity, tick: Callable[[], None]) -> None:
         self._globals = set(_TAKEN)
         self._bound: set[str] = set()
-        self.atoms = AlloyAtoms(*room, self.global_name)
+        self.atoms = AlloyAtoms(*room, self.global_name, tick)
         self.variables: list[Variable] = []
         self.unready: set[Variable] = set()  # not yet initialised, while `init` is translated
         self.identities: dict[ProcessDecl, Constants] = {}

@@ -24,6 +24,8 @@ _SEQ_INDICES = Type(((typed.SEQ_INT,),))
 
 class Checker(Context):
     def draft(self, node: tree.Expr) -> Draft:
+        if tick := self.namespace.program.tick:
+            tick()
         with self.expansion.descend(node.span):
             return _RULES[type(node)](self, node)
 

@@ -66,6 +66,7 @@ class TlaTranslator(Operands):
         }
 
     def value(self, node: AstNode, scope: Env) -> TlaValue:
+        self.atoms.tick()
         self._nodes += 1
         rule = self._rules.get(node.kind, self._other)
         value = rule(node, scope) if self._nodes < _MOST_NODES else None

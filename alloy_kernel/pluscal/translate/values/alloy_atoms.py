@@ -42,7 +42,10 @@ _LONGEST_LABEL = 40
 
 
 class AlloyAtoms:
-    def __init__(self, width: int, room: int, new_name: Callable[[str], str]) -> None:
+    def __init__(
+        self, width: int, room: int, new_name: Callable[[str], str], tick: Callable[[], None]
+    ) -> None:
+        self.tick = tick  # raises once the time is up
         self.width, self.room = width, room  # of integers, and of recursion
         self.longest = room  # of sequences
         self.needed_bits = 0  # for the integers that were written as atoms
@@ -64,6 +67,7 @@ class AlloyAtoms:
         return AlloyText(f"{name}[{', '.join(each.text for each in arguments)}]")
 
     def atom(self, constant: Constant) -> AlloyText:
+        self.tick()
         if isinstance(constant, int):
             self.needed_bits = max(self.needed_bits, bits_for(constant))
             return alloy.number(constant)
