@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from alloy_kernel.diagnostics import BUILT_IN, AlloyError, EngineBug, Span
+from alloy_kernel.diagnostics import BUILT_IN, AlloyError, EngineBug, Span, Tick
 from alloy_kernel.instances.evaluation.code import Bindings
 from alloy_kernel.instances.evaluation.compiler import may_vary
 from alloy_kernel.instances.evaluation.relations import ALLOWS, EMPTY, are_disjoint
@@ -25,7 +25,7 @@ class Rule(NamedTuple):
 _rules: WeakKeyDictionary[Module, list[Rule]] = WeakKeyDictionary()
 
 
-def confirm(trace: Trace, command: Command, tick: Callable[[], None] | None = None) -> None:
+def confirm(trace: Trace, command: Command, tick: Tick = None) -> None:
     """Raises `EngineBug` unless the trace is an instance of a run, or a check's counterexample."""
     evaluator = Evaluator(trace, most_integers=1 << 24)
     evaluator.world.tick = tick
@@ -74,19 +74,21 @@ def _violations(evaluator: Evaluator, command: Command | None) -> Iterator[str]:
             yield f"{rule.description} ({rule.span})"
     if command and not _answers(evaluator, command):
         yield f"the command ({command.span})"
-    if command and command.objective and not _meets(trace, command.objective):
+    if command and command.objective and not _meets(trace, command.objective, evaluator.world.tick):
         yield f"the value claimed for `{command.objective.number.span.text}`"
 
 
-def objective_value(trace: Trace, objective: Objective) -> int | None:
+def objective_value(trace: Trace, objective: Objective, tick: Tick = None) -> int | None:
     """In the first state, with the command's outermost variables at their witnesses."""
     bindings: Bindings = {each.variable: each.value for each in reversed(trace.witnesses)}
-    value = Evaluator(trace, most_integers=1 << 24).value(objective.number, bindings)
+    evaluator = Evaluator(trace, most_integers=1 << 24)
+    evaluator.world.tick = tick
+    value = evaluator.value(objective.number, bindings)
     return value if isinstance(value, int) else None
 
 
-def _meets(trace: Trace, objective: Objective) -> bool:
-    value = objective_value(trace, objective)
+def _meets(trace: Trace, objective: Objective, tick: Tick) -> bool:
+    value = objective_value(trace, objective, tick)
     if value is None or objective.value is None:
         return value is not None
     gain = objective.sign * (value - objective.value)

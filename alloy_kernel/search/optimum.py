@@ -80,10 +80,13 @@ class _Optimizer(Search):
             if self._best is None:
                 raise
             self._doubt = "The search was interrupted."
-            raise Interrupted(self._finished(self._best)) from None
-        return self._finished(self._best) if self._best else self._without_value()
+            raise Interrupted(self._finished(self._best, is_stopped=True)) from None
+        if self._best is None:
+            return self._without_value()
+        return self._finished(self._best, is_stopped=bool(self._doubt) and self._watch.is_overdue)
 
-    def _finished(self, best: _Kept) -> Answer:
+    def _finished(self, best: _Kept, is_stopped: bool) -> Answer:
+        """After Stop or the time limit, no more time goes into making the instance small."""
         self._watch.mute()
         cost = self._cost()
         problem = self._as_good(best, best.width).problem
@@ -96,7 +99,9 @@ class _Optimizer(Search):
             self._doubt,
             self._watch.seconds,
             best.trace,
-            instances=Tour(Encoding(problem, self._watch), best.contents),
+            instances=Tour(
+                Encoding(problem, self._watch), best.contents, best.trace if is_stopped else None
+            ),
             cost=cost,
             best=Best(best.value, not self._doubt, bool(problem.measure.flags & FALLIBLE)),
         )
@@ -147,7 +152,8 @@ class _Optimizer(Search):
     def _keep(self, encoding: Encoding, solution: Solution) -> int:
         self._encoding = encoding
         trace = self._confirmed(solution, encoding.problem.command)
-        value, sign = objective_value(trace, self._objective), self._objective.sign
+        value = objective_value(trace, self._objective, self._watch.check)
+        sign = self._objective.sign
         if value is None or (self._best and sign * value <= sign * self._best.value):
             raise EngineBug(f"The solver's better answer to `{self._command.label}` is no better.")
         self._best = _Kept(value, encoding.problem, contents(encoding, solution), trace)

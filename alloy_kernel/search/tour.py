@@ -23,12 +23,17 @@ if TYPE_CHECKING:
 
 
 class Tour:
-    """Starts from a solution of this encoding, or from the `Contents` of one found elsewhere."""
+    """Starts from a solution of this encoding, or from the `Contents` of one found elsewhere.
 
-    def __init__(self, encoding: Encoding, start: Solution | Contents) -> None:
+    If its confirmed trace is given as `first`, that is shown as it is, and not made small.
+    """
+
+    def __init__(
+        self, encoding: Encoding, start: Solution | Contents, first: Trace | None = None
+    ) -> None:
         self._encoding, self._start = encoding, start
         self._lock = threading.RLock()
-        self._traces: list[Trace] = []
+        self._traces: list[Trace] = [first] if first else []
         self._variety: Variety | None = None
 
     @property

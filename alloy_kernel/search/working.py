@@ -3,11 +3,15 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import Timer
 
 from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.sat.solving.watch import Exhausted, TooLarge, Watch
 from alloy_kernel.search.options import Undecided
 from alloy_kernel.semantics.typed import Command
+
+_MANY_YOUNG = 1_000_000  # objects
+_SECONDS_TO_ANSWER = 1.0
 
 
 @contextmanager
@@ -17,7 +21,11 @@ def working(command: Command, watch: Watch) -> Iterator[None]:
     gc.disable()  # a circuit is millions of tuples and no garbage: collecting would double the time
     try:
         yield
+    except KeyboardInterrupt:
+        _age_the_young()
+        raise
     except Exhausted as error:
+        _age_the_young()
         raise Undecided(str(error)) from None
     except MemoryError:
         raise Undecided("Memory ran out.") from None
@@ -30,3 +38,13 @@ def working(command: Command, watch: Watch) -> Iterator[None]:
         watch.stop()
         if was_collecting:
             gc.enable()
+
+
+def _age_the_young() -> None:
+    """Or the next collection would go through all that was built, before the user hears a word."""
+    if gc.get_count()[0] > _MANY_YOUNG and not gc.get_freeze_count():
+        gc.freeze()
+        gc.unfreeze()  # into the oldest generation, at no cost
+        later = Timer(_SECONDS_TO_ANSWER, gc.collect)  # the next command may need that memory
+        later.daemon = True
+        later.start()

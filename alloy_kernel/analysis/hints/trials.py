@@ -86,7 +86,7 @@ class Trials:
         pairs = list(zip(self._answer.variables, self._reference.predicate.variables, strict=True))
         if all(theirs in values for _, theirs in pairs):
             evaluator = Evaluator(replace(trace, witnesses=()))
-            evaluator.world.tick = self._tick
+            evaluator.world.tick, evaluator.world.counts_ticks = self._tick, True
             arguments: Bindings = {own: values[theirs] for own, theirs in pairs}
             self._samples.insert(0, _Sample(evaluator, arguments, is_allowed))
 

@@ -12,6 +12,7 @@ from functools import cache, partial
 from itertools import combinations
 from typing import Any
 
+from alloy_kernel.instances.evaluation.apart import Apart
 from alloy_kernel.instances.evaluation.arithmetic import Undefined
 from alloy_kernel.instances.evaluation.code import Bindings, Code, Deferred, admits_numbers
 from alloy_kernel.instances.evaluation.diagrams import Bit, Cases, Diagrams, Rows
@@ -34,10 +35,14 @@ class _Dependent:
 
 class SymbolicEvaluator:
     def __init__(self, world: World, compile_: Callable[[Expr], Code]) -> None:
-        self._world, self._compile, self._bits = world, compile_, Diagrams()
+        self._world, self._compile, self._apart = world, compile_, Apart()
+        self._bits = Diagrams(self._apart.check)
         self._memo: dict[Any, Any] = {}
 
     def truth(self, node: Quantified, bindings: Bindings, position: int) -> bool:
+        return self._apart.run(self._world, partial(self._truth, node, bindings, position))
+
+    def _truth(self, node: Quantified, bindings: Bindings, position: int) -> bool:
         try:
             return self._over_sets(node, bindings, position, keeps_witness=True).valid()
         finally:

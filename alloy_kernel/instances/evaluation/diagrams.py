@@ -21,13 +21,16 @@ class Cases(dict[int, Bit]):
 
 
 class Diagrams:
-    def __init__(self) -> None:
+    def __init__(self, check: Callable[[], None]) -> None:
+        """`check` is called between operations, and raises to stop the work."""
+        self._check = check
         os.environ.setdefault("OXIDD_STACK_SIZE", str(1 << 26))  # or it reserves a gigabyte
         self._manager = BCDDManager(4 * _MOST_NODES, _MOST_NODES // 2, 1)
         self.true, self.false = self._manager.true(), self._manager.false()
         self._numbers: dict[tuple[Var, Row], int] = {}
 
     def check_room(self) -> None:
+        self._check()
         manager = self._manager
         if manager.approx_num_inner_nodes() > 2 * _MOST_NODES:
             manager.gc()
@@ -62,6 +65,7 @@ class Diagrams:
     def gathered(self, parts: Iterable[tuple[Row, Bit]]) -> Rows:
         rows: Rows = {}
         for row, bit in parts:
+            self._check()
             if bit != self.false:
                 rows[row] = rows[row] | bit if row in rows else bit
         self.check_room()
@@ -88,6 +92,7 @@ class Diagrams:
     def counted(self, multiplicity: str, bits: Iterable[Bit]) -> Bit:
         some = many = self.false
         for bit in bits if multiplicity != "set" else ():
+            self._check()
             many |= some & bit if multiplicity in ("one", "lone") else self.false
             some |= bit
         options = {"no": ~some, "some": some, "lone": ~many, "one": some & ~many}

@@ -109,6 +109,7 @@ def _subsets(
     too_many = count_candidates(bound) > min(world.allowance, most)
     for value in () if too_many else candidates(bound):
         world.allowance -= 1
+        world.poll()
         if value not in hinted and fits(value, bound):
             yield value
     if too_many:

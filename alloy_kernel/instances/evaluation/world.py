@@ -40,6 +40,7 @@ class World:
         self.allowance = 0  # how many more sets a quantifier over sets may try beyond its hints
         self.integers_left = 0.0  # the same for quantifiers over many integers
         self.tick: Callable[[], None] | None = None  # called often; raises to stop the work
+        self.counts_ticks = False  # as work, so their number must not depend on the time
         self.gave_up = False  # some quantifier had more to try
         self.doubt: Undefined | None = None  # why a formula was last unknown
         self.refusal: Undefined | None = None  # why a value that may exist was not worked out
@@ -52,6 +53,11 @@ class World:
             self._helpers[kind] = kind(proxy(self), *arguments)
         helper: Helper = self._helpers[kind]
         return helper
+
+    def poll(self) -> None:
+        """A tick that is no work: it only gives a time limit its chance."""
+        if self.tick and not self.counts_ticks:
+            self.tick()
 
     def refuse(self, doubt: Undefined) -> Undefined:
         self.refusal = doubt

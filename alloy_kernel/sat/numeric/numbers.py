@@ -12,6 +12,8 @@ from alloy_kernel.sat.numeric.bits import Bits, BitVectors, resized
 
 Cases = dict[int, int]
 
+_FEW_SUMMANDS = 64
+
 
 class CircuitInt:
     """An integer from `least` to `greatest`. A subclass has one form, and derives the others."""
@@ -122,6 +124,8 @@ def total(
     if len(numbers) == 1:
         return numbers[0]
     half = len(numbers) // 2
+    if half > _FEW_SUMMANDS:  # adders that the circuit already has are not counted as work
+        numbers[0].circuit.watch.check()
     return add(total(numbers[:half], add), total(numbers[half:], add))
 
 

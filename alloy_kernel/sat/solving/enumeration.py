@@ -19,6 +19,7 @@ __all__ = ["Enumeration", "Question", "Valuation"]
 
 _NO_CIRCUIT = -1
 _SOLVED_AT_ONCE = 256  # inputs, whose answers a time limit would lose
+_CLAUSES_BETWEEN_CHECKS = 4096
 _USUAL_ROUNDS = 4
 _ROUNDS_TO_PROBE = 25  # what the solver may spend on a question with no input
 _ROUNDS_AFTER_PROBE = 100
@@ -123,8 +124,9 @@ class Enumeration:
     ) -> list[list[Valuation]]:
         key = id(question)
         if key not in self._told:
+            encoded = _encoded(question)
             self._told[key] = question
-            self._process.send("pose", key, *_encoded(question))
+            self._process.send("pose", key, *encoded)
         request = self._process, ("enumerate", key, list(inputs), most)
         reply = pool.first_reply([request], "solutions", self._watch)
         if reply is None:
@@ -140,7 +142,14 @@ class Enumeration:
 
 def _encoded(question: Question) -> tuple[list[Clause], int, list[int], list[int]]:
     clauses: list[Clause] = []
-    encoder = Encoder(clauses.append)
+    check = question.circuit.watch.check
+
+    def add(clause: Clause) -> None:
+        clauses.append(clause)
+        if not len(clauses) % _CLAUSES_BETWEEN_CHECKS:
+            check()
+
+    encoder = Encoder(add)
     encoder.extend(question.circuit.gates)
     # Both signs, so that the solver's literal equals the circuit's and does not just imply it.
     shown = [(encoder[literal], encoder[-literal])[0] for literal in question.shown]
