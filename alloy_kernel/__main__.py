@@ -1,6 +1,6 @@
 """`python -m alloy_kernel` is `alloy-kernel`."""
 
-from alloy_kernel.cli import main
+from alloy_kernel.cli import program
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    program()

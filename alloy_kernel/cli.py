@@ -5,9 +5,11 @@ from __future__ import annotations
 import io
 import os
 import sys
+import threading
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NoReturn
 
 from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.model import start_solver
@@ -45,6 +47,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.excepthook(type(bug), bug, bug.__traceback__)
         print("This is a bug in alloy-kernel. Please report it.", file=sys.stderr)
         return _BAD_INPUT  # not Python's usual 1, which here means a counterexample
+
+
+def program() -> NoReturn:
+    """`main`, as a whole process. It waits for no work that Stop or a time limit left behind."""
+    code = main()
+    if code and sum(not thread.daemon for thread in threading.enumerate()) > 1:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(code)
+    sys.exit(code)
 
 
 def _exec(options: Namespace) -> int:

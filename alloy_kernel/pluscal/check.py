@@ -201,11 +201,7 @@ class _Checker:
         return Claim(None, self._span, resolve_expression(self._module, Source("query", formula)))
 
     def _claims(self, formulas: list[str]) -> list[Claim]:
-        claims = []
-        for formula in formulas:
-            self._watch.check()
-            claims.append(self._claim(formula))
-        return claims
+        return list(map(self._claim, self._watch.paced(formulas)))
 
     def _is_possible(self, formula: str) -> bool:
         scope = replace(self._scope, max_steps=1)

@@ -7,6 +7,8 @@ from alloy_kernel.sat.gates import FALSE, TRUE
 
 Cells = dict[int, int]
 
+_MANY_CELLS = 1_000
+
 
 class Matrix:
     """`cells` maps a tuple to its literal, never FALSE. Of 10 atoms, (3, 7) has the index 37.
@@ -363,6 +365,8 @@ class Algebra:
 
     def _excess(self, a: Matrix, b: Matrix) -> list[int]:
         """The pairs of which one holds when `a` has a tuple that `b` lacks."""
+        if len(a.cells) > _MANY_CELLS:  # a gate that the circuit already has counts as no work
+            self.circuit.watch.check()
         flat: list[int] = []
         other = b.cells.get
         for index, x in a.cells.items():

@@ -103,7 +103,7 @@ class Refiner:
     def _relied_on(self, side: _Side, roots: list[int]) -> list[int]:
         """The claims whose truth helps the roots. Each whose falsity does gets its witness."""
         gates, above = self._circuit.gates, self._above
-        for index in range(self._scanned, len(gates)):
+        for index in self._circuit.watch.paced(range(self._scanned, len(gates))):
             if not above.isdisjoint(map(abs, gates[index])):
                 above.add(index)
         self._scanned = len(gates)
@@ -160,9 +160,10 @@ class Refiner:
             inputs = {index for index in cone if gates[index][0] == INPUT}
             for inner in inputs & self._claims.keys():
                 inputs = inputs - {inner} | self._context(self._claims[inner])
-            claim.context = inputs.difference(claim.witness.values())
+            context = inputs.difference(claim.witness.values())
             if SWITCHES.mirrors_witnesses:
-                self._find_mirrors(claim, cone, claim.context)
+                self._find_mirrors(claim, cone, context)
+            claim.context = context
         return claim.context
 
     def _cone(self, literal: int) -> list[int]:
@@ -170,14 +171,16 @@ class Refiner:
         gates, seen, pending = self._circuit.gates, set(), [literal]
         while pending:
             if (index := abs(pending.pop())) not in seen:
+                self._circuit.watch.check()
                 seen.add(index)
                 pending += gates[index][1:]
         return sorted(seen)
 
     def _find_mirrors(self, claim: _Claim, cone: list[int], context: set[int]) -> None:
         """For each tuple, the literals of the context that the body pairs it with."""
+        claim.mirrors.clear()  # of a try that was stopped
         known, own = set(context), set(claim.witness.values())
-        for index in cone:
+        for index in self._circuit.watch.paced(cone):
             kind, *wires = self._circuit.gates[index]
             if kind != INPUT and known.issuperset(map(abs, wires)):
                 known.add(index)

@@ -12,7 +12,7 @@ from alloy_kernel.semantics.hierarchy import inherited, lineage
 from alloy_kernel.semantics.typed import UNIV, Field, Function, Sig
 from alloy_kernel.semantics.types import Product, Products
 
-_MOST_LEFT_OUT = 8  # products, from an `Outline` that is to save any work
+_MOST_LEFT_OUT = 8  # products, from a `TypeOutline` that is to save any work
 
 
 class SigIndex:
@@ -73,17 +73,20 @@ class TypeIndex:
             yield from min(columns, key=_size)
 
 
-class Outline:
+class TypeOutline:
     """The union of many types, worked out once, and again quickly with a few of them exchanged."""
 
-    def __init__(self, all_types: dict[int, Products]) -> None:
-        self._types = all_types
+    def __init__(self, all_types: dict[int, Products], ranks: dict[int, int]) -> None:
+        """They are in the order of their numbers, but for those that have a rank instead."""
+        self._ranks = ranks
+        self._types = all_types = self._ranked(all_types)
         products = (product for each in all_types.values() for product in each)
         self._widen = types.sure_widening(products, _MOST_LEFT_OUT)
         self._places = self._placed(all_types)
 
     def union(self, changes: dict[int, Products]) -> Products:
-        """What `types.merge` gives, in the order of their numbers, after these changes."""
+        """What `types.merge` gives after these changes."""
+        changes = self._ranked(changes)
         if sum(len(self._types.get(number, ())) for number in changes) > _MOST_LEFT_OUT:
             changed = sorted({**self._types, **changes}.items())
             return types.merge(product for _, each in changed for product in each)
@@ -92,6 +95,9 @@ class Outline:
             if first := next((place for place in places if place[0] not in changes), None):
                 firsts.append((first, product))
         return types.merge(product for _, product in sorted(firsts))
+
+    def _ranked(self, numbered: dict[int, Products]) -> dict[int, Products]:
+        return {self._ranks.get(number, number): each for number, each in numbered.items()}
 
     def _placed(self, numbered: dict[int, Products]) -> dict[Product, list[tuple[int, int]]]:
         places: dict[Product, list[tuple[int, int]]] = {}
@@ -112,11 +118,13 @@ class Namesakes:
         self._meta: list[int] = []
         self._owners = SigIndex()
         self._parameters: dict[int, list[TypeIndex]] = {}  # by how many there are
-        self._outlines: dict[bool, Outline] = {}
+        self._outlines: dict[object, TypeOutline] = {}
+        self._owned: dict[frozenset[Sig], list[int]] = {}
 
     def add(self, meaning: object) -> None:
         number, self.count = self.count, self.count + 1
         self._outlines.clear()
+        self._owned.clear()
         match meaning:
             case Field():
                 self.fields.add(meaning.type.products, number)
@@ -134,9 +142,11 @@ class Namesakes:
             case _:
                 self.others.append(number)
 
-    def owned_by(self, owners: Iterable[Sig]) -> list[int]:
+    def owned_by(self, owners: frozenset[Sig]) -> list[int]:
         """The fields that an atom of one of these signatures can have."""
-        return _merged(each for sig in owners for each in self._owners.meeting(sig))
+        if owners not in self._owned:
+            self._owned[owners] = _merged(e for sig in owners for e in self._owners.meeting(sig))
+        return self._owned[owners]
 
     def at_home_in(self, sig: Sig) -> list[int]:
         """The fields that are no last resort inside the signature."""
@@ -150,11 +160,20 @@ class Namesakes:
                 found += min(map(TypeIndex.fitted_by, indexes, arguments), key=_size)
         return _merged(found)
 
-    def outline(self, has_constants: bool) -> Outline:
-        if has_constants not in self._outlines:
-            constants = self.constants.types if has_constants else {}
-            self._outlines[has_constants] = Outline({**self.fields.types, **constants})
-        return self._outlines[has_constants]
+    def outline(
+        self, has_constants: bool, fields: tuple[int, ...] | None, lefts: tuple[Products, ...]
+    ) -> TypeOutline:
+        """Of the fields and constants, each joined to `lefts`. Chosen `fields` come last."""
+        key = has_constants, fields, lefts
+        if key not in self._outlines:
+            own = self.fields.types
+            found = dict(own) if fields is None else {number: own[number] for number in fields}
+            late = {number: self.count + at for at, number in enumerate(fields or ())}
+            found |= self.constants.types if has_constants else {}
+            for left in lefts:
+                found = {number: types.join(left, each) for number, each in found.items()}
+            self._outlines[key] = TypeOutline(found, late)
+        return self._outlines[key]
 
 
 def _size(parts: Iterable[Collection[int]]) -> int:

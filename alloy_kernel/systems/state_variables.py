@@ -46,11 +46,8 @@ class StateVariables:
         return [matrices[relation].get(index, FALSE) for relation, index in self.cells]
 
     def hold(self, formulas: Iterable[Term], time: int = 0) -> list[int]:
-        literals = []
-        for formula in formulas:
-            self.encoding.circuit.watch.check()  # there may be thousands that need no new gate
-            literals.append(self.encoding.translator.value(formula, time))
-        return literals
+        paced = self.encoding.circuit.watch.paced(formulas)
+        return [self.encoding.translator.value(formula, time) for formula in paced]
 
     def question(self, required: list[int], shown: Sequence[int], pins: bool = True) -> Question:
         """A question whose input is the current state. With `pins` false it takes no input."""

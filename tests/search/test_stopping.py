@@ -1,6 +1,8 @@
 """A time limit and Stop end the work at once, whatever it is."""
 
 import gc
+import subprocess
+import sys
 import threading
 from unittest.mock import Mock
 
@@ -14,6 +16,7 @@ from alloy_kernel.instances.evaluation.diagrams import Diagrams
 from alloy_kernel.instances.evaluator import Evaluator
 from alloy_kernel.sat.circuit import Circuit
 from alloy_kernel.sat.numeric.numbers import OneHotInt, total
+from alloy_kernel.sat.refinement import Refiner
 from alloy_kernel.sat.solving import enumeration
 from alloy_kernel.sat.solving.watch import OutOfTime, Watch
 from alloy_kernel.search import optimum, tour, working
@@ -51,6 +54,7 @@ def test_a_native_call_is_not_waited_for(stop, native_call):
     with pytest.raises(stop):
         confirm(result.answer.trace, result.command, tick)
     assert native_call.thread.is_alive()
+    assert not native_call.thread.daemon  # or Python may crash as it exits
     native_call.released.set()
     native_call.thread.join(PATIENCE)
     assert not (native_call.thread.is_alive() or native_call.finished.called)
@@ -71,6 +75,13 @@ def test_sets_that_are_tried_one_by_one_are_cut_short(monkeypatch):
     model = alloy_kernel.parse("sig N {} run { all s: set N | s in N + s } for exactly 5 N")
     late = Clock(monkeypatch).runs_out_in(quantifier_code, "fits")
     assert (model.solve(timeout=60).outcome, len(late)) == ("undecided", 1)
+
+
+@pytest.mark.parametrize("walk", ["_relied_on", "_cone", "_find_mirrors"])
+def test_refinement_is_cut_short(walk, monkeypatch):
+    model = alloy_kernel.parse("sig N { e: set N } run { all s: set N | s.e in s } for exactly 6 N")
+    late = Clock(monkeypatch).runs_out_in(Refiner, walk)
+    assert (model.solve(timeout=60).outcome, late) == ("undecided", [])
 
 
 def test_the_value_of_an_objective_is_cut_short(monkeypatch):
@@ -124,3 +135,11 @@ def test_garbage_is_collected_after_the_answer(stop, monkeypatch):
     assert timer.call_args.args[1] is gc.collect
     assert gc.isenabled()
     assert not gc.get_freeze_count()
+
+
+def test_the_command_line_waits_for_no_thread_that_was_left_behind():
+    script = """import threading; from alloy_kernel import cli
+cli.main = lambda: threading.Thread(target=threading.Event().wait).start() or print("said") or 3
+cli.program()"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=PATIENCE)
+    assert (ended.returncode, ended.stdout.strip()) == (3, b"said")

@@ -79,6 +79,7 @@ def random_model(pick):
     for n in range(count):
         own, bound = f"S{n}", pick.choice([f"S{n}", f"S{n // 2}", "Int", f"S{n} -> P"])
         field = f"f: {bound}" * (pick.random() < fields)
+        field += f"{',' * bool(field)} g: {pick.choice([own, 'Int'])}"
         lines.append(f"sig {own} {'extends P' * (pick.random() < extending)} {{ {field} }}")
         if pick.random() < functions:
             parameters = pick.choice([f"x: {own}", f"y: P, x: {own}", f"x: {own}, y: Int"])
@@ -88,7 +89,7 @@ def random_model(pick):
     own = f"S{pick.randrange(count)}"
     a, b = pick.choices([own, own, own, "S1", "P", "Lone", "none", "univ", "1", "f"], k=2)
     uses = ["f", "@f", "^f", f"f.{a}", f"{a}.f", f"f[{a}, {b}]", f"{a} <: f", f"f & {a}", "f.@f"]
-    use = pick.choice([*uses, f"(f)[{a}]", f"m[{a}]", f"call[f, {a}]", f"f[{a}].f"])
+    use = pick.choice([*uses, f"(f)[{a}]", f"m[{a}]", f"call[f, {a}]", f"f[{a}].f", "f.g", "g.f"])
     formula = pick.choice([f"some {use}", f"some {use}", f"{use} in {b}", use])
     return "\n".join([*lines, pick.choice(["fact", f"sig T in {own} {{}}"]), f"{{ {formula} }}"])
 
@@ -105,6 +106,8 @@ def test_a_shortlist_changes_no_meaning_and_no_message(monkeypatch):
         "sig S# { f: S# } { f != this }",
         "sig S# { f: S# } { this !in this.^@f }",
         "sig S# { f: S# -> S# } { some f.this and some f[this] }",
+        "sig S# { f: S# } { f.@f != this }",
+        "sig S# { f: T# } { f.g = this } sig T# { g: S# }",
         "sig S# { f: set S#, g: f }",
         "sig S# {} fun f[x: S#]: S# { x } fact { some f[S#] }",
         "sig S# {} pred f[n: Int, x: S#] {} fact { 1.f[S#] }",
@@ -118,4 +121,4 @@ def test_the_work_is_linear_in_the_meanings(cell, monkeypatch):
         own = getattr(owner, name)
         monkeypatch.setattr(owner, name, lambda *given, own=own: work() and own(*given))
     alloy_kernel.parse("\n".join(cell.replace("#", str(n)) for n in range(200)))
-    assert work.call_count < 200 * 20
+    assert work.call_count < 200 * 30

@@ -45,7 +45,8 @@ class Apart:
 
         world.tick = own_tick
         try:
-            Thread(target=finish, daemon=True, name="alloy diagrams").start()
+            # No daemon: a native call that returned while Python shuts down would crash it.
+            Thread(target=finish, daemon=False, name="alloy diagrams").start()
             while not done.wait(_PATIENCE):
                 if tick and not world.counts_ticks:
                     tick()

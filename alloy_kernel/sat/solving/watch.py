@@ -1,13 +1,15 @@
 """Enforces a time limit and a deterministic work limit, knows the memory, and reports progress."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from math import inf
 from time import monotonic, perf_counter
-from typing import Self
+from typing import Self, TypeVar
 
 from alloy_kernel.diagnostics import Span
 from alloy_kernel.sat.solving.memory import megabytes_at_hand
+
+T = TypeVar("T")
 
 _TICK = 0.2
 
@@ -104,6 +106,12 @@ class Watch:
         if self.work > self._most_work:
             raise OutOfEffort
         self.check()
+
+    def paced(self, items: Iterable[T]) -> Iterator[T]:
+        """The items, with a check before each: for a long loop that is not counted as work."""
+        for item in items:
+            self.check()
+            yield item
 
     def check(self) -> None:
         now = monotonic()

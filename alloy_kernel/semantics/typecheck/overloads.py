@@ -127,6 +127,15 @@ def _choose(
     raise type_errors.ambiguous(span, [r.meaning for r, _, _ in tried if r.meaning])
 
 
+def is_least_far_fetched(draft: Draft, wanted: Products, far_fetched: Set[Expr]) -> bool:
+    """Of a reading with a penalty: whether it meets the wanted type, and its operands have none."""
+    try:
+        node = draft.settle(wanted, [])
+    except AlloyError:
+        return False
+    return types.overlap(types.products_of(node), wanted) and _count(node, far_fetched) == 1
+
+
 def _is_from_util_integer(reading: Reading) -> bool:
     return reading.meaning is not None and reading.meaning.name.startswith("integer/")
 

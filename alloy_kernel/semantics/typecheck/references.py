@@ -290,20 +290,23 @@ def _among_many(
         return _readings(cx, name, entries[number])
 
     fields, may_call = _joinable(cx, index, left), cx.place == "body"
-    if may_call and (fields is None or index.functions or index.constants.types):
-        return Unread(index, read, cx.sig, may_call, fields)
+    unread = Unread(
+        index, read, cx.sig, may_call, fields, left if isinstance(left, Unread) else None
+    )
+    if may_call and (fields is None or fields[1:] or index.functions or index.constants.types):
+        return unread
     if fields is not None:
         numbers = [*index.others, *fields]
     elif cx.sig:
         numbers = sorted([*index.others, *index.at_home_in(cx.sig)])
     elif len(index.fields.types) > 1:
-        return Unread(index, read, cx.sig, may_call, fields)
+        return unread
     else:
         numbers = sorted([*index.others, *index.fields.types])
     return [reading for number in numbers for reading in read(number)]
 
 
-def _joinable(cx: Context, index: Namesakes, left: Callee) -> list[int] | None:
+def _joinable(cx: Context, index: Namesakes, left: Callee) -> tuple[int, ...] | None:
     """The fields whose join with `left` is not empty, if there are any.
 
     One field of each other arity is kept, in case only that arity fits the enclosing expression.
@@ -311,12 +314,11 @@ def _joinable(cx: Context, index: Namesakes, left: Callee) -> list[int] | None:
     if not (index.fields.types and isinstance(left, list | Unread)):
         return None
     ends = left.ends() if isinstance(left, Unread) else last_columns(left)
-    own = [sig for (sig,) in cx.sig.this.type.products] if cx.sig else []
-    if not (ends and (joined := index.owned_by([*ends, *own]))):
+    own = frozenset(sig for (sig,) in cx.sig.this.type.products) if cx.sig else frozenset()
+    if not (ends and (joined := sorted({*index.owned_by(frozenset(ends)), *index.owned_by(own)}))):
         return None
-    arities = {len(index.fields.types[number][0]) for number in joined}
-    kinds = index.fields.of_arity.items()
-    return [*joined, *(numbers[-1] for arity, numbers in kinds if arity not in arities)]
+    kinds = index.fields.of_arity.values()
+    return (*joined, *(numbers[-1] for numbers in kinds if set(joined).isdisjoint(numbers)))
 
 
 def _local(cx: Context, span: Span, local: Var | Argument | None) -> Callee:

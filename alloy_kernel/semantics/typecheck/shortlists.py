@@ -15,6 +15,8 @@ from alloy_kernel.semantics.typecheck.overloads import Reading
 from alloy_kernel.semantics.typed import Expr, Sig
 from alloy_kernel.semantics.types import Product, Products
 
+_FEW = 16  # meanings, which are quicker read than outlined
+
 
 class Unread(NamedTuple):
     """Stands for a list of two or more readings, with what has been done to each of them."""
@@ -23,7 +25,8 @@ class Unread(NamedTuple):
     read: Callable[[int], list[Reading]]  # one meaning, by its number
     sig: Sig | None  # in which the name stands
     may_call: bool
-    fields: list[int] | None  # if a join has ruled out the rest. These come last, in this order.
+    fields: tuple[int, ...] | None  # if a join has ruled out the rest. They come last, in order.
+    left: Unread | None  # its first argument, if that has many meanings too
     steps: tuple[Callable[[Reading], Reading], ...] = ()
     arguments: tuple[Products, ...] = ()
 
@@ -32,14 +35,7 @@ class Unread(NamedTuple):
 
     def shortlist(self) -> list[Reading]:
         """These have a draft, or a failure, if any reading has."""
-        index, near = self.namesakes, self._near()
-        if not self.arguments:
-            kinds = (*index.fields.of_arity.values(), *index.constants.of_arity.values())
-            return self._readings([*near, *(numbers[0] for numbers in kinds)])
-        left = self.arguments[0]
-        return self._readings(
-            [*near, *index.fields.joining(left, near), *index.constants.joining(left, near)]
-        )
+        return self._readings(self._likely())
 
     def ends(self) -> set[Sig]:
         """The last columns of the readings."""
@@ -52,24 +48,52 @@ class Unread(NamedTuple):
 
     def choice(self, span: Span, far_fetched: Set[Expr]) -> Draft:
         """What `overloads.choice` gives for all the readings."""
-        if self.arguments or self.fields is not None:
-            likely = self.shortlist() if self.arguments else self._all()
-            if not (products := types.merge(_products(likely))):
-                return overloads.choice(span, self._all(), far_fetched)
-            return overloads.deferred(span, products, partial(self._or_all, likely), far_fetched)
-        near = {number: tuple(_products(self.read(number))) for number in self._near()}
-        if not (products := self.namesakes.outline(self.may_call).union(near)):
+        likely = self._likely()
+        if self.arguments and (len(likely) <= _FEW or max(map(_widest, self.arguments)) > 2):
+            readings = self._readings(likely)  # wider arguments could pass the limit on arity
+            products, pick = types.merge(_products(readings)), partial(self._or_all, readings)
+        else:
+            near = {number: tuple(_products(self._readings([number]))) for number in self._near()}
+            outline = self.namesakes.outline(self.may_call, self.fields, self.arguments)
+            products, pick = outline.union(near), partial(self._meeting, near, far_fetched)
+        if not products:
             return overloads.choice(span, self._all(), far_fetched)
-        return overloads.deferred(span, products, partial(self._meeting, near), far_fetched)
+        return overloads.deferred(span, products, pick, far_fetched)
 
-    def _meeting(self, near: Iterable[int], wanted: Products) -> list[Reading]:
-        numbers = [*near, *self.namesakes.constants.overlapping(wanted)]
+    def _likely(self) -> set[int]:
+        """The join with any other is empty, and like one of these."""
+        fields, constants, near = self.namesakes.fields, self.namesakes.constants, self._near()
+        if not self.arguments:
+            kinds = (*fields.of_arity.values(), *constants.of_arity.values())
+            return near.union(self.fields or (), (numbers[0] for numbers in kinds))
+        left = self.arguments[0]
+        return near.union(self.fields or fields.joining(left, near), constants.joining(left, near))
+
+    def _meeting(
+        self, near: Iterable[int], far_fetched: Set[Expr], wanted: Products
+    ) -> list[Reading]:
+        fields, constants = self.namesakes.fields, self.namesakes.constants
+        if self.arguments:
+            numbers = [*near, *constants.joining(self.arguments[0], ())]
+        else:
+            numbers = [*near, *constants.overlapping(wanted)]
         if self.sig:  # another's field counts only if no reading without a penalty does
             readings = self._readings(numbers)
             if any(not each.penalty and _meets(each, wanted) for each in readings):
                 return readings
-        likely = self._readings([*numbers, *self.namesakes.fields.overlapping(wanted)])
-        return self._or_all(likely, wanted)
+            if self.left and self.left.sig and not self.left.steps and len(self.arguments) == 1:
+                # In `f.g`, any other `g` would need another's `f` too, and so count for less.
+                readings = self._readings([*numbers, *fields.joining(self.left._own(), ())])
+                drafts = (each.draft for each in readings if each.draft and _meets(each, wanted))
+                if any(overloads.is_least_far_fetched(e, wanted, far_fetched) for e in drafts):
+                    return readings
+        numbers += self._likely() if self.arguments else fields.overlapping(wanted)
+        return self._or_all(self._readings(numbers), wanted)
+
+    def _own(self) -> Products:
+        """The types of the readings with no penalty, inside a signature."""
+        readings = self._readings([*self._near(), *self.namesakes.constants.types])
+        return types.relations(tuple(_products(each for each in readings if not each.penalty)))
 
     def _or_all(self, likely: list[Reading], wanted: Products) -> list[Reading]:
         return likely if any(_meets(each, wanted) for each in likely) else self._all()
@@ -87,9 +111,10 @@ class Unread(NamedTuple):
         return self._readings(range(self.namesakes.count))
 
     def _readings(self, numbers: Iterable[int]) -> list[Reading]:
-        numbers = sorted(set(numbers))
+        numbers = sorted(chosen := set(numbers))
         if self.fields is not None:
-            numbers = [*(n for n in numbers if n not in self.namesakes.fields.types), *self.fields]
+            others = (number for number in numbers if number not in self.namesakes.fields.types)
+            numbers = [*others, *filter(chosen.__contains__, self.fields)]
         readings = [reading for number in numbers for reading in self.read(number)]
         for step in self.steps:
             readings = list(map(step, readings))
@@ -102,6 +127,10 @@ def last_columns(readings: Iterable[Reading]) -> set[Sig]:
 
 def _products(readings: Iterable[Reading]) -> Iterator[Product]:
     return (product for each in readings if each.draft for product in each.draft.products)
+
+
+def _widest(products: Products) -> int:
+    return max(map(len, products))
 
 
 def _meets(reading: Reading, wanted: Products) -> bool:
