@@ -46,7 +46,8 @@ class StateVariables:
         return [matrices[relation].get(index, FALSE) for relation, index in self.cells]
 
     def hold(self, formulas: Iterable[Term], time: int = 0) -> list[int]:
-        return [self.encoding.translator.value(formula, time) for formula in formulas]
+        paced = self.encoding.circuit.watch.paced(formulas)
+        return [self.encoding.translator.value(formula, time) for formula in paced]
 
     def question(self, required: list[int], shown: Sequence[int], pins: bool = True) -> Question:
         """A question whose input is the current state. With `pins` false it takes no input."""
