@@ -71,6 +71,7 @@ class Switches:
 
     # Logs
     first_retrace: int = 2  # events searched again when one does not fit; 0 is the whole log
+    conflicts_for_an_event: float = 4  # then a search gives way to a longer one, or to more room
     refutes_from_any_state: bool = True  # a few events that fit no state at all refuse a log
     folds_known_states: bool = True  # what an event gives, or an `x' = e` says, is no unknown
     narrows_steps: bool = True  # an event's action and arguments stand in for the step's choice

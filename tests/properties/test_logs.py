@@ -14,7 +14,6 @@ from support.switches import REPLAY_VALUES, switched
 
 import alloy_kernel
 from alloy_kernel.instances.trace import declared_relations, sorted_tuples
-from alloy_kernel.systems.replay import following
 
 LAMPS = "abc"
 DECLARATIONS = """
@@ -185,8 +184,8 @@ SETTINGS = [{}, {"binary_from_width": 1}]
 SETTINGS += ({name: value} for name, values in REPLAY_VALUES.items() for value in values)
 
 
-def test_a_changed_log_is_allowed_just_when_a_plain_search_allows_it(monkeypatch):
-    monkeypatch.setattr(following, "_CONFLICTS", 1)  # so that some searches are given up
+def test_a_changed_log_is_allowed_just_when_a_plain_search_allows_it():
+    hasty = {"conflicts_for_an_event": 0.001}  # so that some searches are given up
     kinds = set()
     for random in seeds(40):
         lamps = Lamps(random)
@@ -196,7 +195,7 @@ def test_a_changed_log_is_allowed_just_when_a_plain_search_allows_it(monkeypatch
             for event in random.sample(events, min(changes, len(events))):
                 change(event, random, lamps.actions)
             line, is_broken = lamps.first_fault(events)
-            for switches in [{}, {"first_retrace": 1} | random.choice(SETTINGS)]:
+            for switches in [hasty, hasty | {"first_retrace": 1} | random.choice(SETTINGS)]:
                 with switched(**switches):
                     result = model.replay(events, lamps.system)
                 case = f"{lamps.text}\n{lamps.system} {switches}\n{json.dumps(events)}\n{result}"

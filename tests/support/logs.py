@@ -28,6 +28,15 @@ def churn(count):
     return [event("put", k="a"), *pairs * count][:count]
 
 
+def toggles(count, keys, random):
+    """Puts or drops a random key, and hides it one time in ten."""
+    held = set()
+    for key in (f"k{random.randrange(keys)}" for _ in range(count)):
+        action = "drop" if key in held else "put"
+        held ^= {key}
+        yield event(action) if random.random() < 0.1 else event(action, k=key)
+
+
 def write_log(path, events):
     path.write_text("".join(f"{json.dumps(each)}\n" for each in events), "utf-8")
     return str(path)

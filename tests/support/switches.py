@@ -72,6 +72,7 @@ VALUES = {
 # The same for the switches that only the replay of a log reads.
 REPLAY_VALUES = {
     "first_retrace": [0, 1],
+    "conflicts_for_an_event": [0.001, 10**4],
     "refutes_from_any_state": [False],
     "folds_known_states": [False],
     "narrows_steps": [False],

@@ -1,13 +1,18 @@
 """Logs held against models: the verdict, the line at fault, and the words."""
 
+from random import Random
+
 import pytest
-from support.logs import POOL, churn, event
+from support.logs import POOL, churn, event, toggles
+from support.switches import switched
 
 import alloy_kernel
 from alloy_kernel import AlloyError, parse
 from alloy_kernel.diagnostics import EngineBug
 from alloy_kernel.instances.evaluation import formula_code
-from alloy_kernel.systems.replay import stretch
+from alloy_kernel.sat.solving.solver import SatAnswer
+from alloy_kernel.sat.solving.watch import TooLarge
+from alloy_kernel.systems.replay import following, stretch
 
 
 def fault(model, events, system=None, **options):
@@ -302,6 +307,47 @@ def test_the_work_grows_in_proportion_to_the_log(monkeypatch):
         return len(calls)
 
     assert work(2001) < 15 * work(201)
+
+
+def test_a_hard_search_gives_way_to_a_longer_one_and_not_to_a_fresh_start(monkeypatch):
+    real, answers, starts = stretch.Solver.solve, [], []
+    follow = following.Follower.follow
+
+    def solve(*arguments):
+        answers.append(real(*arguments))
+        return answers[-1]
+
+    monkeypatch.setattr(stretch.Solver, "solve", solve)
+    monkeypatch.setattr(following.Follower, "follow", lambda f: starts.append(f) or follow(f))
+    assert fault(POOL, list(toggles(1500, 150, Random(7)))) is None
+    assert any(each.outcome is None for each in answers) and len(starts) == 1
+
+
+def test_a_log_that_needs_long_searches_is_not_searched_at_every_length_each_time(monkeypatch):
+    real, calls = stretch.Stretch.add, []
+    monkeypatch.setattr(stretch.Stretch, "add", lambda *all_: calls.append(1) or real(*all_))
+    assert fault(POOL, list(toggles(3000, 40, Random(0)))) is None
+    assert len(calls) < 2.5 * 3000
+
+
+@pytest.mark.parametrize("crowd", [0, 10**9])
+def test_a_search_that_gave_way_is_finished_if_the_longer_one_is_too_large(crowd, monkeypatch):
+    real_extend_to, real_solve = stretch.Stretch.extend_to, stretch.Solver.solve
+
+    def extend_to(self, end):
+        if end - self.start > 60:
+            raise TooLarge
+        return real_extend_to(self, end)
+
+    def solve(self, goals, conflicts):
+        return SatAnswer(None, []) if conflicts else real_solve(self, goals)
+
+    monkeypatch.setattr(stretch.Stretch, "extend_to", extend_to)
+    monkeypatch.setattr(stretch.Solver, "solve", solve)
+    events = [*churn(201), *[event("put")] * 3, event(state={"Held": list("awxyz")})]
+    with switched(atoms_of_a_crowd=crowd):
+        assert fault(POOL, events) is None
+        assert fault(POOL, [*events, event("drop", k="b")]) == 206
 
 
 def test_a_path_that_the_evaluator_refuses_is_no_verdict(monkeypatch):

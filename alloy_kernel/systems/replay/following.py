@@ -3,14 +3,16 @@
 A path from a state that was found shows that the log is allowed so far. No path from any state at
 all, or none from the initial states, shows that it is not. Each search that fails is followed by
 one three times as long, which reaches as far ahead as back, so the events translated stay in
-proportion to the log.
+proportion to the log. A log that keeps needing long searches gets them at once.
 """
 
 from __future__ import annotations
 
 import gc
+import itertools
 from collections.abc import Callable
 from contextlib import suppress
+from math import ceil
 from typing import TypeVar
 
 from alloy_kernel.instances.trace import State
@@ -25,7 +27,7 @@ from alloy_kernel.systems.replay.stretch import Configuration, Course, Holds, St
 T = TypeVar("T")
 
 _GROWTH = 3
-_CONFLICTS = 2_000
+_SPARE_EVENTS = 500  # every search has the conflicts of so many more
 # A circuit is used for several stretches, but the solver has to assign all that it has ever seen.
 _MOST_USES, _MOST_GATES = 200, 5_000
 _WORK_FOR_AN_EVENT, _WORK_AT_LEAST = 3_000, 300_000  # of a search from any state
@@ -44,6 +46,7 @@ class Follower:
         self._history: History = {}
         self._recalled: dict[object, Moment] = {}
         self._stretch: Stretch | None = None
+        self._back = self._reached = 0  # how far the last retrace went back, and where it ended
 
     @property
     def done(self) -> int:
@@ -106,50 +109,81 @@ class Follower:
             self._recalled[key] = self.path[-1]
         return self.done == target
 
-    def _retrace(self) -> bool:
-        stuck, back, course = self.done, SWITCHES.first_retrace, self.course
-        state = self.path[-1].state
-        in_use = {a for name in course.terms.varying for row in state[name] for a in row}
-        crowd = sum(isinstance(atom, str) for atom in in_use)
-        is_brief = self.may_give_up and crowd >= SWITCHES.atoms_of_a_crowd
-        course.conflicts, course.has_given_up = _CONFLICTS if is_brief else None, False
+    def _retrace(self, is_patient: bool = False) -> bool:
+        """Unless it `is_patient`, a hard search from a known state gives way to a longer one.
+
+        Most likely an earlier guess has left too few events for what is to come. To prove that is
+        a pigeonhole problem, and would say nothing about the log.
+        """
+        stuck, first, course = self.done, SWITCHES.first_retrace, self.course
+        is_brief = self.may_give_up and self._is_crowded()
+        # Stuck again so soon, a shorter search would only make more guesses to take back.
+        least = self._back if stuck < self._reached + self._back and not is_patient else first
+        has_skipped = least > first
+        unasked: list[int] = []  # how far back a refutation has yet to be sought
         try:
-            while True:
-                is_far = back > SWITCHES.first_retrace
-                start, target = stuck - back, min(self.count, stuck + (back if is_far else 1))
-                stretch = self._from(start) if start > 0 else self._fresh().from_initial_state()
-                self._advance(stretch, target)
-                del stretch
+            for back in (first * _GROWTH**n for n in itertools.count()):
+                unasked += [back] * (back > first)
+                if back < least:
+                    continue
+                start = max(0, stuck - back)
+                target = min(self.count, stuck + (back if back > first else 1))
+                self._limit(target - start, is_brief or (start > 0 and not is_patient))
+                self._advance(
+                    self._from(start) if start else self._fresh().from_initial_state(), target
+                )
                 if self.done >= target:
+                    self._back, self._reached = back, target
                     return True
-                if (
-                    start <= 0
-                    or course.has_given_up
-                    or (is_far and self.refutes(start, self.done + 1))
-                ):
-                    self.refuted_from = max(0, start)
-                    return False
-                back *= _GROWTH
+                has_skipped |= course.has_given_up
+                while start and unasked:
+                    since = self.done - unasked.pop(0)
+                    self._limit(self.done - since, is_brief)
+                    if self.refutes(since, self.done + 1):
+                        self.refuted_from = since
+                        return False
+                if not start:
+                    break
         except TooLarge as error:
             if isinstance(error, TooManyIntegers):
                 raise
-            line = self.course.log.lines[self.done]
-            limit = f"{MOST_TUPLES:,} unknown tuples in one search. Log more of the state."
-            raise Exhausted(
-                f"Line {line} does not fit the behaviour that was found for the lines before it, "
-                f"and the search for another is past the limit of {limit}"
-            ) from error
+            if not has_skipped:
+                line = self.course.log.lines[self.done]
+                limit = f"{MOST_TUPLES:,} unknown tuples in one search. Log more of the state."
+                raise Exhausted(
+                    f"Line {line} does not fit the behaviour that was found for the lines before "
+                    f"it, and the search for another is past the limit of {limit}"
+                ) from error
+            course.has_given_up = True
+            return not is_brief and self._retrace(is_patient=True)
         finally:
             course.conflicts = None
+        self.refuted_from = 0
+        return False
+
+    def _is_crowded(self) -> bool:
+        state = self.path[-1].state
+        in_use = {a for name in self.course.terms.varying for row in state[name] for a in row}
+        return sum(isinstance(atom, str) for atom in in_use) >= SWITCHES.atoms_of_a_crowd
+
+    def _limit(self, events: int, is_limited: bool) -> None:
+        """Even an easy search takes some conflicts for each event."""
+        conflicts = ceil(SWITCHES.conflicts_for_an_event * (_SPARE_EVENTS + events))
+        self.course.conflicts, self.course.has_given_up = conflicts if is_limited else None, False
 
     def _advance(self, stretch: Stretch, target: int) -> None:
         """Takes the stretch's path as far towards the target as it goes, if that is any further."""
+
+        def search(end: int) -> Holds | None:
+            is_abandoned = self.course.has_given_up and stretch is self._stretch
+            return None if is_abandoned else stretch.extend_to(end).solve(end)
+
         end = self.done + 1
         holds = stretch.extend_to(end).solve(end)
         if not holds:
             return
         if end < target:
-            further, found = _furthest(stretch.extend_to(target).solve, end + 1, target)
+            further, found = _furthest(search, end + 1, target)
             end, holds = (further, found) if found else (end, holds)
         self._adopt(stretch, end, holds)
 
