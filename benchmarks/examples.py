@@ -18,6 +18,23 @@ fact notOneself { no knows & iden }
 fact smallWorld { all p: Person | Person in p.^(knows + boss + ~boss) }
 fact together { all disj p, q: Person | p.boss = q.boss implies p.team = q.team }
 """
+# Refusals in which `knows` is left out: more facts, whether `boss` has a cycle, what else is.
+LEFT_OUT = {
+    "no broken fact reads it": ("", True, ()),
+    "a broken fact reads it": ("fact { all p: Person | some p.knows & p.boss }", False, ()),
+    "three facts conflict": (
+        "fact { boss in knows } fact { knows = ~knows } fact { no knows & ~boss }", False, ()
+    ),
+    "its closure must be full": ("fact { all p: Person | Person in p.^knows }", True, ()),
+    "its closure must have no cycle, and cannot": (
+        "fact { boss + ~boss in knows } fact { no iden & ^knows }", False, ()
+    ),
+    "its closure must be full, and cannot": (
+        "fact { all p: Person | Person in p.^knows } "
+        "fact { all p: Person | p.knows.team in p.team }", False, ()
+    ),
+    "`Person` is left out too": ("", True, ("Person",)),
+}  # fmt: skip
 
 
 def lines(atoms: int, has_cycle: bool = False) -> dict[str, str]:
@@ -36,23 +53,32 @@ def lines(atoms: int, has_cycle: bool = False) -> dict[str, str]:
     }
 
 
+def timed(given: dict[str, str], outcome: str, *left_out: str, facts: str = "") -> str:
+    model = alloy_kernel.parse(COMPANY + facts)
+    text = "\n".join(f"{name} = {value}" for name, value in given.items() if name not in left_out)
+    result = model.example(text)
+    assert result.outcome == outcome and "ran out" not in str(result)
+    return f"{median_seconds(lambda: str(model.example(text))):.2f}"
+
+
 def main() -> None:
-    model = alloy_kernel.parse(COMPANY)
-
-    def timed(given: dict[str, str], outcome: str) -> str:
-        text = "\n".join(f"{name} = {value}" for name, value in given.items())
-        assert model.example(text).outcome == outcome
-        return f"{median_seconds(lambda: str(model.example(text))):.2f}"
-
-    print("| atoms | tuples | allowed | refused | `team` left out |\n|---:|---:|---:|---:|---:|")
+    print(
+        "| atoms | tuples | allowed | refused | `team` left out | `knows` left out | refused so |"
+    )
+    print("|---:" * 7 + "|")
     for atoms in (50, 200):
-        partial = {name: value for name, value in lines(atoms).items() if name != "team"}
         times = (
             timed(lines(atoms), "sat"),
             timed(lines(atoms, True), "unsat"),
-            timed(partial, "sat"),
+            timed(lines(atoms), "sat", "team"),
+            timed(lines(atoms), "sat", "knows"),
+            timed(lines(atoms, True), "unsat", "knows"),
         )
         print(f"| {atoms} | {5 * atoms:,} | {' | '.join(times)} |", flush=True)
+    print("\n| refused, with `knows` left out | 200 atoms |\n|---|---:|")
+    for label, (facts, has_cycle, others) in LEFT_OUT.items():
+        time = timed(lines(200, has_cycle), "unsat", "knows", *others, facts=facts)
+        print(f"| {label} | {time} |", flush=True)
 
 
 if __name__ == "__main__":

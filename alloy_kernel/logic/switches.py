@@ -79,5 +79,8 @@ class Switches:
     atoms_of_a_crowd: int = 8  # with so many in use, a hard search is first tried with more room
     recalls_steps: bool = True  # an event in a state met before leads where it led then
 
+    # Examples
+    many_left_out: int = 2_000  # tuples, for costly rules and closures over them to be put off
+
 
 SWITCHES = Switches()

@@ -7,6 +7,7 @@ import alloy_kernel
 from alloy_kernel.cli import main
 from alloy_kernel.diagnostics import AlloyError
 from alloy_kernel.notebook.editor.completion import complete
+from alloy_kernel.sat.solving.watch import Watch
 
 OFFICE = """
 sig Person { boss: lone Person, desk: disj one Desk }
@@ -214,6 +215,31 @@ def test_given_tuples_take_no_variables():
     assert len(result.answer.instances._encoding.circuit.gates) < 10
     with pytest.raises(AlloyError, match="Give it"):
         model.example(f"e = {edges}")
+
+
+@pytest.mark.parametrize(
+    ("facts", "blamed"),
+    [
+        ("fact f { all p: N | N in p.^(k + e + ~e) }", []),
+        ("fact f { all p: N | N in p.^k }", []),
+        ("fact f { k.k in k } fact g { no e }", [["g"]]),
+        ("fact f { all p: N | N in p.^k } fact g { no e }", [["g"]]),
+        ("fact f { e + ~e in k } fact g { no iden & ^k }", [["f", "g"]]),
+        ("fact f { all p: N | N in p.^k } fact g { no k.(N - N.e) }", [["f", "g"]]),
+    ],
+)
+def test_a_large_field_that_is_left_out_costs_no_gate_for_every_three_atoms(facts, blamed):
+    atoms = 80
+    text = f"N = {' + '.join(f'n{a}' for a in range(atoms))}\n"
+    text += f"e = {' + '.join(f'n{a} -> n{a + 1}' for a in range(atoms - 1))}"
+    model, work = alloy_kernel.parse(f"sig N {{ e, k: set N }} {facts}"), []
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Watch, "spend", lambda _, amount: work.append(amount))
+        result = model.example(text)
+        assert result.outcome == ("unsat" if blamed else "sat") and str(result)
+    conflicts = [(*each.others, each.rule) for each in result.example.broken]
+    assert [[rule.owner.name for rule in each] for each in conflicts] == blamed
+    assert sum(work) < atoms**3 // 4
 
 
 @pytest.mark.parametrize(

@@ -10,15 +10,25 @@ from support.agreement import assert_same_shapes, assert_same_verdict, seeds
 from support.brute_force import TooMany, all_traces
 from support.planted import spelled_trace
 from support.random_formulas import Writer
-from support.switches import ALONE, REPLAY_VALUES, VALUES, outcome, random_switches, switched
+from support.switches import (
+    ALONE,
+    EXAMPLE_VALUES,
+    REPLAY_VALUES,
+    VALUES,
+    outcome,
+    random_switches,
+    switched,
+)
 
 import alloy_kernel
 from alloy_kernel.logic.switches import Switches
 
 
 def test_every_switch_has_other_values_to_try():
-    assert set(VALUES | REPLAY_VALUES) == {field.name for field in fields(Switches)}
-    for name, values in (VALUES | REPLAY_VALUES).items():
+    assert set(VALUES | REPLAY_VALUES | EXAMPLE_VALUES) == {
+        field.name for field in fields(Switches)
+    }
+    for name, values in (VALUES | REPLAY_VALUES | EXAMPLE_VALUES).items():
         assert values and getattr(Switches(), name) not in values, name
 
 

@@ -80,6 +80,7 @@ REPLAY_VALUES = {
     "atoms_of_a_crowd": [0, 10**9],
     "recalls_steps": [False],
 }
+EXAMPLE_VALUES = {"many_left_out": [1]}
 
 
 def breaking_symmetry(length):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from alloy_kernel.analysis.examples.example_bounds import stored_relation
 from alloy_kernel.analysis.examples.example_reading import Example
+from alloy_kernel.analysis.examples.lazy_encoding import LazyEncoding
 from alloy_kernel.instances.trace import Trace
 from alloy_kernel.logic.problem import Constraint, Problem
 from alloy_kernel.logic.terms import Term, conjuncts
@@ -47,18 +48,17 @@ def blame(example: Example, problem: Problem, watch: Watch) -> Blame | None:
     """
     _forget_multiplicities(problem)
     structure = [rule.formula for rule in problem.constraints if rule.kind == "structure"]
-    encoding = Encoding(problem, watch, structure)
+    encoding = LazyEncoding(problem, watch, structure)
     length = lengths(encoding)[-1]
     encoding.require(encoding.goal(length), encoding.canonical(length))
     if example.loop is not None:
         encoding.require(encoding.translator.lasso.loops(length)[example.loop])
     yieldings, rules = [], {}
-    for rule, literal in _literals(encoding, length):
-        if literal == FALSE:
+    for rule, switch in _switches(encoding, length):
+        if switch == FALSE:
             yieldings.append(Yielding(rule, [], is_constant=True))
-        elif literal != TRUE:
-            rules[switch := encoding.circuit.input()] = rule
-            encoding.require(encoding.circuit.either(-switch, literal))
+        elif switch != TRUE:
+            rules[switch] = rule
     sparse = [-cell for cell in encoding.cells(length, length)]
     is_complete = True
     while not (
@@ -91,7 +91,7 @@ def _forget_multiplicities(problem: Problem) -> None:
             relation.unique = 0
 
 
-def _literals(encoding: Encoding, length: int) -> Iterator[tuple[Constraint, int]]:
+def _switches(encoding: LazyEncoding, length: int) -> Iterator[tuple[Constraint, int]]:
     """Declarations first, then facts in the order of time. An `always` comes state by state."""
     parts: list[tuple[Constraint, Term, int]] = []
     for rule in encoding.problem.constraints:
@@ -101,7 +101,7 @@ def _literals(encoding: Encoding, length: int) -> Iterator[tuple[Constraint, int
             else:
                 parts.append((rule, part, 0))
     parts.sort(key=lambda each: (each[0].kind.endswith("fact"), each[1].on_lasso, each[2]))
-    return ((rule, encoding.translator.value(part, at, length)) for rule, part, at in parts)
+    return ((rule, encoding.switch(part, at, length)) for rule, part, at in parts)
 
 
 def _minimal(encoding: Encoding, untried: list[int]) -> tuple[list[int], bool]:
