@@ -330,6 +330,23 @@ def test_a_log_that_needs_long_searches_is_not_searched_at_every_length_each_tim
     assert len(calls) < 2.5 * 3000
 
 
+def test_no_search_reaches_past_the_states_that_are_given_whole(monkeypatch):
+    real, lengths = stretch.Stretch.solve, []
+
+    def solve(self, end, *also):
+        lengths.append(end - self.start)
+        return real(self, end, *also)
+
+    monkeypatch.setattr(stretch.Stretch, "solve", solve)
+    held, events = set(), []
+    for key in Random(0).choices("abcde", k=600):
+        held ^= {key}
+        events.append(event(state={"Held": sorted(held)}) if len(events) % 10 == 9 else {})
+    with switched(conflicts_for_an_event=0.001):
+        assert fault(POOL, events) is None
+    assert max(lengths) == 10
+
+
 @pytest.mark.parametrize("crowd", [0, 10**9])
 def test_a_search_that_gave_way_is_finished_if_the_longer_one_is_too_large(crowd, monkeypatch):
     real_extend_to, real_solve = stretch.Stretch.extend_to, stretch.Solver.solve

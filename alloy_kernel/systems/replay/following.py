@@ -10,7 +10,8 @@ from __future__ import annotations
 
 import gc
 import itertools
-from collections.abc import Callable
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from math import ceil
 from typing import TypeVar
@@ -110,25 +111,26 @@ class Follower:
         return self.done == target
 
     def _retrace(self, is_patient: bool = False) -> bool:
-        """Unless it `is_patient`, a hard search from a known state gives way to a longer one.
+        """Unless it `is_patient`, a hard search from a guessed state gives way to a longer one.
 
         Most likely an earlier guess has left too few events for what is to come. To prove that is
         a pigeonhole problem, and would say nothing about the log.
         """
         stuck, first, course = self.done, SWITCHES.first_retrace, self.course
         is_brief = self.may_give_up and self._is_crowded()
+        anchor, horizon = self._given_states_around(stuck)
         # Stuck again so soon, a shorter search would only make more guesses to take back.
         least = self._back if stuck < self._reached + self._back and not is_patient else first
         has_skipped = least > first
         unasked: list[int] = []  # how far back a refutation has yet to be sought
         try:
-            for back in (first * _GROWTH**n for n in itertools.count()):
+            for back in _reaches(first, stuck - anchor):
                 unasked += [back] * (back > first)
-                if back < least:
-                    continue
                 start = max(0, stuck - back)
-                target = min(self.count, stuck + (back if back > first else 1))
-                self._limit(target - start, is_brief or (start > 0 and not is_patient))
+                if back < least and start > anchor:
+                    continue
+                target = min(horizon, stuck + (back if back > first else 1))
+                self._limit(target - start, is_brief or (start > anchor and not is_patient))
                 self._advance(
                     self._from(start) if start else self._fresh().from_initial_state(), target
                 )
@@ -160,6 +162,12 @@ class Follower:
             course.conflicts = None
         self.refuted_from = 0
         return False
+
+    def _given_states_around(self, time: int) -> tuple[int, int]:
+        """The nearest that the log gives whole, or else its ends. No guess outlives one."""
+        given = self.course.given_whole
+        at = bisect_right(given, time)
+        return given[at - 1] if at else 0, min([self.count, *given[at : at + 1]])
 
     def _is_crowded(self) -> bool:
         state = self.path[-1].state
@@ -216,6 +224,14 @@ class Follower:
         self.course.watch.stop()  # the solver gives its process back
         gc.collect(1)  # compiled terms refer to their translator
         return Stretch(self.course, configuration)
+
+
+def _reaches(first: int, to_anchor: int) -> Iterator[int]:
+    """How far back to go, ever further, with a stop at the state that is given."""
+    for back in (first * _GROWTH**n for n in itertools.count()):
+        if back // _GROWTH < to_anchor < back and back > first:
+            yield to_anchor
+        yield back
 
 
 def _furthest(search: Callable[[int], T | None], low: int, high: int) -> tuple[int, T | None]:

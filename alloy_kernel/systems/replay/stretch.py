@@ -49,6 +49,11 @@ class Course:
             Equations(terms, True),
         )
         varying = set(terms.varying)
+        self.given_whole = [  # the states of which nothing is hidden
+            time
+            for time, event in enumerate(log.events, 1)
+            if varying.issubset(name for name, _ in event.state)
+        ]
         firsts: dict[Given | AtomKind, int] = {}
         for index, event in enumerate(log.events):
             for given in (each for each in event.state if each[0] not in varying):
