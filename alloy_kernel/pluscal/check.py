@@ -136,7 +136,10 @@ class _Checker:
             violations = [*self._unsafe(reached), *self._deadlock(reached)]
             violations += self._temporal(reached, violations)
         if self._for_actions:
-            return _Checker(self._algorithm, options, self._limit, watch).run(self._for_actions)
+            again = _Checker(self._algorithm, options, self._limit, watch).run(self._for_actions)
+            if again.outcome == "sat" or not violations:
+                return again
+            space.unproved = again.reason  # and what was found with less room stands
         doubts, proved = (
             list(self._doubts(space, violations)),
             self._proved if space.stopped else None,

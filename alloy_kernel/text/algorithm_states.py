@@ -137,7 +137,9 @@ class _AlgorithmReport:
         holding = self._checked.holding
         yield from (f"`{name}` holds in every {runs}." for name in holding if name != TERMINATION)
         if left := ", ".join(f"`{name}`" for name in self._checked.undecided):
-            yield f"Not decided, for the fault above: {left}."
+            why = self._space.unproved
+            start = f"{why} Not decided" if why else "Not decided, for the fault above"
+            yield f"{start}: {left}."
         if why := why_termination_is_unchecked(translation):
             yield f"Termination was not checked, since {why}."
         elif TERMINATION in holding:

@@ -49,6 +49,14 @@ def test_time_runs_out_on_the_way_to_more_room(phase, claim, outcome, monkeypatc
     assert ("`Inv` is violated" if outcome == "sat" else "time limit") in str(result)
 
 
+def test_a_counterexample_outlasts_the_time_that_a_property_needs_for_more_room(monkeypatch):
+    Clock(monkeypatch).runs_out_in(check._Checker, "run", call=2)
+    text = f"{COUNTER} Inv == n /= 2\nSteps == [][{{n' * n * 50}} /= {{17}}]_n"
+    result = alloy_kernel.check_pluscal(text, timeout=60)
+    assert result.outcome == "sat"
+    assert "`Inv` is violated" in str(result) and REASON in str(result)
+
+
 def test_an_assumption_has_only_the_time_that_is_left(monkeypatch):
     Clock(monkeypatch).runs_out_in(check._Checker, "_is_possible")
     text = "--algorithm A { variables d \\in 0..1, n = 4 \\div d; { skip } }"
