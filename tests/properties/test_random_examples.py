@@ -114,7 +114,7 @@ GRAPH_FACTS = [
 ]
 
 
-@pytest.mark.parametrize("rounds", [0, 0.4, 100], ids=["defined", "mixed", "lemmas"])
+@pytest.mark.parametrize("rounds", [0, 0.4, 100], ids=["given up", "mixed", "lemmas"])
 def test_rules_and_closures_that_are_put_off(rounds, monkeypatch):
     monkeypatch.setattr(lazy_encoding, "_ROUNDS_PER_ATOM", rounds)
     pairs, outcomes = list(product("abc", repeat=2)), set()

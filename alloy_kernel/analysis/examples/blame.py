@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from alloy_kernel.analysis.examples.example_bounds import stored_relation
 from alloy_kernel.analysis.examples.example_reading import Example
-from alloy_kernel.analysis.examples.lazy_encoding import LazyEncoding
+from alloy_kernel.analysis.examples.lazy_encoding import LazyEncoding, lazily_first
 from alloy_kernel.instances.trace import Trace
 from alloy_kernel.logic.problem import Constraint, Problem
 from alloy_kernel.logic.terms import Term, conjuncts
@@ -48,7 +49,10 @@ def blame(example: Example, problem: Problem, watch: Watch) -> Blame | None:
     """
     _forget_multiplicities(problem)
     structure = [rule.formula for rule in problem.constraints if rule.kind == "structure"]
-    encoding = LazyEncoding(problem, watch, structure)
+    return lazily_first(partial(_blame_in, example), problem, watch, structure)
+
+
+def _blame_in(example: Example, encoding: LazyEncoding) -> Blame | None:
     length = lengths(encoding)[-1]
     encoding.require(encoding.goal(length), encoding.canonical(length))
     if example.loop is not None:

@@ -19,7 +19,7 @@ from alloy_kernel.analysis.examples.example_scope import (
     with_orders_of,
 )
 from alloy_kernel.analysis.examples.faults import Findings, find_faults
-from alloy_kernel.analysis.examples.lazy_encoding import LazyEncoding
+from alloy_kernel.analysis.examples.lazy_encoding import lazily_first
 from alloy_kernel.diagnostics import AlloyError, EngineBug
 from alloy_kernel.instances.confirm import confirm
 from alloy_kernel.instances.trace import Ints, Trace, Unrolling
@@ -172,12 +172,15 @@ class _ExampleSearch:
         self._watch.stop()  # an earlier encoding gives its processes back
         width, ints = max(width, self._least_width), self._options.ints
         problem = lower_example(*setting, ints, width, self._unrolling)
-        encoding = LazyEncoding(problem, self._watch)
-        self._encoding, self._setting = encoding, setting
-        if (loop := self._example.loop) is not None:
-            encoding.require(encoding.translator.lasso.loops(self._example.given.length)[loop])
-        try:
+
+        def search(encoding: Encoding) -> Found:
+            self._encoding, self._setting = encoding, setting
+            if (loop := self._example.loop) is not None:
+                encoding.require(encoding.translator.lasso.loops(self._example.given.length)[loop])
             return encoding, find_shortest(encoding, conflicts)
+
+        try:
+            return lazily_first(search, problem, self._watch)
         except TooDeep as error:
             self._unrolling = error.remedy(self._unrolling)
             if self._unrolling is None:

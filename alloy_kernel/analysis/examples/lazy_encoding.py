@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import cache, partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from alloy_kernel.analysis.examples.stand_ins import StandIn, fixed
 from alloy_kernel.logic.problem import Problem
@@ -23,7 +24,10 @@ from alloy_kernel.sat.solving.solver import SatAnswer
 from alloy_kernel.sat.solving.watch import Watch
 from alloy_kernel.sat.translate import Translator, Value
 
+T = TypeVar("T")
+
 _ROUNDS_PER_ATOM = 1  # of lemmas, which by then have cost as much as the closure itself
+_TRIAL_CONFLICTS = 2_000
 _REFINED = {"every", "apply", "cut", "hope"}  # `Encoding.solve` reads these in the solver's model
 
 
@@ -37,23 +41,51 @@ class _Waiting(NamedTuple):
         return _degree(self.formula)
 
 
+class _NoGain(Exception):
+    """What was put off is needed after all."""
+
+
+def lazily_first(
+    work: Callable[[LazyEncoding], T],
+    problem: Problem,
+    watch: Watch,
+    required: Sequence[Term] | None = None,
+) -> T:
+    """If putting off does not pay, starts afresh: a plain formula is easier than a patched one."""
+    if _may_put_off(problem):
+        with suppress(_NoGain):
+            return LazyEncoding(problem, watch, required, is_lazy=True).on_trial(work)
+        watch.stop()
+    return work(LazyEncoding(problem, watch, required, is_lazy=False))
+
+
 class LazyEncoding(Encoding):
     def __init__(
-        self, problem: Problem, watch: Watch, required: Sequence[Term] | None = None
+        self, problem: Problem, watch: Watch, required: Sequence[Term] | None, *, is_lazy: bool
     ) -> None:
         super().__init__(problem, watch, required)
+        self._has_put_off = False
+        self._trial_end: int | None = None  # in the watch's conflicts
         self._waiting: list[_Waiting] = []
         self._switches: set[int] = set()
         self._required: list[int] = []
         self._stand_ins: dict[Matrix, StandIn] = {}  # inner ones first
         self._rounds_left = 1 + int(_ROUNDS_PER_ATOM * problem.atom_count)
-        self._is_lazy = _may_put_off(problem)
+        self._is_lazy = is_lazy
         if self._is_lazy:
             this = weakref.proxy(self)  # no cycle, so the circuit is freed with its encoding
             self.translator = _Substituting(
                 problem, self.circuit, "closure", lambda _term, _state, edges: this._closure(edges)
             )
             self.algebra = self.translator.universe.algebra
+
+    def on_trial(self, work: Callable[[LazyEncoding], T]) -> T:
+        """Only this work may be given up. Later questions, such as Next's, are finished here."""
+        self._trial_end = self.circuit.watch.conflicts + _TRIAL_CONFLICTS
+        try:
+            return work(self)
+        finally:
+            self._trial_end = None
 
     def goal(self, length: int) -> int:
         goal = super().goal(length)
@@ -90,7 +122,13 @@ class LazyEncoding(Encoding):
         meanwhile: Callable[[], None] | None = None,
     ) -> SatAnswer:
         while True:
-            answer = super().solve(assumptions, conflicts, prefer, rival=rival, meanwhile=meanwhile)
+            self._has_put_off |= bool(self._waiting or self._stand_ins)
+            if self._has_put_off and self._trial_end is not None:
+                answer = self._solve_briefly(assumptions, self._trial_end, prefer)
+            else:
+                answer = super().solve(
+                    assumptions, conflicts, prefer, rival=rival, meanwhile=meanwhile
+                )
             if not (answer.outcome and (self._waiting or self._stand_ins)):
                 return answer
             believed = set(answer.literals) - self._switches.difference(assumptions)
@@ -98,6 +136,12 @@ class LazyEncoding(Encoding):
             if not (self._ties_closures(believed, actual, assumptions) or self._ties_rules(actual)):
                 return SatAnswer(True, sorted(actual))
             prefer = ()  # the solver now mends its solution, and does not start afresh
+
+    def _solve_briefly(self, goals: Sequence[int], end: int, prefer: Sequence[int]) -> SatAnswer:
+        answer = super().solve(goals, max(1, end - self.circuit.watch.conflicts), prefer)
+        if answer.outcome is None:
+            raise _NoGain
+        return answer
 
     def _require_each(self, formulas: Iterable[Term]) -> bool:
         is_costly = {formula: self._is_costly(formula, self._states) for formula in formulas}
@@ -151,6 +195,8 @@ class LazyEncoding(Encoding):
             wrong.update(differing)
             pending += differing
         self._rounds_left -= 1
+        if not self._rounds_left and self._trial_end is not None:
+            raise _NoGain
         for each in self._stand_ins.values():
             # These hold of every closure, so no corrected solution need be tested against them.
             lemmas = each.lemmas(wrong) if self._rounds_left else [each.definition()]
