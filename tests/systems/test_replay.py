@@ -334,7 +334,7 @@ def test_no_search_reaches_past_the_states_that_are_given_whole(monkeypatch):
     real, lengths = stretch.Stretch.solve, []
 
     def solve(self, end, *also):
-        lengths.append(end - self.start)
+        lengths.append(end - self.start if self.start else 0)  # the first also guesses the atoms
         return real(self, end, *also)
 
     monkeypatch.setattr(stretch.Stretch, "solve", solve)
@@ -345,6 +345,19 @@ def test_no_search_reaches_past_the_states_that_are_given_whole(monkeypatch):
     with switched(conflicts_for_an_event=0.001):
         assert fault(POOL, events) is None
     assert max(lengths) == 10
+
+
+def test_a_hidden_configuration_is_not_guessed_one_line_at_a_time(monkeypatch):
+    real, calls = stretch.Stretch.add, []
+    monkeypatch.setattr(stretch.Stretch, "add", lambda *all_: calls.append(1) or real(*all_))
+    model = """sig Key {} sig Vip in Key {} var sig Last in Key {}
+        pred fast[k: Key] { k in Vip and Last' = k }
+        pred slow[k: Key] { k not in Vip and Last' = k }
+        fact { no Last and always (some k: Key | fast[k] or slow[k]) }"""
+    actions = Random(0).choices(["fast", "slow"], k=200)
+    events = [event(each, {"Last": [f"k{n}"]}, k=f"k{n}") for n, each in enumerate(actions)]
+    assert fault(model, events) is None
+    assert len(calls) < 5 * len(events)
 
 
 @pytest.mark.parametrize("crowd", [0, 10**9])

@@ -129,7 +129,9 @@ class Follower:
                 start = max(0, stuck - back)
                 if back < least and start > anchor:
                     continue
-                target = min(horizon, stuck + (back if back > first else 1))
+                # From the start the configuration is guessed too, which later lines can refute.
+                last = horizon if start else self.count
+                target = min(last, stuck + (back if back > first else 1))
                 self._limit(target - start, is_brief or (start > anchor and not is_patient))
                 self._advance(
                     self._from(start) if start else self._fresh().from_initial_state(), target
@@ -164,7 +166,7 @@ class Follower:
         return False
 
     def _given_states_around(self, time: int) -> tuple[int, int]:
-        """The nearest that the log gives whole, or else its ends. No guess outlives one."""
+        """The nearest given whole, or else its ends. No guessed state outlives one."""
         given = self.course.given_whole
         at = bisect_right(given, time)
         return given[at - 1] if at else 0, min([self.count, *given[at : at + 1]])
