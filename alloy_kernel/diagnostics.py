@@ -20,6 +20,10 @@ class Source:
     text: str = field(repr=False)
     path: Path | None = None
 
+    @property
+    def whole(self) -> Span:
+        return Span(self, 0, len(self.text))
+
 
 class Span(NamedTuple):
     """The characters `source.text[start:end]`."""

@@ -76,8 +76,8 @@ def check_pluscal(
     start_solver()
     settings = None if config is None else Path(config)
     if isinstance(text, str):
-        given = Span(Source("arguments", arguments), 0, len(arguments))
-        body = Span(Source("algorithm", text), 0, len(text))
+        given = Source("arguments", arguments).whole
+        body = Source("algorithm", text).whole
         directives = whole_file(settings) if settings else None
         exploration = Exploration.of_algorithm(given, body, config=directives)
     else:
@@ -212,7 +212,7 @@ class Model:
         limit: int | None = None,
     ) -> Result:
         """What `%states request` says, for a request such as "init step safe for 3"."""
-        span = Span(Source("request", request), 0, len(request))
+        span = Source("request", request).whole
         return Exploration.of_model(self, span).search(ints, timeout, limit, memory=memory)
 
     def induct(
@@ -224,7 +224,7 @@ class Model:
         memory: int | None = None,
     ) -> Result:
         """What `%induct request` says, for a request such as "init step safe for 3"."""
-        span = Span(Source("request", request), 0, len(request))
+        span = Source("request", request).whole
         return Exploration.of_induction(self, span).search(ints, timeout, memory=memory)
 
     def testgen(
@@ -244,7 +244,7 @@ class Model:
         from alloy_kernel.java.java_tests import check_names, java_tests
 
         check_names(package, name)
-        span = Span(Source("system", system), 0, len(system))
+        span = Source("system", system).whole
         exploration = Exploration.of_tests(self, span, refusals, counterexample, limit)
         answer = exploration.search(ints, timeout, memory=memory).answer
         if answer.outcome == "undecided":
@@ -264,7 +264,7 @@ class Model:
         from alloy_kernel.systems.replay.log_lines import log_file, log_of
 
         log = log_file(Path(events)) if isinstance(events, str | os.PathLike) else log_of(events)
-        span = Span(Source("system", system or ""), 0, len(system or ""))
+        span = Source("system", system or "").whole
         exploration = Exploration.of_log(log, self, span)
         result = exploration.search(ints, timeout, memory=memory)
         result.warnings = exploration.warnings
@@ -279,7 +279,7 @@ class Model:
         memory: int | None = None,
     ) -> Result:
         """Whether the model allows these atoms and tuples. The text may be a whole `%%example`."""
-        span = Span(Source("example", text), 0, len(text))
+        span = Source("example", text).whole
         return Exploration.of_example(self, span).search(ints, timeout, memory=memory)
 
     def solve_all(
@@ -639,7 +639,7 @@ class Exploration:
 
         text, beside = whole_file(path), path.with_suffix(".cfg")
         settings = whole_file(config or beside) if config or os.path.lexists(beside) else None
-        given = Span(Source("arguments", arguments), 0, len(arguments))
+        given = Source("arguments", arguments).whole
         return cls.of_algorithm(given, text, path.parent, settings)
 
     def search(

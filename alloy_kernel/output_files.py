@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
@@ -37,6 +38,12 @@ def write_file(path: Path, content: bytes, own: bytes = b"") -> Path | None:
             backup = None if is_expendable else _back_up(target, held)
             draft.replace(target)
         return backup
+
+
+def write_report(path: Path, content: bytes) -> None:
+    """For the command line, which tells of a backup on the standard error."""
+    if backup := write_file(path, content):
+        print(backup_remark(path, backup), file=sys.stderr)
 
 
 def backup_remark(path: Path, backup: Path) -> str:

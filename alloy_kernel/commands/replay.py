@@ -7,7 +7,7 @@ from dataclasses import replace
 from alloy_kernel.commands.batch.findings import exit_code
 from alloy_kernel.commands.batch.plan import Plan, Task, model_of
 from alloy_kernel.commands.batch.solving import Wanted, findings
-from alloy_kernel.diagnostics import AlloyError, Source, Span
+from alloy_kernel.diagnostics import AlloyError, Source
 from alloy_kernel.model import Exploration
 from alloy_kernel.notebook.jobs import Survey
 from alloy_kernel.notebook.outputs import Failure
@@ -34,7 +34,7 @@ def _task(options: Namespace) -> Task:
     model, settings, messages = model_of(options.model, options.ints)
     if model is None:
         return Failure("\n\n".join(messages))
-    system = Span(Source("--system", options.system), 0, len(options.system))
+    system = Source("--system", options.system).whole
     exploration = Exploration.of_log(log_file(options.log), model, system)
     for warning in (*messages, *exploration.warnings):
         print(f"{warning}\n", file=sys.stderr)

@@ -27,8 +27,7 @@ _rules: WeakKeyDictionary[Module, list[Rule]] = WeakKeyDictionary()
 
 def confirm(trace: Trace, command: Command, tick: Tick = None) -> None:
     """Raises `EngineBug` unless the trace is an instance of a run, or a check's counterexample."""
-    evaluator = Evaluator(trace, most_integers=1 << 24)
-    evaluator.world.tick = tick
+    evaluator = _thorough_evaluator(trace, tick)
     for broken in _violations(evaluator, command):
         world = evaluator.world
         if doubt := world.doubt if isinstance(world.doubt, Unlistable) else world.refusal:
@@ -81,10 +80,14 @@ def _violations(evaluator: Evaluator, command: Command | None) -> Iterator[str]:
 def objective_value(trace: Trace, objective: Objective, tick: Tick = None) -> int | None:
     """In the first state, with the command's outermost variables at their witnesses."""
     bindings: Bindings = {each.variable: each.value for each in reversed(trace.witnesses)}
+    value = _thorough_evaluator(trace, tick).value(objective.number, bindings)
+    return value if isinstance(value, int) else None
+
+
+def _thorough_evaluator(trace: Trace, tick: Tick) -> Evaluator:
     evaluator = Evaluator(trace, most_integers=1 << 24)
     evaluator.world.tick = tick
-    value = evaluator.value(objective.number, bindings)
-    return value if isinstance(value, int) else None
+    return evaluator
 
 
 def _meets(trace: Trace, objective: Objective, tick: Tick) -> bool:

@@ -19,7 +19,7 @@ from alloy_kernel.notebook.module.writing import meta_commands
 from alloy_kernel.notebook.outputs import Failure, Output, States, Verdict
 from alloy_kernel.notebook.standing import Standing
 from alloy_kernel.notebook.stepper import Stepper, now
-from alloy_kernel.search.options import Progress
+from alloy_kernel.search.options import Options, Progress
 from alloy_kernel.semantics.resolve import resolve_command
 
 if TYPE_CHECKING:
@@ -86,6 +86,12 @@ class Workspace:
         self._last_states: tuple[int, Result, object] | None = None
         self._last_model: Model | None = None
         self._reported: AssembledModule | None = None
+
+    @property
+    def marking_options(self) -> Options:
+        """The notebook's limits, but not its `ints`, which must not change a mark."""
+        settings = self.settings
+        return Options(timeout=settings.timeout, progress=self.progress, memory=settings.memory)
 
     def as_typed(self, magic: str) -> str:
         """How a magic is written in this notebook: `%hint` is `%alloy hint` among Python."""

@@ -104,7 +104,6 @@ class _Checker:
         self._proved = Proved()
         self._stuck: list[int] = []  # past the limit
         self._scope = Scope(bitwidth=translation.room.width)
-        self._faults = len(translation.failures) + len(translation.invariants)  # the first goals
         with self._written.errors_in_pluscal(), working(command_of(self._algorithm), self._watch):
             module = module or resolve_source(self._written.source, tick=self._watch.check)
         self._module = replace(module, facts=[])
@@ -140,10 +139,8 @@ class _Checker:
             if again.outcome == "sat" or not violations:
                 return again
             space.unproved = again.reason  # and what was found with less room stands
-        doubts, proved = (
-            list(self._doubts(space, violations)),
-            self._proved if space.stopped else None,
-        )
+        doubts = list(self._doubts(space, violations))
+        proved = self._proved if space.stopped else None
         return Answer(
             command_of(self._algorithm),
             options,
@@ -282,7 +279,7 @@ class _Checker:
     def _past_limit(self, listing: Listing, space: StateSpace) -> StateSpace:
         from alloy_kernel.systems.proofs import past_limit  # few searches need it
 
-        watch, asked = listing.watch, range(self._faults)
+        watch, asked = listing.watch, range(self._translation.fault_count)
         with past_limit.proving(space, watch, self._options.timeout is not None):
             past_limit.unreachable_goals(space, asked, watch, self._needs_room)
             if overflowing(self._translation, space) or not space.states:

@@ -39,18 +39,17 @@ class Properties:
         self._translation, self._module, self._claim = translation, module, claim
         duties = [duty for each in translation.properties.values() for duty in each.duties]
         self.steps = [each.trigger for each in duties if each.kind == "step"]
-        marks = (d[2:5] for d in duties if d.kind in ("state", "run"))
+        marks = (d.marks for d in duties if d.kind in ("state", "run"))
         self.tests = list(dict.fromkeys(mark for own in marks for mark in own))
 
     def counterexample(
         self, name: str, reached: Reached, options: Callable[[], Options]
     ) -> BreakingRun | None:
         """None if the property holds. Raises `Undecided` if a proof does not finish."""
-        space, doubt = reached.space, None
-        for duty in self._translation.properties[name].duties:
+        space, doubt, duties = reached.space, None, self._translation.properties[name].duties
+        for duty in duties:
             # What a finite run can break is broken whether or not that run can go on fairly.
-            is_safety = duty.kind in ("state", "step")
-            fair = "" if is_safety else " and fairness"
+            fair = "" if duty.is_safety else " and fairness"
             claim = self._claim(f"init and always (step or stutter){fair} and not ({duty.formula})")
             try:
                 if space.is_complete and duty.kind != "other" and SWITCHES.reads_listed_runs:
@@ -63,11 +62,10 @@ class Properties:
             if lasso and Evaluator(reached.trace(*lasso)).value(claim.body) is False:
                 raise EngineBug(f"The run that should break `{name}` does not, or is not fair.")
             if lasso:
-                return BreakingRun("safety" if is_safety else "liveness", *lasso, duty.check)
+                return BreakingRun("safety" if duty.is_safety else "liveness", *lasso, duty.check)
         if doubt:
             raise doubt
-        duties = self._translation.properties[name].duties
-        is_liveness = any(each.kind not in ("state", "step") for each in duties)
+        is_liveness = not all(each.is_safety for each in duties)
         if is_liveness and not self._has_fair_run(space, options):
             raise Undecided("No fair run stays within the constraint, so none could be tested.")
         return None
@@ -91,8 +89,8 @@ class Properties:
             steps = ((a, b) for a, own in enumerate(space.successors) for b in own if own[b] & bit)
             path = next(([*space.path_to(a), b] for a, b in steps), None)
             return GraphLasso(path, len(path) - 1) if path else None
-        first = len(translation.failures) + len(translation.invariants)
-        starts, among, again = (space.hits[first + self.tests.index(each)] for each in duty[2:5])
+        first = translation.fault_count
+        starts, among, again = (space.hits[first + self.tests.index(each)] for each in duty.marks)
         starts = [state for state in starts if not (duty.at_start and space.depths[state])]
         if duty.kind == "state":
             return GraphLasso(space.path_to(starts[0]), space.depths[starts[0]]) if starts else None

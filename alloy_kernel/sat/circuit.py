@@ -15,6 +15,8 @@ _BYTES_PER_GATE, _BYTES_PER_WIRE = 200, 16
 WEIGHED_AT_ONCE = 1024  # gates
 _INPUT = (INPUT,)
 
+Holds = Callable[[int], bool]  # whether a literal does, in one solution
+
 
 class Circuit:
     def __init__(self, watch: Watch) -> None:
@@ -201,7 +203,17 @@ class Circuit:
                 pending += [-a * b for a, b in pairs if TRUE in (a, b)]
         return forced
 
-    def valuation(self, true_inputs: Iterable[int]) -> Callable[[int], bool]:
+    def cone(self, literals: Iterable[int]) -> list[int]:
+        """The gates and inputs that they read, each before those that read it."""
+        seen, pending = set(), list(literals)
+        while pending:
+            if (index := abs(pending.pop())) not in seen:
+                self.watch.check()
+                seen.add(index)
+                pending += self.gates[index][1:]
+        return sorted(seen)
+
+    def valuation(self, true_inputs: Iterable[int]) -> Holds:
         """The value of any literal when just these inputs hold."""
         return _Valuation(self.gates, true_inputs).holds
 

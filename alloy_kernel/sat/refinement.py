@@ -156,7 +156,7 @@ class Refiner:
 
     def _context(self, claim: _Claim) -> set[int]:
         if claim.context is None:
-            gates, cone = self._circuit.gates, self._cone(claim.body)
+            gates, cone = self._circuit.gates, self._circuit.cone([claim.body])
             inputs = {index for index in cone if gates[index][0] == INPUT}
             for inner in inputs & self._claims.keys():
                 inputs = inputs - {inner} | self._context(self._claims[inner])
@@ -165,16 +165,6 @@ class Refiner:
                 self._find_mirrors(claim, cone, context)
             claim.context = context
         return claim.context
-
-    def _cone(self, literal: int) -> list[int]:
-        """The gates and inputs that it reads, each before those that read it."""
-        gates, seen, pending = self._circuit.gates, set(), [literal]
-        while pending:
-            if (index := abs(pending.pop())) not in seen:
-                self._circuit.watch.check()
-                seen.add(index)
-                pending += gates[index][1:]
-        return sorted(seen)
 
     def _find_mirrors(self, claim: _Claim, cone: list[int], context: set[int]) -> None:
         """For each tuple, the literals of the context that the body pairs it with."""

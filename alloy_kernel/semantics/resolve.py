@@ -84,7 +84,7 @@ def find_command(
         return resolve_command(module, _only_command(source), warnings)
     listing = ", ".join(f"{index} `{each.label}`" for index, each in enumerate(commands[:20]))
     fix = f"The model has {counted(len(commands), 'command')}: {listing}."
-    span = Span(source, 0, len(source.text))
+    span = source.whole
     raise AlloyError.at("no-command", span, f"There is no command `{wanted}`.", fix)
 
 
@@ -177,4 +177,4 @@ def _only_command(source: Source) -> tree.Command:
         case tree.File(header=None, paragraphs=[tree.Command() as command]):
             return command
     message = "This must be one `run` or `check` command, and nothing else."
-    raise AlloyError.at("no-command", Span(source, 0, len(source.text)), message)
+    raise AlloyError.at("no-command", source.whole, message)

@@ -17,7 +17,8 @@ from alloy_kernel.logic.room import width_after_step
 from alloy_kernel.logic.scopes import WIDEST
 from alloy_kernel.logic.terms import NUMBER, Term, subterms
 from alloy_kernel.sat.gates import TRUE
-from alloy_kernel.sat.solving.enumeration import Enumeration, Question
+from alloy_kernel.sat.solving.enumeration import Enumeration
+from alloy_kernel.sat.solving.question import Question
 from alloy_kernel.sat.solving.watch import Watch
 from alloy_kernel.systems.state_variables import State, StateVariables
 from alloy_kernel.systems.transitions import System, system_of

@@ -4,7 +4,9 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 
 from alloy_kernel.logic.terms import Term
-from alloy_kernel.sat.solving.enumeration import Enumeration, Question, Valuation
+from alloy_kernel.sat.solving.enumeration import Enumeration
+from alloy_kernel.sat.solving.lanes import Valuation
+from alloy_kernel.sat.solving.question import Question
 from alloy_kernel.sat.solving.watch import Exhausted, Watch
 from alloy_kernel.systems.overflow import Overflow, computes_integers
 from alloy_kernel.systems.state_variables import State, StateVariables, goal_literal

@@ -6,7 +6,7 @@ from alloy_kernel.instances.trace import State as Values
 from alloy_kernel.logic.terms import Term
 from alloy_kernel.sat.encoding import Encoding
 from alloy_kernel.sat.gates import FALSE, TRUE
-from alloy_kernel.sat.solving.enumeration import Question
+from alloy_kernel.sat.solving.question import Question
 from alloy_kernel.sat.solving.watch import Watch
 from alloy_kernel.sat.translate import Translator
 from alloy_kernel.search.decode import tuple_reader

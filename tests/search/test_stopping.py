@@ -77,10 +77,12 @@ def test_sets_that_are_tried_one_by_one_are_cut_short(monkeypatch):
     assert (model.solve(timeout=60).outcome, len(late)) == ("undecided", 1)
 
 
-@pytest.mark.parametrize("walk", ["_relied_on", "_cone", "_find_mirrors"])
+@pytest.mark.parametrize(
+    "walk", [(Refiner, "_relied_on"), (Circuit, "cone"), (Refiner, "_find_mirrors")]
+)
 def test_refinement_is_cut_short(walk, monkeypatch):
     model = alloy_kernel.parse("sig N { e: set N } run { all s: set N | s.e in s } for exactly 6 N")
-    late = Clock(monkeypatch).runs_out_in(Refiner, walk)
+    late = Clock(monkeypatch).runs_out_in(*walk)
     assert (model.solve(timeout=60).outcome, late) == ("undecided", [])
 
 

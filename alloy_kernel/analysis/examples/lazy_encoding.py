@@ -90,10 +90,8 @@ class LazyEncoding(Encoding):
     def goal(self, length: int) -> int:
         goal = super().goal(length)
         if self._is_lazy and goal != FALSE:  # a solution must settle a defined field's stand-ins
-            for name in (
-                name for name, term in self.problem.meanings.items() if term.flags & LOOPS
-            ):
-                for state in range(length):
+            for name, term in self.problem.meanings.items():
+                for state in range(length) if term.flags & LOOPS else ():
                     self.matrix(name, state, length)
         return goal
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from itertools import pairwise
 
+from alloy_kernel.sat.circuit import Holds
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.matrix import Algebra, Matrix
 
-Holds = Callable[[int], bool]
 Rows = dict[int, Matrix]
 
 

@@ -32,7 +32,7 @@ class Hint:
 def hint_from_file(path: Path, name: str, answer: Source, options: Options) -> Hint:
     sheet = Sheet(read_source(path))
     if name not in sheet.names:
-        span = Span(Source("exercise", name), 0, len(name))
+        span = Source("exercise", name).whole
         fix = f"{path.name} has: {', '.join(sheet.names) or 'none'}."
         raise AlloyError.at("no-exercise", span, f"There is no exercise `{name}`.", fix)
     try:

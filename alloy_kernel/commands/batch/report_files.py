@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -12,14 +11,7 @@ from typing import TYPE_CHECKING
 from alloy_kernel.commands.batch.formats import junit_text
 from alloy_kernel.notebook.jobs import Job
 from alloy_kernel.notebook.outputs import Failure, Verdict
-from alloy_kernel.output_files import (
-    CannotWrite,
-    backup_remark,
-    check_report,
-    is_same_file,
-    sealed,
-    write_file,
-)
+from alloy_kernel.output_files import CannotWrite, check_report, is_same_file, sealed, write_report
 
 if TYPE_CHECKING:
     from argparse import Namespace
@@ -62,7 +54,7 @@ def _check_theme(plans: Sequence[Plan], theme: str) -> None:
 
 def write_reports(found: Sequence[Finding], options: Namespace) -> None:
     if options.junit:
-        _write(options.junit, junit_text(found))
+        write_report(options.junit, sealed(junit_text(found)))
     for target, suffix in _exports(options):
         taken: Counter[str] = Counter()
         for finding in found:
@@ -73,7 +65,8 @@ def write_reports(found: Sequence[Finding], options: Namespace) -> None:
                 if taken[key] > 1:
                     path = path.with_stem(f"{path.stem}-{taken[key]}")
                 is_xml = suffix == ".xml"
-                _write(path, instance.to_xml() if is_xml else instance.to_svg(theme=options.theme))
+                text = instance.to_xml() if is_xml else instance.to_svg(theme=options.theme)
+                write_report(path, sealed(text))
 
 
 def _exports(options: Namespace) -> list[tuple[Path, str]]:
@@ -92,8 +85,3 @@ def _first_path(target: Path, suffix: str, model: Path, command: Command) -> Pat
     """The file that was named, or one named after the command in the folder that was."""
     label = re.sub(r"\W", "_", command.label)[:80]
     return target if target.suffix.lower() == suffix else target / f"{model.stem}-{label}{suffix}"
-
-
-def _write(path: Path, xml: str) -> None:
-    if backup := write_file(path, sealed(xml)):
-        print(backup_remark(path, backup), file=sys.stderr)

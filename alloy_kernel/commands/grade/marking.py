@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import sys
 from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
@@ -22,14 +21,7 @@ from alloy_kernel.commands.ipynb import file_error
 from alloy_kernel.commands.pool import process_pool
 from alloy_kernel.diagnostics import Source
 from alloy_kernel.notebook.exercise_files import HIDDEN, HOMEWORK
-from alloy_kernel.output_files import (
-    CannotWrite,
-    backup_remark,
-    check_report,
-    is_same_file,
-    sealed,
-    write_file,
-)
+from alloy_kernel.output_files import CannotWrite, check_report, is_same_file, sealed, write_report
 from alloy_kernel.text.verdicts import printable
 
 Row = list[str | float]
@@ -62,7 +54,7 @@ def write_marks(
     csv.writer(table, lineterminator="\n").writerows(map(_inert, row) for row in rows)
     if output:
         # Without the byte-order mark, Excel garbles accents.
-        _write(output, table.getvalue().encode("utf-8-sig"))
+        write_report(output, table.getvalue().encode("utf-8-sig"))
     else:
         print(table.getvalue(), end="")
 
@@ -93,7 +85,7 @@ def grade(
     if feedback:
         names = page_names(each.student for each in works)
         for name, (_, page) in zip(names, marked, strict=True):
-            _write(feedback / name, sealed(page))
+            write_report(feedback / name, sealed(page))
     return [["student", "score", *paper.columns, "notes"], *(row for row, _ in marked)]
 
 
@@ -126,11 +118,6 @@ def _mark(paper: Paper, work: _Work) -> tuple[Row, str]:
     notes = [*work.notes, *(note for each in entries for note in each.notes)]
     score = points_shown(sum(each.points for each in entries))
     return [work.student, score, *marks, " ".join(notes)], page
-
-
-def _write(path: Path, content: bytes) -> None:
-    if backup := write_file(path, content):
-        print(backup_remark(path, backup), file=sys.stderr)
 
 
 def _own_files(exercises: Sequence[Path]) -> set[Path]:

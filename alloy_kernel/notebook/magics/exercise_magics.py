@@ -16,7 +16,7 @@ from alloy_kernel.notebook.marked_answer import MarkedAnswer
 from alloy_kernel.notebook.module import reports
 from alloy_kernel.notebook.outputs import Note, Output
 from alloy_kernel.notebook.workspace import Workspace
-from alloy_kernel.search.options import Options, Undecided
+from alloy_kernel.search.options import Undecided
 from alloy_kernel.syntax.model_files import read_source
 from alloy_kernel.text.verdicts import scopes_text
 
@@ -42,8 +42,7 @@ def _exercise(workspace: Workspace, call: MagicCall) -> Iterator[Output]:
     name = named.text
     sheet = _sheet_with(workspace, call._replace(arguments=named))
     # The notebook's `ints` is ignored, so that an answer gets the same mark here as from `grade`.
-    settings = workspace.settings
-    options = Options(timeout=settings.timeout, progress=workspace.progress, memory=settings.memory)
+    options = workspace.marking_options
     try:
         sheet.require_sound(name, options)
     except Undecided as reason:

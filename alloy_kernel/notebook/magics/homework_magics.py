@@ -12,7 +12,6 @@ from alloy_kernel.notebook.magics.magic import Magic, did_you_mean, misuse, requ
 from alloy_kernel.notebook.module.from_cells import paragraphs_of
 from alloy_kernel.notebook.outputs import Note, Output
 from alloy_kernel.notebook.workspace import Workspace
-from alloy_kernel.search.options import Options
 
 if TYPE_CHECKING:
     from alloy_kernel.analysis.homework.judging import Ruling
@@ -40,9 +39,8 @@ def _homework(workspace: Workspace, call: MagicCall) -> Iterator[Output]:
         message = f"There is no {name}{HOMEWORK} beside this notebook."
         raise misuse(call, message, did_you_mean(name, paths))
     require_model(workspace, "Nothing is marked")
-    settings, paragraphs = workspace.settings, paragraphs_of(workspace.module.assemble().in_force)
-    options = Options(timeout=settings.timeout, progress=workspace.progress, memory=settings.memory)
-    rulings = judge(Assignment(paths[name]), paragraphs, options).rulings
+    paragraphs = paragraphs_of(workspace.module.assemble().in_force)
+    rulings = judge(Assignment(paths[name]), paragraphs, workspace.marking_options).rulings
     earned = points_shown(sum(question.worth for question, each in rulings.items() if each.earns))
     most = points_shown(sum(question.worth for question in rulings))
     lines = [f"Homework {name}: {earned} of {most} points, in the part that you can see."]

@@ -121,7 +121,7 @@ def _salvage(source: Source, error: AlloyError) -> Parsed:
     if source.path is None and not outline.has_declaration:
         is_expression = not (outline.has_command or starts_like_paragraph(source))
         return Parsed(errors=error.diagnostics, is_expression=is_expression)
-    whole = Span(source, 0, len(source.text))
+    whole = source.whole
     meant = [Declaration(kind, (name,), whole, None) for kind, name in outline.names if name]
     # No later cell can hide a nameless fact, so this one blocks commands until the cell is fixed.
     if not meant or re.search(r"\bfact\s*\{", without_comments(source.text)):

@@ -52,7 +52,7 @@ def change_theme(theme: Theme | None, text: Span, module: Module) -> Theme:
 
 
 def read_theme(text: str, module: Module) -> Theme:
-    return change_theme(None, Span(Source("theme", text), 0, len(text)), module)
+    return change_theme(None, Source("theme", text).whole, module)
 
 
 def theme_text(theme: Theme | None) -> str:

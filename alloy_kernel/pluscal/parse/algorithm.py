@@ -8,8 +8,7 @@ from pathlib import Path
 
 from alloy_kernel.diagnostics import Diagnostic, Span
 from alloy_kernel.pluscal.parse.behaviours import pluscal_options, specified_options
-from alloy_kernel.pluscal.parse.given_constants import TRANSLATED, set_constants
-from alloy_kernel.pluscal.parse.given_constants import Definition as Definition
+from alloy_kernel.pluscal.parse.given_constants import TRANSLATED, Definition, set_constants
 from alloy_kernel.pluscal.parse.labels import Labeller, Step
 from alloy_kernel.pluscal.parse.pluscal_parser import parse_expression
 from alloy_kernel.pluscal.parse.pluscal_tree import AstNode, mistake

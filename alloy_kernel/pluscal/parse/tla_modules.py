@@ -20,8 +20,7 @@ _LOOKS_MEANT = re.compile(
 
 
 def whole_file(path: Path) -> Span:
-    text = read_text(path)
-    return Span(Source(path.name, text, path), 0, len(text))
+    return Source(path.name, read_text(path), path).whole
 
 
 class TlaModules:

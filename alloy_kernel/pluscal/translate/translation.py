@@ -65,3 +65,8 @@ class Translation:
     failures_at_start: list[RunFailure] = field(default_factory=list)
     fairness: list[Fairness] = field(default_factory=list)
     assumptions: dict[AstNode, str] = field(default_factory=dict)
+
+    @property
+    def fault_count(self) -> int:
+        """The failures and then the invariants are the first goals of the listing."""
+        return len(self.failures) + len(self.invariants)

@@ -15,8 +15,6 @@ from alloy_kernel.sat.solving.lanes import Valuation
 from alloy_kernel.sat.solving.question import Question
 from alloy_kernel.sat.solving.watch import Exhausted, Watch
 
-__all__ = ["Enumeration", "Question", "Valuation"]
-
 _NO_CIRCUIT = -1
 _SOLVED_AT_ONCE = 256  # inputs, whose answers a time limit would lose
 _CLAUSES_BETWEEN_CHECKS = 4096

@@ -9,7 +9,6 @@ too many, the search gives up, and leaves the inputs that it has not finished to
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import chain
 from operator import and_
 from typing import NamedTuple
 
@@ -46,7 +45,7 @@ class LaneSearch:
     def __init__(self, question: Question) -> None:
         self._question, self._gates = question, question.circuit.gates
         pinned = set(map(abs, question.pinned))
-        cone = self._cone()
+        cone = question.circuit.cone([TRUE, *question.required, *question.shown])
         # How often a gate reads an input that is not pinned, if it is written out as a tree.
         self._weights = weights = dict.fromkeys(cone, 0.0)
         depths = dict.fromkeys(cone, 0)
@@ -67,14 +66,6 @@ class LaneSearch:
         ]
         bytes_per_lane = len(cone) // 2 + len(question.shown) + len(self._pinned) + 1
         self.most_lanes = min(SWITCHES.most_lanes, _MOST_BYTES // bytes_per_lane + 1)
-
-    def _cone(self) -> list[int]:
-        """The gates that the question reads, each after its parts."""
-        found = {TRUE, *map(abs, chain(self._question.required, self._question.shown))}
-        for index in range(max(found), TRUE, -1):
-            if index in found:
-                found.update(map(abs, self._gates[index][1:]))
-        return sorted(found)
 
     def solutions(
         self, inputs: Sequence[Valuation], most: int, credit: float

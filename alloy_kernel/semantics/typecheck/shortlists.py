@@ -48,7 +48,7 @@ class Unread(NamedTuple):
 
     def choice(self, span: Span, far_fetched: Set[Expr]) -> Draft:
         """What `overloads.choice` gives for all the readings."""
-        likely = self._likely()
+        likely = self._likely() if self.arguments else ()
         if self.arguments and (len(likely) <= _FEW or max(map(_widest, self.arguments)) > 2):
             readings = self._readings(likely)  # wider arguments could pass the limit on arity
             products, pick = types.merge(_products(readings)), partial(self._or_all, readings)

@@ -7,7 +7,9 @@ from operator import or_
 from alloy_kernel.logic.problem import Problem
 from alloy_kernel.logic.terms import Term
 from alloy_kernel.sat.circuit import Circuit
-from alloy_kernel.sat.solving.enumeration import Enumeration, Question, Valuation
+from alloy_kernel.sat.solving.enumeration import Enumeration
+from alloy_kernel.sat.solving.lanes import Valuation
+from alloy_kernel.sat.solving.question import Question
 from alloy_kernel.sat.solving.watch import Watch
 from alloy_kernel.systems.proofs.attempt import Target
 from alloy_kernel.systems.proofs.tableau import Tableau

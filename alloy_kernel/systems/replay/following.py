@@ -18,12 +18,13 @@ from typing import TypeVar
 
 from alloy_kernel.instances.trace import State
 from alloy_kernel.logic.switches import SWITCHES
+from alloy_kernel.sat.circuit import Holds
 from alloy_kernel.sat.numeric.listing import TooManyIntegers
 from alloy_kernel.sat.solving.watch import Exhausted, OutOfEffort, TooLarge
 from alloy_kernel.sat.universe import MOST_TUPLES
 from alloy_kernel.systems.replay.path_evaluator import Moment
 from alloy_kernel.systems.replay.path_translator import History
-from alloy_kernel.systems.replay.stretch import Configuration, Course, Holds, Stretch
+from alloy_kernel.systems.replay.stretch import Configuration, Course, Stretch
 
 T = TypeVar("T")
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from alloy_kernel.instances.naming import AtomKind
 from alloy_kernel.instances.trace import State, Tuples
 from alloy_kernel.logic.switches import SWITCHES
 from alloy_kernel.logic.terms import NUMBER, Relation
-from alloy_kernel.sat.circuit import Circuit
+from alloy_kernel.sat.circuit import Circuit, Holds
 from alloy_kernel.sat.gates import FALSE, TRUE
 from alloy_kernel.sat.matrix import Matrix
 from alloy_kernel.sat.solving.solver import Solver
@@ -25,7 +25,6 @@ from alloy_kernel.systems.replay.path_translator import History, PathTranslator
 MOST_HIDDEN = 20_000_000  # tuples that one relation could hold, times the events of the log
 _STATES_KEPT = 2_048
 
-Holds = Callable[[int], bool]
 Given = tuple[Sig | Field, Tuples]
 
 

@@ -64,8 +64,7 @@ class Operands(ABC):
     def meaning(self, name: AstNode, scope: Env) -> TlaValue | Closure | None:
         """In `NULL=NULL`, the second is a model value and no use of the first."""
         meaning = scope.names.get(name.text) or self.definitions.get(name.text)
-        is_itself = isinstance(meaning, Closure) and scope.in_constant and meaning.scope.in_constant
-        if is_itself and isinstance(meaning, Closure):
+        if isinstance(meaning, Closure) and scope.in_constant and meaning.scope.in_constant:
             own, place = meaning.body.span, name.span
             if own.source is place.source and own.start <= place.start < own.end:
                 return None

@@ -68,12 +68,9 @@ class TlaNames:
         return self._built_in(name, scope)
 
     def _forced(self, meaning: TlaValue | Closure, scope: Env, span: Span) -> TlaValue | Closure:
-        is_value = isinstance(meaning, Closure) and not meaning.parameters
-        return (
-            self.call(meaning, [], scope, span)
-            if isinstance(meaning, Closure) and is_value
-            else meaning
-        )
+        if isinstance(meaning, Closure) and not meaning.parameters:
+            return self.call(meaning, [], scope, span)
+        return meaning
 
     def call(
         self, closure: Closure, arguments: list[TlaValue | Closure], scope: Env, span: Span

@@ -42,6 +42,14 @@ class Duty(NamedTuple):
     at_start: bool = False  # the trigger counts only in a first state
     check: Check | None = None  # if the duty is only that an action has a value
 
+    @property
+    def is_safety(self) -> bool:
+        return self.kind in ("state", "step")
+
+    @property
+    def marks(self) -> tuple[str, str, str]:
+        return self.trigger, self.within, self.again
+
 
 class Temporal:
     def __init__(self, expressions: TlaTranslator) -> None:
@@ -110,7 +118,9 @@ class Temporal:
 
     def _unfolded(self, node: AstNode, scope: Env) -> tuple[AstNode, Env]:
         for _ in range(len(self._expressions.definitions) + 2):
-            node, scope = self._expressions.unfolded(node, scope) or (node, scope)
+            if not (meaning := self._expressions.unfolded(node, scope)):
+                break
+            node, scope = meaning
         return node, scope
 
     def formula(self, node: AstNode, scope: Env) -> TlaValue:

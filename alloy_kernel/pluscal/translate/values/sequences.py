@@ -8,7 +8,7 @@ from alloy_kernel.pluscal.translate.values import alloy, functions, sets
 from alloy_kernel.pluscal.translate.values.alloy import AlloyText
 from alloy_kernel.pluscal.translate.values.alloy_atoms import AlloyAtoms
 from alloy_kernel.pluscal.translate.values.casts import as_function
-from alloy_kernel.pluscal.translate.values.constants import Constant, indices
+from alloy_kernel.pluscal.translate.values.constants import FALSE, Constant, indices
 from alloy_kernel.pluscal.translate.values.functions import domain_of, shape
 from alloy_kernel.pluscal.translate.values.scalars import arithmetic, connected, equality, ordering
 from alloy_kernel.pluscal.translate.values.tla_value import (
@@ -129,7 +129,7 @@ def section(
             "or", [is_empty, connected("and", [sets.between(first, constant(1), None), inside])]
         )
         checks += demand(fits, "error", span, f"{quoted(span)} reaches outside its sequence")
-        lengths |= set() if is_empty.known == truth(False).known else {0}
+        lengths |= set() if is_empty.known == FALSE else {0}
         size = arithmetic(atoms, "+", last.bare, by, span)
     most = max(lengths, default=0)
     entries: dict[Constant, ValueType] = {

@@ -37,7 +37,7 @@ Row = tuple[Constant, ...]
 
 
 class Slot(NamedTuple):
-    """TlaNames a part."""
+    """Names a part."""
 
     depth: int  # how many keys lead to it
     kind: Literal["atoms", "members", "tags"]
